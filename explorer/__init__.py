@@ -1,0 +1,1 @@
+"""CANN Explorer: what the compiler decides about a view, gather, roll or graph, and why."""

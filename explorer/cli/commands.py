@@ -1,0 +1,95 @@
+"""The verbs of `cann-explorer`."""
+
+import json
+import sys
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from explorer.core import analysis
+from explorer.core.case import Case, InvalidCase
+from explorer.core.report import AnyReport, Status, json_data
+from explorer.formats.files import read_paths
+from explorer.formats.reading import read_stream
+
+EXIT_ERROR_FINDING, EXIT_INVALID = 1, 2
+STANDARD_INPUT = Path("-")
+
+app = typer.Typer(
+    help="See what the CANN compiler decides about a view, gather, roll or graph, and why.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+FILE_HELP = "A case file, dump, log, folder or zip, gzipped or not; - for standard input."
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help=FILE_HELP, readable=False)]
+
+
+@app.command()
+def serve(
+    file: Annotated[Path | None, typer.Argument(help=FILE_HELP, readable=False)] = None,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on. The app has no login.")] = "127.0.0.1",
+) -> None:
+    """Start the app, opened on FILE."""
+    cases = _read([file]) if file else []
+    if cases and all(isinstance(case, InvalidCase) for case in cases):
+        _complain(cases)
+        raise typer.Exit(EXIT_INVALID)
+    from explorer.ui.server import run_server
+
+    run_server(cases, host, port)
+
+
+@app.command()
+def analyze(
+    files: Files,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one report per line, as JSON.")] = False,
+    replay: Annotated[bool, typer.Option("--replay", help="Carry each plan out against NumPy.")] = False,
+    why: Annotated[bool, typer.Option("--why", help="Print each rule tried, with its values.")] = False,
+) -> None:
+    """Print each case's verdict and findings. Exits 1 on an error finding, and 2 on invalid input."""
+    exit_code = 0
+    for case in _read(files):
+        report = analysis.analyze(case)
+        outcome = analysis.replay(report) if replay else None
+        if as_json:
+            print(json.dumps(report.document() | ({"replay": json_data(outcome)} if replay else {})))
+        else:
+            from explorer.cli.terminal import print_report
+
+            print_report(report, outcome, with_steps=why)
+        exit_code = max(exit_code, _exit_code(report))
+    raise typer.Exit(exit_code)
+
+
+@app.command()
+def convert(files: Files) -> None:
+    """Print the cases in the files as JSON, one per line."""
+    cases = _read(files)
+    for case in cases:
+        if isinstance(case, Case):
+            print(json.dumps(case.document(), separators=(",", ":")))
+    _complain(cases)
+    raise typer.Exit(EXIT_INVALID if any(isinstance(case, InvalidCase) for case in cases) else 0)
+
+
+def _read(files: list[Path]) -> list[Case | InvalidCase]:
+    runs = groupby(files, key=lambda file: file == STANDARD_INPUT)
+    return [case for piped, paths in runs for case in (read_stream(sys.stdin.buffer) if piped else read_paths(paths))]
+
+
+def _complain(cases: list[Case | InvalidCase]) -> None:
+    for case in cases:
+        if isinstance(case, InvalidCase):
+            from explorer.cli.terminal import print_errors
+
+            print_errors(case)
+
+
+def _exit_code(report: AnyReport) -> int:
+    if report.status is Status.INVALID:
+        return EXIT_INVALID
+    return EXIT_ERROR_FINDING if report.has_errors else 0

@@ -1,0 +1,51 @@
+"""Reports for people to read in a terminal."""
+
+import re
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from explorer.core.case import InvalidCase
+from explorer.core.replay import Replay
+from explorer.core.report import AnyReport, Severity, Status
+from explorer.core.words import named_values
+
+STATUS_STYLES = {Status.OK: "bold green", Status.REJECTED: "bold red", Status.INVALID: "bold magenta"}
+SEVERITY_STYLES = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def print_report(report: AnyReport, replay: Replay | None, *, with_steps: bool) -> None:
+    console, verdict = Console(), report.verdict
+    title = " ".join(filter(None, [report.name, report.kind and f"({report.kind})"]))
+    console.print(Text.assemble(_plain(report.status.upper(), STATUS_STYLES[report.status]), " ", _plain(title)))
+    lines = [Text.assemble(_plain(verdict.headline, "bold"), "  ", _plain("  ".join(verdict.identifiers), "dim"))]
+    if all(verdict.reason != finding.message for finding in report.findings):
+        lines.append(_plain(verdict.reason))
+    if replay:
+        first = f"; the first: {named_values(replay.first_mismatch)}" if replay.first_mismatch else ""
+        lines.append(_plain(replay.summary + first, "red" if replay.mismatches else "green"))
+    for finding in report.findings:
+        label = _plain(f"{finding.severity} {finding.code}", SEVERITY_STYLES[finding.severity])
+        subject = f" ({finding.subject})" if finding.subject and finding.subject not in finding.message else ""
+        lines.append(Text.assemble(label, _plain(f"{subject}: {finding.message}")))
+    console.print(Padding.indent(Text("\n").join(lines), 2))
+    if with_steps and report.steps:
+        table = Table("On", "Rule", "Values", "Outcome", box=None)
+        for step in report.steps:
+            table.add_row(*map(_plain, (step.subject, step.question, named_values(step.values), step.outcome)))
+        console.print(Padding.indent(table, 1))
+    console.print()
+
+
+def print_errors(invalid: InvalidCase) -> None:
+    console = Console(stderr=True, soft_wrap=True)
+    for error in invalid.errors:
+        console.print(_plain(f"{invalid.name}: {error}" if invalid.name else str(error), "red"))
+
+
+def _plain(text: str, style: str = "") -> Text:
+    """Users' text is neither markup nor terminal commands."""
+    return Text(_CONTROL_CHARACTER.sub(lambda found: repr(found[0])[1:-1], text), style)

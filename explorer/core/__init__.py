@@ -1,0 +1,1 @@
+"""The compiler's rules: pure functions on frozen, typed values."""

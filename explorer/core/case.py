@@ -1,0 +1,132 @@
+"""What every case has, and the field types that cases are made of."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    StrictInt,
+    StrictStr,
+    model_validator,
+)
+
+from explorer.core.dtypes import dtype_name
+from explorer.core.errors import CaseError
+from explorer.core.expressions import parse_expression
+from explorer.core.symbolic import Expr, Symbolic, substitute, symbols_in
+from explorer.core.words import nearest_hint, shortened
+
+CASE_VERSION = 1
+INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
+MAX_RANK = 128
+DEFAULT_EXAMPLE_VALUE = 8
+
+
+def checked_expression(value: object) -> Expr:
+    """Return a size, stride or offset. A constant must be an integer in the int64 range."""
+    expression = parse_expression(value) if isinstance(value, str) else value
+    if isinstance(expression, Symbolic) and symbols_in([expression]):
+        return expression
+    if not isinstance(expression, int) or isinstance(expression, bool):
+        raise CaseError("", f"{shortened(repr(value))} is not a whole number or an expression")
+    if not INT64_MIN <= expression <= INT64_MAX:
+        raise CaseError("", f"{shortened(str(expression))} is outside the int64 range")
+    return expression
+
+
+def _expression_json(value: Expr) -> int | str:
+    return value if isinstance(value, int) else str(value)
+
+
+Expression = Annotated[
+    Expr, PlainValidator(checked_expression, json_schema_input_type=int | str), PlainSerializer(_expression_json)
+]
+Expressions = Annotated[tuple[Expression, ...], Field(max_length=MAX_RANK)]
+Int64 = Annotated[StrictInt, Field(ge=INT64_MIN, le=INT64_MAX)]
+Dtype = Annotated[StrictStr, AfterValidator(dtype_name)]
+
+
+class Model(BaseModel):
+    """A frozen part of a case. Its validators raise `CaseError`, with a field path that starts at the part."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_fields(cls, document: Any) -> Any:
+        if isinstance(document, dict) and cls.model_config.get("extra") == "forbid":
+            known = cls.model_fields
+            for key in document:
+                if key not in known:
+                    raise CaseError(shortened(str(key)), f"unknown field; {nearest_hint(str(key), known)}")
+        return document
+
+
+class Case(Model):
+    """One question for the compiler. Each kind adds its own fields."""
+
+    version: Literal[1] = 1
+    kind: str
+    name: StrictStr = ""
+    description: StrictStr = ""
+    values: dict[str, Int64] = Field(default_factory=dict)
+
+    def document(self) -> dict[str, Any]:
+        """Return the case as JSON data, less the fields that were never set."""
+        fields = self.model_dump(mode="json", exclude_unset=True)
+        return {"version": self.version, "kind": self.kind, **fields}
+
+    def changed(self, **fields: Any) -> Self:
+        """Return the case with some fields replaced, checked like a new one."""
+        return self.model_validate({name: getattr(self, name) for name in self.model_fields_set} | fields)
+
+    def symbols(self) -> list[str]:
+        """Return the names of the case's symbols, with s2 before s10."""
+        return sorted(symbols_in(set(self.expressions())), key=lambda name: re.sub(r"\d+", _padded, name))
+
+    def expressions(self) -> Iterator[Expr]:
+        """Yield the case's symbolic expressions. A kind that keeps some as text adds those."""
+        pending: list[object] = [self]
+        while pending:
+            part = pending.pop()
+            if isinstance(part, Symbolic):
+                yield part
+            elif isinstance(part, tuple):
+                pending.extend(part)
+            elif isinstance(part, BaseModel):
+                pending.extend(vars(part).values())
+
+    def example(self, expression: Expr) -> int:
+        """Return the expression at the symbols' example values, for pictures and replay."""
+        examples = {name: self.values.get(name, DEFAULT_EXAMPLE_VALUE) for name in sorted(symbols_in([expression]))}
+        try:
+            value = substitute(expression, examples)
+            if not isinstance(value, int):
+                raise CaseError("", f"{value} is not a whole number")
+        except CaseError as error:
+            where = ", ".join(f"{name} = {number}" for name, number in examples.items())
+            raise CaseError("values", f"{shortened(str(expression))} at {where}: {error.message}") from None
+        return value
+
+    def examples(self, expressions: tuple[Expr, ...]) -> tuple[int, ...]:
+        return tuple(map(self.example, expressions))
+
+
+@dataclass(frozen=True, slots=True)
+class InvalidCase:
+    """What stands in for a case that could not be read, so that it does not stop the others."""
+
+    errors: tuple[CaseError, ...]
+    kind: str | None = None
+    name: str = ""
+
+
+def _padded(digits: re.Match[str]) -> str:
+    return digits[0].zfill(20)

@@ -1,0 +1,157 @@
+"""What an analysis returns, and the trace on which rules record their steps as they decide."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from enum import Enum, StrEnum
+from typing import Any, Generic, Self, TypeVar
+
+from explorer.core.case import Case
+from explorer.core.symbolic import Symbolic, Truth
+
+CaseT = TypeVar("CaseT", covariant=True)
+DecisionT = TypeVar("DecisionT", covariant=True)
+
+
+class Status(StrEnum):
+    OK = "ok"
+    REJECTED = "rejected"
+    INVALID = "invalid"
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+
+class FindingType(Enum):
+    """Base of each topic's catalogue of findings: a code, its severity, and what it means in one sentence."""
+
+    def __init__(self, code: str, severity: Severity, meaning: str) -> None:
+        self.code = code
+        self.severity = severity
+        self.meaning = meaning
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Something that a user should know. The message is plain text.
+
+    `subject` names the node, tensor or axis, and `related` any others that share the blame. `field` is set when one
+    field of the case leaves nothing to draw: a page then shows the message beside it and keeps its last picture.
+    """
+
+    code: str
+    severity: Severity
+    message: str
+    subject: str | None = None
+    related: tuple[str, ...] = ()
+    field: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One rule tried. `subject` says what it was tried on: a dimension, a candidate, a node."""
+
+    question: str
+    values: Mapping[str, object]
+    outcome: str
+    subject: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The answer in an engineer's words, its reason, and the compiler's own names for it, to search logs with."""
+
+    headline: str
+    reason: str
+    identifiers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Report(Generic[CaseT, DecisionT]):
+    """The compiler's decision on a case: `result` as JSON data, and `decision` as the typed value that figures draw."""
+
+    name: str
+    kind: str | None
+    status: Status
+    verdict: Verdict
+    result: dict[str, Any]
+    findings: tuple[Finding, ...]
+    steps: tuple[Step, ...] = field(repr=False)
+    case: CaseT = field(repr=False)
+    decision: DecisionT = field(repr=False)
+
+    @property
+    def has_errors(self) -> bool:
+        return any(finding.severity is Severity.ERROR for finding in self.findings)
+
+    def document(self) -> dict[str, Any]:
+        """Return the report as JSON data."""
+        keys = ("name", "kind", "status", "verdict", "result", "findings", "steps")
+        return {key: self.result if key == "result" else json_data(getattr(self, key)) for key in keys}
+
+
+AnyReport = Report[Any, Any]
+_CaseT = TypeVar("_CaseT", bound=Case)
+_DecisionT = TypeVar("_DecisionT")
+_AnswerT = TypeVar("_AnswerT")
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """Collects the steps and findings of one analysis."""
+
+    steps: list[Step] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    subject: str = ""
+
+    def about(self, subject: str) -> Self:
+        """Return the same trace, with a subject added to the steps that are recorded through it."""
+        return replace(self, subject=f"{self.subject}, {subject}" if self.subject else subject)
+
+    def check(self, question: str, condition: bool | Truth, /, **values: object) -> bool:
+        """Record a test, and return whether it is provably true."""
+        truth = condition if isinstance(condition, Truth) else Truth.of(condition)
+        return bool(self.decide(question, truth, **values))
+
+    def decide(self, question: str, answer: _AnswerT, /, **values: object) -> _AnswerT:
+        """Record a step whose answer is a value, and return that value."""
+        self.steps.append(Step(question, values, str(answer), self.subject))
+        return answer
+
+    def find(
+        self,
+        what: FindingType,
+        message: str,
+        subject: str | None = None,
+        related: tuple[str, ...] = (),
+        field: str | None = None,
+    ) -> None:
+        self.findings.append(Finding(what.code, what.severity, message, subject, related, field))
+
+    def report(
+        self, case: _CaseT, status: Status, verdict: Verdict, decision: _DecisionT, result: object
+    ) -> Report[_CaseT, _DecisionT]:
+        """Close the analysis. `result` is a mapping or a dataclass, and may hold expressions and enums."""
+        findings = tuple(sorted(self.findings, key=lambda finding: _SEVERITY_ORDER[finding.severity]))
+        steps = tuple(self.steps)
+        return Report(case.name, case.kind, status, verdict, json_data(result), findings, steps, case, decision)
+
+
+_SEVERITY_ORDER = {severity: position for position, severity in enumerate(Severity)}
+
+
+def json_data(value: object) -> Any:
+    """Return the value as JSON data: constants stay exact integers, and other expressions become strings."""
+    if isinstance(value, Symbolic | StrEnum):
+        return str(value)
+    if value is None or isinstance(value, int | str | float):
+        return value
+    if isinstance(value, tuple | list):
+        return [json_data(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): json_data(item) for key, item in value.items()}
+    if is_dataclass(value):
+        return {each.name: json_data(getattr(value, each.name)) for each in fields(value)}
+    raise TypeError(f"{type(value).__name__} has no JSON form")

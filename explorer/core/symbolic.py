@@ -1,0 +1,270 @@
+"""Exact expressions over symbols, and the compiler's three-valued checks on them.
+
+An `Expr` is an `int` or a `Symbolic`. Both take `+`, `-` and `*`, and a constant result is an `int` again, so one rule
+serves numbers and symbols. Expressions are kept multiplied out: `a == b` is the compiler's "provably equal", and
+`a != b` covers false and unknown alike. sympy is imported when the first symbol or fraction appears.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any, TypeAlias
+
+from explorer.core.errors import CaseError
+
+MAX_TERMS = 1024
+MAX_PARTS = 50_000
+MAX_EXPONENT = 128
+MAX_NUMBER_BITS = 12_000  # Python refuses to print integers of over 4300 digits.
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "ceiling": math.ceil,
+    "floor": math.floor,
+    "Min": lambda *values: min(values),
+    "Max": lambda *values: max(values),
+    "Mod": lambda dividend, divisor: dividend % divisor,
+    "Abs": abs,
+}
+
+_remembered = lru_cache(maxsize=16_384)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Symbolic:
+    """An expression that is not an integer: it holds a symbol, or is a fraction."""
+
+    tree: Any
+
+    def __add__(self, other: Expr) -> Expr:
+        return _add(self, other)
+
+    def __sub__(self, other: Expr) -> Expr:
+        return self + -other
+
+    def __rsub__(self, other: Expr) -> Expr:
+        return -self + other
+
+    def __mul__(self, other: Expr) -> Expr:
+        return _multiply(self, other)
+
+    def __neg__(self) -> Expr:
+        return self * -1
+
+    def __repr__(self) -> str:
+        return _text(self.tree)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+
+Expr: TypeAlias = int | Symbolic
+
+
+class Truth(StrEnum):
+    """The answer of a check (`StaticCheckLt` and its kin). Only `TRUE` is truthy."""
+
+    TRUE = "yes"
+    FALSE = "no"
+    UNKNOWN = "unknown"
+
+    def __bool__(self) -> bool:
+        return self is Truth.TRUE
+
+    @staticmethod
+    def of(condition: bool) -> Truth:
+        return Truth.TRUE if condition else Truth.FALSE
+
+
+def is_equal(left: Expr, right: Expr) -> Truth:
+    """Check `left = right`. Nothing is known about a symbol, and the sides are never subtracted.
+
+    >>> s0 = symbol("s0")
+    >>> is_equal(s0 * (s0 + 1), s0 * s0 + s0).name, is_equal(s0 + 1, s0).name
+    ('TRUE', 'UNKNOWN')
+    """
+    if left == right:
+        return Truth.TRUE
+    return Truth.FALSE if isinstance(left, int) and isinstance(right, int) else Truth.UNKNOWN
+
+
+def is_less(left: Expr, right: Expr) -> Truth:
+    """Check `left < right`. A symbol is not even known to be positive."""
+    if isinstance(left, int) and isinstance(right, int):
+        return Truth.of(left < right)
+    return Truth.FALSE if left == right else Truth.UNKNOWN
+
+
+def symbol(name: str) -> Symbolic:
+    return Symbolic(_sympy().Symbol(name))
+
+
+def product(factors: Iterable[Expr]) -> Expr:
+    result: Expr = 1
+    for factor in factors:
+        result = result * factor
+    return result
+
+
+def total(terms: Iterable[Expr]) -> Expr:
+    result: Expr = 0
+    for term in terms:
+        result = result + term
+    return result
+
+
+def divide(dividend: Expr, divisor: Expr) -> Expr:
+    """Return the exact quotient, which may be a fraction."""
+    if divisor == 0:
+        raise CaseError("", "division by zero")
+    if isinstance(dividend, int) and isinstance(divisor, int) and dividend % divisor == 0:
+        return dividend // divisor
+    if dividend == divisor:
+        return 1
+    # Factor by factor, so that a sum that leaves the denominator is multiplied out under the size limit.
+    factors = (factor.as_base_exp() for factor in _sympy().Mul.make_args(_tree(divisor)))
+    return dividend * product(
+        power(_wrap(base), int(-exponent)) if exponent < 0 else _wrap(base**-exponent) for base, exponent in factors
+    )
+
+
+def power(base: Expr, exponent: Expr) -> Expr:
+    if not isinstance(exponent, int) or abs(exponent) > MAX_EXPONENT:
+        raise CaseError("", f"an exponent must be a whole number from -{MAX_EXPONENT} to {MAX_EXPONENT}")
+    if isinstance(base, int) and base.bit_length() * abs(exponent) > MAX_NUMBER_BITS:
+        raise CaseError("", f"a power of over {MAX_NUMBER_BITS:,} bits is past the limit")
+    result = product([base] * abs(exponent))
+    return result if exponent >= 0 else divide(1, result)
+
+
+def call(function: str, *arguments: Expr) -> Expr:
+    """Apply one of `FUNCTIONS`. Over a symbol the call stays opaque, as it does for the compiler.
+
+    >>> call("ceiling", divide(9, 8)), call("ceiling", divide(symbol("s1"), 8))
+    (2, ceiling(s1/8))
+    """
+    if function == "Mod" and arguments[1] == 0:
+        raise CaseError("", "division by zero")
+    if not symbols_in(arguments):
+        value = Fraction(FUNCTIONS[function](*(_fraction(argument) for argument in arguments)))
+        return divide(value.numerator, value.denominator)
+    if function in ("Min", "Max"):
+        arguments = tuple(sorted(set(arguments), key=str))
+    return _wrap(_sympy().Function(function)(*map(_tree, arguments)))
+
+
+def ceil_div(dividend: Expr, divisor: Expr) -> Expr:
+    if isinstance(dividend, int) and isinstance(divisor, int) and divisor:
+        return -(-dividend // divisor)
+    return call("ceiling", divide(dividend, divisor))
+
+
+def floor_div(dividend: Expr, divisor: Expr) -> Expr:
+    if isinstance(dividend, int) and isinstance(divisor, int) and divisor:
+        return dividend // divisor
+    return call("floor", divide(dividend, divisor))
+
+
+def is_whole(value: Expr) -> bool:
+    """Tell whether the value is an integer whenever its symbols are.
+
+    >>> is_whole(divide(symbol("s0") * 64, 8)), is_whole(divide(symbol("s0"), 8))
+    (True, False)
+    """
+    return isinstance(value, int) or _is_whole(value.tree)
+
+
+def constants(values: Iterable[Expr]) -> tuple[int, ...] | None:
+    """Return the values if all are integers, and otherwise None."""
+    given = tuple(values)
+    numbers = tuple(value for value in given if isinstance(value, int))
+    return numbers if len(numbers) == len(given) else None
+
+
+def symbols_in(values: Iterable[Expr]) -> set[str]:
+    return {name for value in values if isinstance(value, Symbolic) for name in _symbol_names(value.tree)}
+
+
+def substitute(value: Expr, replacements: Mapping[str, Expr]) -> Expr:
+    """Return the expression with the named symbols replaced.
+
+    >>> substitute(8 * ceil_div(symbol("s1"), 8), {"s1": 20})
+    24
+    """
+    if isinstance(value, int):
+        return value
+    tree = value.tree
+    if tree.is_Atom:
+        return replacements.get(tree.name, value) if tree.is_Symbol else value
+    parts = [substitute(_wrap(part), replacements) for part in tree.args]
+    if tree.is_Add:
+        return total(parts)
+    if tree.is_Mul:
+        return product(parts)
+    return power(*parts) if tree.is_Pow else call(tree.name, *parts)
+
+
+@cache
+def _sympy() -> Any:
+    import sympy
+
+    return sympy
+
+
+def _tree(value: Expr) -> Any:
+    return _sympy().Integer(value) if isinstance(value, int) else value.tree
+
+
+def _fraction(value: Expr) -> Fraction:
+    return Fraction(value) if isinstance(value, int) else Fraction(value.tree.p, value.tree.q)
+
+
+def _wrap(tree: Any) -> Expr:
+    if _count_parts(tree) > MAX_PARTS:
+        raise CaseError("", f"multiplied out, an expression is past the limit of {MAX_PARTS:,} parts")
+    return int(tree) if tree.is_Integer else Symbolic(tree)
+
+
+@_remembered
+def _add(left: Symbolic, right: Expr) -> Expr:
+    return _wrap(left.tree + _tree(right))
+
+
+@_remembered
+def _multiply(left: Symbolic, right: Expr) -> Expr:
+    add = _sympy().Add
+    left_terms, right_terms = add.make_args(left.tree), add.make_args(_tree(right))
+    if len(left_terms) * len(right_terms) > MAX_TERMS:
+        raise CaseError("", f"multiplied out, an expression is past the limit of {MAX_TERMS:,} terms")
+    return _wrap(add(*(first * second for first in left_terms for second in right_terms)))
+
+
+@_remembered
+def _count_parts(tree: Any) -> int:
+    if tree.is_Rational and max(abs(tree.p), tree.q).bit_length() > MAX_NUMBER_BITS:
+        raise CaseError("", f"a number of over {MAX_NUMBER_BITS:,} bits is past the limit")
+    if tree.is_Pow and abs(tree.exp) > MAX_EXPONENT:
+        raise CaseError("", f"multiplied out, an exponent is past the limit of {MAX_EXPONENT}")
+    return 1 + sum(map(_count_parts, tree.args))
+
+
+@_remembered
+def _symbol_names(tree: Any) -> frozenset[str]:
+    return frozenset(each.name for each in tree.free_symbols)
+
+
+@_remembered
+def _text(tree: Any) -> str:
+    return str(tree)
+
+
+def _is_whole(tree: Any) -> bool:
+    if tree.is_Atom:
+        return bool(tree.is_Integer or tree.is_Symbol)
+    if tree.is_Function and tree.name in ("ceiling", "floor"):
+        return True
+    return not (tree.is_Pow and tree.exp < 0) and all(map(_is_whole, tree.args))

@@ -1,0 +1,1 @@
+"""How the compiler reads one sizes/strides view."""

@@ -1,0 +1,68 @@
+"""The `view` case, and the part that it shares with a gather's operands."""
+
+from collections.abc import Iterator
+from typing import Literal, Self
+
+from pydantic import StrictBool, StrictStr, model_validator
+
+from explorer.core.case import Case, Dtype, Expressions, Model, checked_expression
+from explorer.core.errors import CaseError
+from explorer.core.symbolic import Expr
+from explorer.core.view.chain import Chain, run_chain
+from explorer.core.view.view import View
+
+
+class ViewFields(Model):
+    """A view, written as sizes and strides or as a chain of PyTorch operations."""
+
+    chain: StrictStr | None = None
+    sizes: Expressions | None = None
+    strides: Expressions | None = None
+
+    @model_validator(mode="after")
+    def _check_view(self) -> Self:
+        if self.chain is not None and (self.sizes is not None or self.strides is not None):
+            raise CaseError("chain", "give either a chain, or sizes and strides, not both")
+        view = self.view
+        try:
+            for value in view.sizes + view.strides:
+                checked_expression(value)
+        except CaseError as error:
+            raise CaseError("sizes" if self.chain is None else "chain", f"in {view}, {error.message}") from None
+        return self
+
+    @property
+    def worked_chain(self) -> Chain | None:
+        return None if self.chain is None else run_chain(self.chain)
+
+    @property
+    def view(self) -> View:
+        """The view as written. Without strides it is row-major."""
+        if chain := self.worked_chain:
+            return chain.steps[-1].view
+        if self.sizes is None:
+            raise CaseError("sizes", "this field is required, unless a chain is given")
+        return View.row_major(self.sizes) if self.strides is None else View(self.sizes, self.strides)
+
+    def chain_expressions(self) -> Iterator[Expr]:
+        for step in chain.steps if (chain := self.worked_chain) else ():
+            yield from (*step.view.sizes, *step.view.strides, step.offset)
+
+
+class ViewCase(ViewFields, Case):
+    """Which layout class is this view, and why?"""
+
+    kind: Literal["view"] = "view"
+    dtype: Dtype | None = None
+    allow_non_overlapping_zero_stride: StrictBool = False
+    output_sizes: Expressions | None = None
+
+    @model_validator(mode="after")
+    def _require_strides(self) -> Self:
+        if self.chain is None and self.strides is None:
+            raise CaseError("strides", f"this field is required; row-major would be {list(self.view.strides)}")
+        return self
+
+    def expressions(self) -> Iterator[Expr]:
+        yield from super().expressions()
+        yield from self.chain_expressions()

@@ -1,0 +1,120 @@
+"""What a user should know about a view's class, in words."""
+
+from explorer.core.report import FindingType, Severity, Trace, Verdict
+from explorer.core.symbolic import constants
+from explorer.core.view.layout import STOPPING_FITS, Classification, Fit, Layout, Visit, walk_outwards
+from explorer.core.view.view import DimKind, View
+from explorer.core.words import listed
+
+
+class ViewFinding(FindingType):
+    EMPTY = "view.empty", Severity.ERROR, "The view has no dimensions."
+    ILLEGAL_DIM = "view.illegal_dim", Severity.ERROR, "A size is not positive, or a stride is negative."
+    OVERLAP = "view.overlap", Severity.ERROR, "A stride is below the span of the dimensions inside it."
+    UNPROVABLE_STRIDE = "view.unprovable_stride", Severity.ERROR, "A symbolic stride cannot be shown to clear the span."
+    BROADCAST_WITH_GAP = "view.broadcast_with_gap", Severity.ERROR, "The view has both a zero stride and a gap."
+    PERMUTED = "view.permuted", Severity.WARNING, "The overlap is only apparent: the dimensions are out of order."
+    UNIT_DIM_DEMOTES = "view.unit_dim_demotes", Severity.WARNING, "Only size-1 dimensions keep the view from dense."
+    DYNAMIC_NOT_DENSE = "view.dynamic_not_dense", Severity.INFO, "A view with a symbolic size is never dense."
+    DYNAMIC_UNCHECKED = "view.dynamic_unchecked", Severity.WARNING, "A dynamic view was accepted with no overlap test."
+    COPIED = "view.copied", Severity.INFO, "A step of the chain copies the data."
+
+
+LAYOUT_TITLES = {
+    Layout.DENSE: "Dense",
+    Layout.ZERO_STRIDE_COMPACT: "Compact broadcast",
+    Layout.STRIDED: "Strided",
+    Layout.UNSUPPORTED: "Unsupported",
+}
+_STOP_FINDINGS = {Fit.OVERLAP: ViewFinding.OVERLAP, Fit.UNPROVEN: ViewFinding.UNPROVABLE_STRIDE}
+
+
+def describe_visit(view: View, visit: Visit) -> str:
+    """Say what the walk saw at one dimension."""
+    size, stride, span = view.sizes[visit.dim], view.strides[visit.dim], visit.span
+    subject, inside = f"dim {visit.dim}'s stride {stride}", f"the span {span} of the dimensions inside it"
+    if visit.dim == view.rank - 1:
+        inside = "one element"
+    return {
+        Fit.TIGHT: f"{subject} equals {inside}",
+        Fit.GAP: f"{subject} leaves a gap of {stride - span} after {inside}",
+        Fit.BROADCAST: f"{subject} repeats the same addresses" if size != 1 else f"{subject} counts as a broadcast",
+        Fit.OVERLAP: f"{subject} falls {span - stride} short of {inside}, which counts as an overlap",
+        Fit.UNPROVEN: f"{subject} cannot be shown to reach {inside}",
+        Fit.DIFFERS: f"{subject} is not provably equal to {inside}",
+        Fit.ILLEGAL: f"dim {visit.dim} has size {size} and stride {stride}",
+    }[visit.fit]
+
+
+def layout_reason(view: View, classification: Classification) -> str:
+    """Say in one sentence what decided the class."""
+    reason = _reason(view, classification)
+    return f"{reason[0].upper()}{reason[1:]}."
+
+
+def layout_verdict(view: View, classification: Classification) -> Verdict:
+    layout = classification.layout
+    return Verdict(f"{LAYOUT_TITLES[layout]} layout", layout_reason(view, classification), (layout.value,))
+
+
+def add_layout_findings(view: View, classification: Classification, trace: Trace) -> None:
+    layout, reason = classification.layout, layout_reason(view, classification)
+    if DimKind.ILLEGAL in view.dim_kinds:
+        trace.find(ViewFinding.ILLEGAL_DIM, reason, f"dim {view.dim_kinds.index(DimKind.ILLEGAL)}")
+        return
+    if stop := classification.first(*STOPPING_FITS):
+        trace.find(_STOP_FINDINGS[stop.fit], reason, f"dim {stop.dim}")
+        if stop.fit is Fit.OVERLAP and _is_only_permuted(view):
+            trace.find(
+                ViewFinding.PERMUTED,
+                "No stride really runs into another dimension. The classifier walks the dimensions in the order "
+                "written and never sorts them, so it takes strides that do not fall for an overlap.",
+            )
+    elif layout is Layout.UNSUPPORTED:
+        trace.find(
+            ViewFinding.BROADCAST_WITH_GAP,
+            f"{reason} Only SIMT and SK accept both together, on an operand that comes through a Broadcast.",
+        )
+    if not view.is_dynamic and view.valid_output and layout is not Layout.DENSE:
+        trace.find(
+            ViewFinding.UNIT_DIM_DEMOTES,
+            "The elements are contiguous: only the strides of size-1 dimensions, which move no address, stand in the "
+            f"way. With strides {listed(View.row_major(view.sizes).strides)} the same memory is dense.",
+        )
+    if view.is_dynamic and view.is_dense:
+        trace.find(
+            ViewFinding.DYNAMIC_NOT_DENSE,
+            "The strides are row-major, but a view with a symbolic size is never dense. A gather on it gets neither a "
+            "structured SIMT policy nor the register gather.",
+        )
+    elif view.is_dynamic and layout is Layout.STRIDED:
+        trace.find(
+            ViewFinding.DYNAMIC_UNCHECKED,
+            "A symbolic size turns the overlap test off. With constant sizes, these strides might be refused.",
+        )
+
+
+def _reason(view: View, classification: Classification) -> str:
+    if DimKind.ILLEGAL in view.dim_kinds:
+        illegal = Visit(view.dim_kinds.index(DimKind.ILLEGAL), 1, Fit.ILLEGAL)
+        return f"{describe_visit(view, illegal)}, but a size must be positive and a stride not negative"
+    if stop := classification.first(*STOPPING_FITS, Fit.DIFFERS):
+        return describe_visit(view, stop)
+    if view.is_dynamic and not classification.walk:
+        size = next(size for size in view.sizes if not isinstance(size, int))
+        return f"the size {size} is symbolic and no stride is 0, so the view is strided however contiguous it is"
+    gap, broadcast = classification.first(Fit.GAP), classification.first(Fit.BROADCAST)
+    if gap and broadcast:
+        return f"{describe_visit(view, broadcast)}, and {describe_visit(view, gap)}"
+    if broadcast:
+        return f"{describe_visit(view, broadcast)}, and the other dimensions leave no gap"
+    return describe_visit(view, gap) if gap else "every stride equals the span inside it: no gap, no overlap, no repeat"
+
+
+def _is_only_permuted(view: View) -> bool:
+    strides = constants(view.strides)
+    if strides is None:
+        return False
+    moving = [(size, stride) for size, stride in zip(view.sizes, strides, strict=True) if size != 1 and stride != 0]
+    in_order = View.of_dims(sorted(moving, key=lambda dim: -dim[1]))
+    return all(visit.fit not in STOPPING_FITS for visit in walk_outwards(in_order, Trace()))

@@ -1,0 +1,122 @@
+"""A sizes/strides view, and what can be said of it without classifying it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+from explorer.core.errors import CaseError
+from explorer.core.symbolic import Expr, constants, is_less, product, total
+from explorer.core.words import counted, listed
+
+MASK_BITS = 64
+
+
+class DimKind(StrEnum):
+    ILLEGAL = "illegal"
+    ZERO_STRIDE = "zero_stride"
+    REGULAR = "regular"
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Sizes and strides in elements, outermost dimension first."""
+
+    sizes: tuple[Expr, ...]
+    strides: tuple[Expr, ...]
+
+    def __post_init__(self) -> None:
+        if self.rank != len(self.strides):
+            given = f"{counted(self.rank, 'size')} and {counted(len(self.strides), 'stride')}"
+            raise CaseError("strides", f"{given}: each size needs one stride")
+
+    def __str__(self) -> str:
+        return f"{listed(self.sizes)} / {listed(self.strides)}"
+
+    @classmethod
+    def row_major(cls, sizes: Sequence[Expr]) -> Self:
+        """Return the contiguous view: each stride is the product of the later sizes, for a size of 1 too.
+
+        >>> print(View.row_major([2, 1, 4]))
+        [2, 1, 4] / [4, 4, 1]
+        """
+        strides: list[Expr] = [1] if sizes else []
+        for size in reversed(sizes[1:]):
+            strides.append(strides[-1] * size)
+        return cls(tuple(sizes), tuple(reversed(strides)))
+
+    @classmethod
+    def of_dims(cls, dims: Iterable[tuple[Expr, Expr]]) -> Self:
+        """Return the view with the given (size, stride) pairs."""
+        pairs = list(dims)
+        return cls(tuple(size for size, _ in pairs), tuple(stride for _, stride in pairs))
+
+    @property
+    def rank(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def dims(self) -> list[tuple[Expr, Expr]]:
+        return list(zip(self.sizes, self.strides, strict=True))
+
+    @property
+    def dim_kinds(self) -> tuple[DimKind, ...]:
+        return tuple(_dim_kind(size, stride) for size, stride in self.dims)
+
+    @property
+    def is_dynamic(self) -> bool:
+        """Some size is symbolic. Symbolic strides alone do not count."""
+        return constants(self.sizes) is None
+
+    @property
+    def span(self) -> Expr:
+        """The address range that the dimensions take."""
+        return 1 + total((size - 1) * stride for size, stride in self.dims)
+
+    @property
+    def stride_mask(self) -> int:
+        """Bit d is set unless dimension d has stride 0, so the outermost dimension is the lowest bit."""
+        return sum(1 << dim for dim, stride in enumerate(self.strides[:MASK_BITS]) if stride != 0)
+
+    @property
+    def max_offset(self) -> int | None:
+        """The last element's offset; None if it is symbolic, illegal or past 64 bits."""
+        if constants(self.sizes + self.strides) is None or DimKind.ILLEGAL in self.dim_kinds:
+            return None
+        offset = self.span - 1
+        return offset if isinstance(offset, int) and offset < 2**64 else None
+
+    @property
+    def is_dense(self) -> bool:
+        """`IsDense`: every stride is row-major, those of size-1 dimensions too."""
+        return _is_row_major(self.dims)
+
+    @property
+    def valid_output(self) -> bool:
+        """`ValidateIndirectLoadOutputLayout`: row-major, size-1 dimensions aside."""
+        return _is_row_major([(size, stride) for size, stride in self.dims if size != 1])
+
+    def dense_equivalent(self, output_sizes: Sequence[Expr]) -> bool:
+        """`IsDenseEquivalentView`: row-major, size-1 and stride-0 dimensions aside, with the output's element count."""
+        moving = [(size, stride) for size, stride in self.dims if size != 1 and stride != 0]
+        return _is_row_major(moving) and product(size for size, _ in moving) == product(output_sizes)
+
+    @property
+    def torch_contiguous(self) -> bool:
+        """PyTorch's `is_contiguous`, for which an empty tensor is contiguous."""
+        return 0 in self.sizes or self.valid_output
+
+
+def _dim_kind(size: Expr, stride: Expr) -> DimKind:
+    if is_less(size, 1) or is_less(stride, 0):
+        return DimKind.ILLEGAL
+    return DimKind.ZERO_STRIDE if stride == 0 else DimKind.REGULAR
+
+
+def _is_row_major(dims: Sequence[tuple[Expr, Expr]]) -> bool:
+    expected: Expr = 1
+    for size, stride in reversed(dims):
+        if stride != expected:
+            return False
+        expected = expected * size
+    return True

@@ -1,0 +1,1 @@
+"""Text to cases and back: case files, links, dumps, logs and pasted views."""

@@ -1,0 +1,65 @@
+"""From bytes or text to cases, whatever the format."""
+
+import gzip
+import io
+import zlib
+from typing import IO
+
+from charset_normalizer import from_bytes
+
+from explorer.core.case import Case, InvalidCase
+from explorer.core.errors import CaseError
+from explorer.core.validation import parse_case
+from explorer.core.words import byte_size
+from explorer.formats.table import FORMATS, Format
+
+MAX_FILE_BYTES = 256 * 2**20
+GZIP_MAGIC = b"\x1f\x8b"
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+def read_stream(stream: IO[bytes]) -> list[Case | InvalidCase]:
+    """Return the cases in a file, gzipped or not. There is always at least one, if only an invalid one."""
+    try:
+        return read_text(_text_of(stream))
+    except CaseError as error:
+        return [InvalidCase((error,))]
+
+
+def read_text(text: str) -> list[Case | InvalidCase]:
+    """Return the cases in a text. There is always at least one, if only an invalid one."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    cases: list[Case | InvalidCase] = []
+    try:
+        text_format = recognise(text)
+        for document in text_format.reader(text):
+            cases.append(document if isinstance(document, InvalidCase) else parse_case(document))
+        if not cases:
+            raise CaseError("", f"read as {text_format.title!r}, the text holds no case")
+    except CaseError as error:
+        cases.append(InvalidCase((error,)))
+    return cases
+
+
+def recognise(text: str) -> Format:
+    for text_format in FORMATS:
+        if text_format.recognises(text):
+            return text_format
+    formats = "".join(f"\n- {each.title}: {each.how_to_get}" for each in FORMATS)
+    cause = "the text is not recognised" if text.strip() else "the text is empty"
+    raise CaseError("", f"{cause}. These formats are read:{formats}")
+
+
+def _text_of(stream: IO[bytes]) -> str:
+    data = stream.read(MAX_FILE_BYTES + 1)
+    if data.startswith(GZIP_MAGIC):
+        try:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise CaseError("", f"the gzip file is damaged or cut short ({error})") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise CaseError("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
+    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if text is None:
+        raise CaseError("", "the file is not text")
+    return str(text)
