@@ -1,0 +1,1 @@
+"""What the compiler does with the nodes of a fused kernel graph."""
