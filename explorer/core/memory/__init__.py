@@ -1,0 +1,1 @@
+"""Continuous-memory constraints of a model graph. Every size, stride and offset is in bytes."""
