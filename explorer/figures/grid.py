@@ -1,0 +1,153 @@
+"""Labelled, clickable grids of cells: the picture of a tensor or of a stretch of memory."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import plotly.graph_objects as go
+
+from explorer.figures.theme import INK, PICTURE_HEIGHT, TEXT, legend_traces, new_figure, plain
+from explorer.figures.window import Index, Window
+
+MAX_LABELLED_CELLS = 400  # Labels cost far more to draw than cells.
+MAX_OUTLINES = 48
+MAX_TICKS = 16
+PANEL_GAP = 0.075
+
+Domain = tuple[tuple[float, float], tuple[float, float]]
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """`label` and `hover` are plain text. A click sends `pick` back: text, since a browser rounds large integers."""
+
+    colour: str
+    label: str = ""
+    hover: str = ""
+    pick: str = ""
+    outlined: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    """One grid. `name` names its trace, and comes back with a click. A cell of None is left blank."""
+
+    name: str
+    title: str
+    cells: Sequence[Sequence[Cell | None]]
+    row_labels: Sequence[object] = ()
+    column_labels: Sequence[object] = ()
+    row_title: str = ""
+    column_title: str = ""
+
+    @classmethod
+    def of_window(cls, name: str, title: str, window: Window, cell_at: Callable[[Index], Cell | None]) -> Self:
+        cells = [[cell_at(index) for index in row] for row in window.indices]
+        column_title = f"dim {window.column_dim}"
+        if window.row_dim is None:
+            return cls(name, title, cells, (), window.columns, "", column_title)
+        return cls(name, title, cells, window.rows, window.columns, f"dim {window.row_dim}", column_title)
+
+
+def grid_figure(
+    panels: Sequence[Panel],
+    legend: Mapping[str, str] | None = None,
+    *,
+    domains: Sequence[Domain] | None = None,
+    height: int = PICTURE_HEIGHT,
+    shapes: Sequence[Mapping[str, Any]] = (),
+) -> go.Figure:
+    """Return the panels side by side, or each in its (x, y) domain of the figure.
+
+    Panel k lies on the axes `x{k+1}` and `y{k+1}`, with the centre of the cell in row r and column c at (c, r).
+    """
+    traces, axes, titles, outlines = [], {}, [], []
+    for number, (panel, (across, down)) in enumerate(zip(panels, domains or _side_by_side(panels), strict=True), 1):
+        suffix = str(number) if number > 1 else ""
+        x, y = f"x{suffix}", f"y{suffix}"
+        traces.append(_heatmap(panel, x, y))
+        columns, rows = _column_count(panel), len(panel.cells)
+        most_ticks = round(MAX_TICKS * 2 * (across[1] - across[0]))
+        axes[f"xaxis{suffix}"] = _axis(panel.column_labels, panel.column_title, across, y, most_ticks) | {
+            "range": [-0.5, columns - 0.5],
+            "tickangle": 0,
+        }
+        axes[f"yaxis{suffix}"] = _axis(panel.row_labels, panel.row_title, down, x, MAX_TICKS * 5) | {
+            "range": [rows - 0.5, -0.5]
+        }
+        place = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
+        titles.append({"text": f"<b>{plain(panel.title)}</b>", **place})
+        outlines += _outlines(panel, x, y)
+    traces += legend_traces(legend or {})
+    return new_figure(traces, height, annotations=titles, shapes=[*shapes, *outlines], showlegend=bool(legend), **axes)
+
+
+def _column_count(panel: Panel) -> int:
+    return max(map(len, panel.cells), default=0)
+
+
+def _side_by_side(panels: Sequence[Panel]) -> list[Domain]:
+    weights = [_column_count(panel) + 3 for panel in panels]
+    unit = (1 - PANEL_GAP * (len(panels) - 1)) / sum(weights)
+    most_rows = max(len(panel.cells) for panel in panels) or 1
+    domains, left = [], 0.0
+    for panel, weight in zip(panels, weights, strict=True):
+        domains.append(((left, min(1, left + weight * unit)), (1 - max(len(panel.cells), 1) / most_rows, 1.0)))
+        left += weight * unit + PANEL_GAP
+    return domains
+
+
+def _heatmap(panel: Panel, x: str, y: str) -> go.Heatmap:
+    def each_cell(read: Callable[[Cell], object], blank: object = "") -> list[list[object]]:
+        return [[read(cell) if cell else blank for cell in row] for row in panel.cells]
+
+    colours = list(dict.fromkeys(cell.colour for row in panel.cells for cell in row if cell)) or [INK]
+    codes = {colour: code for code, colour in enumerate(colours)}
+    is_labelled = len(panel.cells) * _column_count(panel) <= MAX_LABELLED_CELLS
+    return go.Heatmap(
+        name=panel.name,
+        xaxis=x,
+        yaxis=y,
+        z=each_cell(lambda cell: codes[cell.colour], None),
+        zmin=-0.5,
+        zmax=len(colours) - 0.5,
+        colorscale=[[(code + end) / len(colours), colour] for colour, code in codes.items() for end in (0, 1)],
+        showscale=False,
+        xgap=2 if is_labelled else 0,
+        ygap=2 if is_labelled else 0,
+        text=each_cell(lambda cell: plain(cell.label).replace("\n", "<br>")) if is_labelled else None,
+        texttemplate="%{text}" if is_labelled else None,
+        textfont={"color": INK},
+        hovertext=each_cell(lambda cell: plain(cell.hover).replace("\n", "<br>")),
+        hovertemplate="%{hovertext}<extra></extra>",
+        hoverongaps=False,
+        customdata=each_cell(lambda cell: cell.pick),
+    )
+
+
+def _axis(labels: Sequence[object], title: str, domain: tuple[float, float], anchor: str, room: int) -> dict[str, Any]:
+    """`room` is how many two-digit labels fit along the axis."""
+    widest = max((len(str(label)) for label in labels), default=0) if anchor.startswith("y") else 8
+    step = max(1, -(-len(labels) * max(widest, 2) // max(2 * room, 1)))
+    return {
+        "domain": domain,
+        "anchor": anchor,
+        "title": {"text": plain(title)},
+        "tickmode": "array",
+        "tickvals": list(range(0, len(labels), step)),
+        "ticktext": [plain(label) for label in labels[::step]],
+        "tickfont": {"size": 11},
+        "showgrid": False,
+        "fixedrange": True,
+    }
+
+
+def _outlines(panel: Panel, x: str, y: str) -> list[dict[str, Any]]:
+    line = {"color": TEXT, "width": 2.5}
+    return [
+        {"type": "rect", "xref": x, "yref": y, "line": line}
+        | {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+        for row, cells in enumerate(panel.cells)
+        for column, cell in enumerate(cells)
+        if cell and cell.outlined
+    ][:MAX_OUTLINES]

@@ -1,0 +1,31 @@
+"""The table of each kind's figures."""
+
+from collections.abc import Callable, Iterator
+from pkgutil import resolve_name
+
+import plotly.graph_objects as go
+
+from explorer.core.report import AnyReport
+
+# A gallery yields a report's figures by title, the main one first, each on its default window.
+Gallery = Callable[[AnyReport], Iterator[tuple[str, go.Figure]]]
+
+GALLERIES = {
+    "view": "view",
+    "gather": "gather",
+    "graph": "graph",
+    "roll": "roll",
+    "split": "split",
+    "copy": "api",
+    "reduce": "api",
+    "transpose": "api",
+    "broadcast": "api",
+    "memory": "memory",
+}
+
+
+def gallery(report: AnyReport) -> Iterator[tuple[str, go.Figure]]:
+    """Yield the report's figures, each built when it is asked for."""
+    if report.case is not None:
+        figures_of: Gallery = resolve_name(f"explorer.figures.{GALLERIES[report.case.kind]}.gallery:gallery")
+        yield from figures_of(report)

@@ -1,0 +1,32 @@
+"""Stride masks, as bits under their dimensions."""
+
+from explorer.core.view.view import MASK_BITS, View
+from explorer.core.words import shortened
+from explorer.figures.grid import Cell, Panel
+from explorer.figures.theme import DATA, NEUTRAL, PADDING, SHARED
+
+MASK_LEGEND = {
+    "bit 1: the stride moves the address": DATA,
+    "bit 0: stride 0": SHARED,
+    "bit 1, but size 1: the stride moves no address": PADDING,
+}
+
+
+def mask_panel(name: str, title: str, view: View, mask: int) -> Panel:
+    """Return a grid of sizes, strides and mask bits. `mask` is the compiler's, which some policies leave at 0."""
+    columns = []
+    for dim, (size, stride) in enumerate(view.dims):
+        bit = mask >> dim & 1
+        if dim >= MASK_BITS:
+            colour, label, meaning = NEUTRAL, "–", f"the mask has only {MASK_BITS} bits"
+        elif not bit:
+            colour, label, meaning = (SHARED, "0", "stride 0") if stride == 0 else (NEUTRAL, "0", "the mask is unused")
+        elif size == 1:
+            colour, label, meaning = PADDING, "1 (idle)", "set, though a size of 1 moves no address"
+        else:
+            colour, label, meaning = DATA, "1", f"adds {1 << dim} to the mask"
+        hover = f"dim {dim}: size {size}, stride {stride}\n{meaning}"
+        facts = [Cell(NEUTRAL, shortened(str(value), 24), hover) for value in (size, stride)]
+        columns.append([*facts, Cell(colour, label, hover)])
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    return Panel(name, title, rows, ("size", "stride", "mask bit"), [f"dim {dim}" for dim in range(view.rank)])

@@ -1,0 +1,114 @@
+"""One meaning for each colour, and the figure that every picture starts from.
+
+The fills are light enough to carry `INK` labels on a light or a dark page, and most come from Paul Tol's colour-blind
+safe "light" scheme. A colour never stands alone: add a label, a mark or a pattern.
+"""
+
+import html
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import plotly.graph_objects as go
+
+from explorer.core.report import Severity
+from explorer.core.view.layout import Layout
+
+# The chart component swaps these two for the page's own text and background colours.
+TEXT = "#31333f"
+PAPER = "#fffffe"
+
+INK = "#1b1d24"  # Labels on any of the fills below.
+MUTED = "#868b96"  # Secondary text and lines.
+FAINT = "rgba(134,139,150,0.22)"  # Grids, and what is unused, skipped, free or idle.
+
+DATA = "#77aadd"  # Real elements.
+DATA_ALTERNATE = "#aad3f2"  # Their neighbours, where two runs must be told apart.
+SHARED = "#c9a8ec"  # Broadcast: many elements, one address.
+PADDING = "#eedd88"  # Padding, gaps, and what is slow.
+GOOD = "#44bb99"  # Accepted, tight, the path taken.
+BAD = "#f08a75"  # Refused, overlapping, misplaced.
+NEUTRAL = "#d5d7dc"  # A box with nothing to say.
+CHOSEN = "#ffb02e"  # What the user clicked, and all that follows from it. Outline it in `TEXT`.
+ALARM = "#e0402a"  # Lines and text that mark an error.
+
+# For things that are only numbered: cores, tiles, slices, rows. No red, which means an error.
+SERIES = ("#77aadd", "#eedd88", "#44bb99", "#ffaabb", "#99ddff", "#bbcc33", "#c9a8ec", "#d5d7dc")
+LAYOUT_COLOURS = {
+    Layout.DENSE: GOOD,
+    Layout.ZERO_STRIDE_COMPACT: SHARED,
+    Layout.STRIDED: PADDING,
+    Layout.UNSUPPORTED: BAD,
+}
+SEVERITY_COLOURS = {Severity.ERROR: BAD, Severity.WARNING: PADDING, Severity.INFO: DATA}
+
+FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
+PICTURE_HEIGHT = 450  # What is left above the fold of a 768-pixel screen, under one row of controls.
+HIDDEN_AXIS: dict[str, Any] = {"visible": False, "fixedrange": True}
+
+_AXIS = {
+    "gridcolor": FAINT,
+    "linecolor": FAINT,
+    "zeroline": False,
+    "automargin": True,
+    "title": {"standoff": 6, "font": {"size": 13}},
+}
+_TEMPLATE = go.layout.Template(
+    layout={
+        "font": {"family": FONT, "size": 13, "color": TEXT},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "colorway": SERIES,
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": TEXT}, "align": "left"},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 0,
+            "yref": "container",
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+        "annotationdefaults": {"showarrow": False},
+    }
+).to_plotly_json()
+
+
+def new_figure(traces: Iterable[Any], height: int = PICTURE_HEIGHT, **layout: Any) -> go.Figure:
+    """Return a themed figure. Pass shapes and annotations here, each as one list: adding them singly is slow."""
+    figure = go.Figure(list(traces), {"template": {}, "height": height, **layout})
+    figure.layout.template = _TEMPLATE
+    return figure
+
+
+def plain(text: object) -> str:
+    """Return users' text in a form that plotly shows as it is, and not as tags, links or a template."""
+    return html.escape(str(text), quote=False).replace("%{", "%&#123;")
+
+
+def series_colour(number: int) -> str:
+    return SERIES[number % len(SERIES)]
+
+
+def legend_traces(meanings: Mapping[str, str]) -> list[go.Scatter]:
+    """Return legend entries, by label and colour, for traces that have no legend of their own."""
+    return [
+        go.Scatter(
+            x=[None],
+            y=[None],
+            mode="markers",
+            name=plain(label),
+            showlegend=True,
+            marker={"symbol": "square", "size": 13, "color": colour, "line": {"width": 0.5, "color": MUTED}},
+        )
+        for label, colour in meanings.items()
+    ]
+
+
+def note_figure(note: str) -> go.Figure:
+    """Return a figure that only says why there is nothing to draw."""
+    annotation = {"text": plain(note), "x": 0.5, "y": 0.5, "xref": "paper", "yref": "paper", "font": {"size": 15}}
+    return new_figure([], 120, xaxis=HIDDEN_AXIS, yaxis=HIDDEN_AXIS, annotations=[annotation])

@@ -1,0 +1,78 @@
+"""The part of a tensor that a picture shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import prod
+from typing import Self
+
+from explorer.core.words import counted
+
+Index = tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """Two dimensions of a tensor, drawn from `origin` on. The others are fixed at their coordinate in `origin`."""
+
+    sizes: tuple[int, ...]
+    row_dim: int | None
+    column_dim: int
+    origin: Index
+    max_rows: int
+    max_columns: int
+
+    @classmethod
+    def of(cls, sizes: Sequence[int], max_rows: int = 8, max_columns: int = 16) -> Self:
+        """Return the window on the start of the two innermost dimensions that have several elements.
+
+        >>> Window.of([2, 100, 1, 4]).caption
+        'Showing 32 of 800 elements: [0, 0…7, 0, 0…3]'
+        """
+        by_preference = sorted(range(len(sizes)), key=lambda dim: (sizes[dim] > 1, dim))
+        *row_dims, column_dim = sorted(by_preference[-2:])
+        return cls(tuple(sizes), row_dims[0] if row_dims else None, column_dim, (0,) * len(sizes), max_rows, max_columns)
+
+    def showing(self, index: Sequence[int]) -> Self:
+        """Return the window moved so that it holds the element; along a dimension where it already does, it stays."""
+        origin = []
+        for dim, coordinate in enumerate(index):
+            extent = self._extent(dim)
+            centred = max(0, min(coordinate - extent // 2, self.sizes[dim] - extent))
+            origin.append(self.origin[dim] if coordinate in self.along(dim) else centred)
+        return replace(self, origin=tuple(origin))
+
+    def along(self, dim: int) -> range:
+        """Return the coordinates shown on a dimension."""
+        return range(self.origin[dim], min(self.origin[dim] + self._extent(dim), self.sizes[dim]))
+
+    @property
+    def rows(self) -> range:
+        return range(1) if self.row_dim is None else self.along(self.row_dim)
+
+    @property
+    def columns(self) -> range:
+        return self.along(self.column_dim)
+
+    @property
+    def indices(self) -> list[list[Index]]:
+        """The full index of each element shown, row by row."""
+        return [[self._index(row, column) for column in self.columns] for row in self.rows]
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.rows) * len(self.columns) == prod(self.sizes)
+
+    @property
+    def caption(self) -> str:
+        if self.is_whole:
+            return f"All {counted(prod(self.sizes), 'element')}"
+        spans = (self.along(dim) for dim in range(len(self.sizes)))
+        place = ", ".join(f"{span[0]}…{span[-1]}" if len(span) > 1 else str(span.start) for span in spans)
+        return f"Showing {len(self.rows) * len(self.columns):,} of {prod(self.sizes):,} elements: [{place}]"
+
+    def _extent(self, dim: int) -> int:
+        return self.max_columns if dim == self.column_dim else self.max_rows if dim == self.row_dim else 1
+
+    def _index(self, row: int, column: int) -> Index:
+        moved = {self.row_dim: row, self.column_dim: column}
+        return tuple(moved.get(dim, coordinate) for dim, coordinate in enumerate(self.origin))
