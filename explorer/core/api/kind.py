@@ -1,0 +1,76 @@
+"""The analysis of the four kinds of API call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from explorer.core.api import broadcast, copy, copy_findings, reduce, reduce_findings, transpose
+from explorer.core.api.case import BroadcastCase, CopyCase, ReduceCase, TileCase, TransposeCase
+from explorer.core.api.findings import ApiFinding, RefusedError
+from explorer.core.api.tile import C_TYPES
+from explorer.core.kinds import Kind
+from explorer.core.replay import Replay
+from explorer.core.report import AnyReport, Report, Status, Trace, Verdict
+
+CaseT = TypeVar("CaseT", bound=TileCase)
+PlanT = TypeVar("PlanT")
+
+
+@dataclass(frozen=True, slots=True)
+class _Analysis(Generic[CaseT, PlanT]):
+    """The steps of one kind. The report's decision is the plan, or None for a case that is refused."""
+
+    plan: Callable[[CaseT, Trace], PlanT]
+    add_findings: Callable[[CaseT, PlanT, Trace], None]
+    verdict: Callable[[CaseT, PlanT], Verdict]
+    result: Callable[[CaseT, PlanT], object]
+
+    def __call__(self, case: CaseT) -> Report[CaseT, PlanT | None]:
+        trace = Trace()
+        try:
+            if not trace.check("Has the dtype a C type?", case.dtype in C_TYPES, dtype=case.dtype):
+                reason = f"The generator has no C type for {case.dtype}. It knows {', '.join(C_TYPES)}."
+                raise RefusedError(ApiFinding.UNSUPPORTED_DTYPE, reason)
+            plan = self.plan(case, trace)
+        except RefusedError as refusal:
+            trace.find(refusal.what, str(refusal))
+            return trace.report(case, Status.REJECTED, Verdict("No call is generated", str(refusal)), None, {})
+        self.add_findings(case, plan, trace)
+        return trace.report(case, Status.OK, self.verdict(case, plan), plan, self.result(case, plan))
+
+
+def _replay(report: AnyReport) -> Replay | None:
+    from explorer.core.api.replay import replay_call  # Only replay needs NumPy.
+
+    return replay_call(report)
+
+
+COPY = Kind(
+    CopyCase,
+    _Analysis(copy.plan_copy, copy_findings.add_copy_findings, copy_findings.copy_verdict, copy.copy_result),
+    _replay,
+)
+REDUCE = Kind(
+    ReduceCase,
+    _Analysis(
+        reduce.plan_reduce, reduce_findings.add_reduce_findings, reduce_findings.reduce_verdict, reduce.reduce_result
+    ),
+    _replay,
+)
+TRANSPOSE = Kind(
+    TransposeCase,
+    _Analysis(
+        transpose.plan_transpose, transpose.add_transpose_findings, transpose.transpose_verdict, lambda _, plan: plan
+    ),
+    _replay,
+)
+BROADCAST = Kind(
+    BroadcastCase,
+    _Analysis(
+        broadcast.plan_broadcast,
+        broadcast.add_broadcast_findings,
+        broadcast.broadcast_verdict,
+        broadcast.broadcast_result,
+    ),
+    _replay,
+)
