@@ -78,7 +78,8 @@ class _Drawing:
             self._box(left, right, row, node.title, node.note, node.colour if is_reached else None)
             return row + 1
         step = self.steps.get(node.text) if is_reached else None
-        self._box(left, right, row, node.text, named_values(step.values) if step else "", step and DATA_ALTERNATE)
+        numbers, fill = (named_values(step.values), DATA_ALTERNATE) if step else ("", None)
+        self._box(left, right, row, node.text, numbers, fill)
         went_yes = step is not None and step.outcome == Truth.TRUE
         went_no = step is not None and not went_yes
 

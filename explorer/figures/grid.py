@@ -137,6 +137,7 @@ def _axis(labels: Sequence[object], title: str, domain: tuple[float, float], anc
         "tickvals": list(range(0, len(labels), step)),
         "ticktext": [plain(label) for label in labels[::step]],
         "tickfont": {"size": 11},
+        "ticks": "",
         "showgrid": False,
         "fixedrange": True,
     }

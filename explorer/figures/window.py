@@ -30,7 +30,9 @@ class Window:
         """
         by_preference = sorted(range(len(sizes)), key=lambda dim: (sizes[dim] > 1, dim))
         *row_dims, column_dim = sorted(by_preference[-2:])
-        return cls(tuple(sizes), row_dims[0] if row_dims else None, column_dim, (0,) * len(sizes), max_rows, max_columns)
+        return cls(
+            tuple(sizes), row_dims[0] if row_dims else None, column_dim, (0,) * len(sizes), max_rows, max_columns
+        )
 
     def showing(self, index: Sequence[int]) -> Self:
         """Return the window moved so that it holds the element; along a dimension where it already does, it stays."""
@@ -40,6 +42,14 @@ class Window:
             centred = max(0, min(coordinate - extent // 2, self.sizes[dim] - extent))
             origin.append(self.origin[dim] if coordinate in self.along(dim) else centred)
         return replace(self, origin=tuple(origin))
+
+    def checked(self, index: Index | None) -> Index | None:
+        """Return the index if the tensor has such an element. One that was clicked before an edit may be gone."""
+        if index is None or len(index) != len(self.sizes):
+            return None
+        return (
+            index if all(0 <= coordinate < size for coordinate, size in zip(index, self.sizes, strict=True)) else None
+        )
 
     def along(self, dim: int) -> range:
         """Return the coordinates shown on a dimension."""

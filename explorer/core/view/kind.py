@@ -1,12 +1,29 @@
 """The analysis of a `view` case."""
 
+from dataclasses import dataclass, replace
+
 from explorer.core.kinds import Kind
 from explorer.core.report import Report, Status, Trace, Verdict
 from explorer.core.view.case import ViewCase
 from explorer.core.view.findings import ViewFinding, add_layout_findings, layout_verdict
 from explorer.core.view.layout import Classification, Layout, classify
 
-ViewReport = Report[ViewCase, Classification | None]
+
+@dataclass(frozen=True, slots=True)
+class ViewDecision:
+    """The view's class, and for a chain the class after each step (None for a scalar)."""
+
+    classification: Classification
+    chain_layouts: tuple[Layout | None, ...]
+
+    @property
+    def lost_dense_at(self) -> int | None:
+        """The step of the chain since which the view has not been dense."""
+        dense_steps = [step for step, layout in enumerate(self.chain_layouts) if layout is Layout.DENSE]
+        return dense_steps[-1] + 1 if dense_steps and self.chain_layouts[-1] is not Layout.DENSE else None
+
+
+ViewReport = Report[ViewCase, ViewDecision | None]
 
 
 def analyze_view(case: ViewCase) -> ViewReport:
@@ -17,7 +34,8 @@ def analyze_view(case: ViewCase) -> ViewReport:
         "offset": chain.steps[-1].offset if chain else 0,
         "torch_contiguous": view.torch_contiguous,
     }
-    for step in chain.steps if chain else ():
+    steps = chain.steps if chain else ()
+    for step in steps:
         if step.copied:
             trace.find(ViewFinding.COPIED, f"{step.text} copies the data into new memory.", step.text)
     if not trace.check("Does the view have a dimension?", view.rank > 0, rank=view.rank):
@@ -25,7 +43,8 @@ def analyze_view(case: ViewCase) -> ViewReport:
         trace.find(ViewFinding.EMPTY, reason)
         return trace.report(case, Status.REJECTED, Verdict("No layout", reason), None, result)
 
-    classification = classify(view, case.allow_non_overlapping_zero_stride, trace)
+    allow_gapped_broadcast = case.allow_non_overlapping_zero_stride
+    classification = classify(view, allow_gapped_broadcast, trace)
     add_layout_findings(view, classification, trace)
     result |= {
         "layout": classification.layout,
@@ -38,7 +57,11 @@ def analyze_view(case: ViewCase) -> ViewReport:
         "max_offset": view.max_offset,
     }
     status = Status.REJECTED if classification.layout is Layout.UNSUPPORTED else Status.OK
-    return trace.report(case, status, layout_verdict(view, classification), classification, result)
+    layouts = tuple(classify(step.view, allow_gapped_broadcast).layout if step.view.rank else None for step in steps)
+    decision, verdict = ViewDecision(classification, layouts), layout_verdict(view, classification)
+    if (lost := decision.lost_dense_at) is not None:
+        verdict = replace(verdict, reason=f"{verdict.reason} It was dense until {steps[lost].text}.")
+    return trace.report(case, status, verdict, decision, result)
 
 
 VIEW = Kind(ViewCase, analyze_view)

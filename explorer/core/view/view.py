@@ -1,6 +1,6 @@
 """A sizes/strides view, and what can be said of it without classifying it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -89,17 +89,39 @@ class View:
     @property
     def is_dense(self) -> bool:
         """`IsDense`: every stride is row-major, those of size-1 dimensions too."""
-        return _is_row_major(self.dims)
+        return self._is_row_major(range(self.rank))
 
     @property
     def valid_output(self) -> bool:
         """`ValidateIndirectLoadOutputLayout`: row-major, size-1 dimensions aside."""
-        return _is_row_major([(size, stride) for size, stride in self.dims if size != 1])
+        return self._is_row_major(self.non_unit_dims)
 
     def dense_equivalent(self, output_sizes: Sequence[Expr]) -> bool:
         """`IsDenseEquivalentView`: row-major, size-1 and stride-0 dimensions aside, with the output's element count."""
-        moving = [(size, stride) for size, stride in self.dims if size != 1 and stride != 0]
-        return _is_row_major(moving) and product(size for size, _ in moving) == product(output_sizes)
+        return self._is_row_major(self.moving_dims) and self.moving_elements == product(output_sizes)
+
+    @property
+    def non_unit_dims(self) -> list[int]:
+        return [dim for dim, size in enumerate(self.sizes) if size != 1]
+
+    @property
+    def moving_dims(self) -> list[int]:
+        """The dimensions along which the address changes."""
+        return [dim for dim in self.non_unit_dims if self.strides[dim] != 0]
+
+    @property
+    def moving_elements(self) -> Expr:
+        return product(self.sizes[dim] for dim in self.moving_dims)
+
+    def row_major_strides(self, dims: Sequence[int]) -> Iterator[tuple[int, Expr]]:
+        """Yield each of the dimensions, innermost first, with the stride that it needs if the others are left out."""
+        needed: Expr = 1
+        for dim in reversed(dims):
+            yield dim, needed
+            needed = needed * self.sizes[dim]
+
+    def _is_row_major(self, dims: Sequence[int]) -> bool:
+        return all(self.strides[dim] == needed for dim, needed in self.row_major_strides(dims))
 
     @property
     def torch_contiguous(self) -> bool:
@@ -111,12 +133,3 @@ def _dim_kind(size: Expr, stride: Expr) -> DimKind:
     if is_less(size, 1) or is_less(stride, 0):
         return DimKind.ILLEGAL
     return DimKind.ZERO_STRIDE if stride == 0 else DimKind.REGULAR
-
-
-def _is_row_major(dims: Sequence[tuple[Expr, Expr]]) -> bool:
-    expected: Expr = 1
-    for size, stride in reversed(dims):
-        if stride != expected:
-            return False
-        expected = expected * size
-    return True

@@ -1,0 +1,65 @@
+"""The layout class after every step of a chain."""
+
+import plotly.graph_objects as go
+
+from explorer.core.view.chain import Chain
+from explorer.core.view.kind import ViewDecision
+from explorer.core.words import shortened
+from explorer.figures.theme import ALARM, HIDDEN_AXIS, INK, LAYOUT_COLOURS, MUTED, NEUTRAL, TEXT, new_figure, plain
+
+ROW_PIXELS = 58
+CLASS_X, CLASS_WIDTH = 0.42, 0.2
+
+
+def chain_figure(chain: Chain, decision: ViewDecision) -> go.Figure:
+    rows, lost = list(range(len(chain.steps))), decision.lost_dense_at
+    classes = go.Bar(
+        orientation="h",
+        y=rows,
+        x=[CLASS_WIDTH] * len(rows),
+        base=CLASS_X,
+        width=0.62,
+        text=[f"<b>{layout or 'scalar'}</b>" for layout in decision.chain_layouts],
+        textposition="inside",
+        insidetextanchor="middle",
+        textfont={"color": INK},
+        hovertext=[
+            f"{plain(shortened(step.text, 120))}<br>{plain(shortened(str(step.view), 120))}" for step in chain.steps
+        ],
+        hoverinfo="text",
+        marker={
+            "color": [LAYOUT_COLOURS[layout] if layout else NEUTRAL for layout in decision.chain_layouts],
+            "line": {"color": TEXT, "width": [3 if row == lost else 0 for row in rows]},
+        },
+    )
+    operations, views = [], []
+    for row, step in enumerate(chain.steps):
+        note = f'<br><b><span style="color:{ALARM}">this step loses dense</span></b>' if row == lost else ""
+        operations.append(plain(shortened(step.text, 52)) + ("<br><b>copies the data</b>" if step.copied else note))
+        offset = f", offset {step.offset}" if step.offset != 0 else ""
+        sizes, strides = str(step.view).split("] / [")
+        views.append(
+            f"sizes {plain(shortened(sizes + ']', 46))}<br>strides {plain(shortened(f'[{strides}{offset}', 46))}"
+        )
+    arrows = go.Scatter(
+        x=[CLASS_X + CLASS_WIDTH / 2] * (len(rows) - 1),
+        y=[row + 0.5 for row in rows[:-1]],
+        mode="markers",
+        marker={"symbol": "triangle-down", "size": 11, "color": MUTED},
+        hoverinfo="skip",
+    )
+    texts = [
+        go.Scatter(x=[x] * len(rows), y=rows, text=text, mode="text", textposition=position, hoverinfo="skip")
+        for x, text, position in (
+            (CLASS_X - 0.015, operations, "middle left"),
+            (CLASS_X + CLASS_WIDTH + 0.015, views, "middle right"),
+        )
+    ]
+    return new_figure(
+        [classes, arrows, *texts],
+        len(rows) * ROW_PIXELS + 20,
+        showlegend=False,
+        margin={"t": 10},
+        xaxis=HIDDEN_AXIS | {"range": [0, 1]},
+        yaxis=HIDDEN_AXIS | {"range": [len(rows) - 0.5, -0.5]},
+    )

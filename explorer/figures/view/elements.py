@@ -1,0 +1,104 @@
+"""A view's logical elements, above the memory that they occupy."""
+
+from collections.abc import Callable
+from functools import cache
+
+import plotly.graph_objects as go
+
+from explorer.core.view.addresses import AddressMap, Aliases
+from explorer.core.words import listed
+from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.theme import CHOSEN, DATA, DATA_ALTERNATE, FAINT, NEUTRAL, SHARED
+from explorer.figures.window import Index, Window
+
+MEMORY_COLUMNS = 32
+MEMORY_ROWS = 6
+ROW_PIXELS = 44
+HEIGHT = 420
+GAP_PIXELS, FRAME_PIXELS = 66, 100
+LEGEND = {
+    "element (shades alternate by row)": DATA,
+    "shared address (×elements)": SHARED,
+    "element outside the window": NEUTRAL,
+    "skipped": FAINT,
+    "clicked": CHOSEN,
+}
+
+
+def elements_figure(addresses: AddressMap, window: Window, picked: Index | None = None) -> go.Figure:
+    """Return the window's elements and their stretch of memory. A click sends an element's index."""
+    aliases = cache(addresses.aliases)
+    lit = None if picked is None else addresses.address(picked)
+    shown = {addresses.address(index): (row, index) for row, line in enumerate(window.indices) for index in line}
+
+    def colour(address: int) -> str:
+        if address == lit:
+            return CHOSEN
+        if address not in shown:
+            return NEUTRAL
+        return SHARED if aliases(address).count > 1 else (DATA, DATA_ALTERNATE)[shown[address][0] % 2]
+
+    def element_cell(index: Index) -> Cell:
+        address = addresses.address(index)
+        hover = f"element {listed(index)}\naddress {address:,}"
+        return Cell(colour(address), _short(address, 7), hover, listed(index), outlined=address == lit)
+
+    def memory_cell(address: int) -> Cell:
+        found = aliases(address)
+        hover = f"address {address:,}\n{describe_aliases(found)}"
+        if address not in shown and not found.count:
+            return Cell(FAINT, hover=hover) if found.is_exact else Cell(NEUTRAL, "?", hover)
+        label = _short(address, 4) + (f"\n×{found.count if found.count < 1000 else '…'}" if found.count > 1 else "")
+        index = shown[address][1] if address in shown else found.first[0]
+        return Cell(colour(address), label, hover, listed(index), outlined=address == lit)
+
+    elements = Panel.of_window("elements", "Elements, each labelled with its address", window, element_cell)
+    memory = _memory_panel(addresses, sorted(shown), lit, memory_cell)
+    upper, lower = len(elements.cells), len(memory.cells)
+    row_pixels = min(ROW_PIXELS, (HEIGHT - FRAME_PIXELS - GAP_PIXELS) / (upper + lower))
+    plot_pixels = (upper + lower) * row_pixels + GAP_PIXELS
+    domains = [
+        ((0.0, min(1.0, len(window.columns) / 10)), (1 - upper * row_pixels / plot_pixels, 1.0)),
+        ((0.0, min(1.0, len(memory.column_labels) / 16)), (0.0, lower * row_pixels / plot_pixels)),
+    ]
+    used = {cell.colour for panel in (elements, memory) for line in panel.cells for cell in line if cell}
+    legend = {label: fill for label, fill in LEGEND.items() if fill in used}
+    return grid_figure([elements, memory], legend, domains=domains, height=round(plot_pixels) + FRAME_PIXELS)
+
+
+def describe_aliases(aliases: Aliases) -> str:
+    if not aliases.count:
+        return "skipped: no element lies here" if aliases.is_exact else "too many overlaps to search"
+    if aliases.count == 1 and aliases.is_exact:
+        return f"element {listed(aliases.first[0])}"
+    examples = ", ".join(map(listed, aliases.first[:4])) + ", …" * (aliases.count > 4)
+    return f"shared by {'' if aliases.is_exact else 'at least '}{aliases.count:,} elements: {examples}"
+
+
+def _memory_panel(addresses: AddressMap, shown: list[int], lit: int | None, cell_at: Callable[[int], Cell]) -> Panel:
+    lowest, highest = addresses.bounds
+    lines = range(shown[0] // MEMORY_COLUMNS, shown[-1] // MEMORY_COLUMNS + 1)
+    wanted = (
+        list(lines) if lines.stop - lines.start <= MEMORY_ROWS else sorted({each // MEMORY_COLUMNS for each in shown})
+    )
+    if lit is not None and lit // MEMORY_COLUMNS not in wanted[:MEMORY_ROWS]:
+        wanted = sorted(
+            sorted({*wanted, lit // MEMORY_COLUMNS}, key=lambda line: abs(line - lit // MEMORY_COLUMNS))[:MEMORY_ROWS]
+        )
+    starts = [line * MEMORY_COLUMNS for line in wanted[:MEMORY_ROWS]]
+    columns = min(MEMORY_COLUMNS, highest + 1 - starts[0])
+    cells = [
+        [cell_at(start + column) if start + column <= highest else None for column in range(columns)]
+        for start in starts
+    ]
+    is_whole = len(starts) == highest // MEMORY_COLUMNS - lowest // MEMORY_COLUMNS + 1
+    extent = f"addresses {lowest:,} to {highest:,}, in elements"
+    title = f"Memory: {extent}" if is_whole else f"Memory: {len(starts)} rows near the elements above, out of {extent}"
+    return Panel(
+        "memory", title, cells, [f"{start:,}" for start in starts], [f"+{column}" for column in range(columns)]
+    )
+
+
+def _short(address: int, digits: int) -> str:
+    text = str(address)
+    return text if len(text) <= digits else f"…{text[1 - digits :]}"

@@ -1,0 +1,151 @@
+"""The classifier's walk: each dimension's stride against the span of the dimensions inside it."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+
+from explorer.core.view.case import ViewCase
+from explorer.core.view.findings import describe_visit
+from explorer.core.view.layout import Classification, Fit, Visit
+from explorer.core.words import shortened
+from explorer.figures.theme import (
+    BAD,
+    DATA,
+    DATA_ALTERNATE,
+    FAINT,
+    GOOD,
+    HIDDEN_AXIS,
+    INK,
+    MUTED,
+    PADDING,
+    SHARED,
+    TEXT,
+    legend_traces,
+    new_figure,
+    plain,
+)
+
+MAX_ROWS = 12
+ROW_PIXELS = 84
+BARS_WIDTH = 0.74
+LANE = 0.3
+LEAST_SHARE = 0.12  # Of a row, so that a gap of 1 beside a span of a million stays in sight.
+FIT_COLOURS = {
+    Fit.TIGHT: GOOD,
+    Fit.GAP: PADDING,
+    Fit.DIFFERS: PADDING,
+    Fit.BROADCAST: SHARED,
+    Fit.OVERLAP: BAD,
+    Fit.UNPROVEN: BAD,
+    Fit.ILLEGAL: BAD,
+}
+
+
+def walk_figure(case: ViewCase, classification: Classification) -> go.Figure:
+    """Return a row for each dimension, in the order walked. Each row has its own scale."""
+    view, visits = case.view, {visit.dim: visit for visit in classification.walk}
+    deciding = classification.first(Fit.OVERLAP, Fit.UNPROVEN, Fit.ILLEGAL, Fit.DIFFERS) or classification.first(
+        Fit.GAP
+    )
+    innermost = min(view.rank, (deciding.dim if deciding else view.rank) + MAX_ROWS - 1)
+    dims = list(reversed(range(innermost)))[:MAX_ROWS]
+    bars: list[dict[str, Any]] = []
+    labels = []
+    for row, dim in enumerate(dims):
+        if visit := visits.get(dim):
+            bars += _bars(case, visit, row)
+            labels.append(_outcome_label(case, visit, row, is_deciding=visit is deciding))
+        else:
+            why = "not reached: the walk has stopped" if visits else "not tested: a size is symbolic"
+            bars.append(_bar(row, 0, 1, FAINT, why, why, lane=2 * LANE))
+    bar_trace = go.Bar(
+        orientation="h",
+        **{key: [bar[key] for bar in bars] for key in ("x", "y", "base", "width", "text", "hovertext")},
+        marker={"color": [bar["colour"] for bar in bars], "line": {"color": MUTED, "width": 0.5}},
+        textfont={"color": [TEXT if bar["colour"] == FAINT else INK for bar in bars], "size": 12},
+        textposition="inside",
+        insidetextanchor="middle",
+        textangle=0,
+        hoverinfo="text",
+        showlegend=False,
+    )
+    names = [
+        f"<b>dim {dim}</b><br>size {_brief(view.sizes[dim])}<br>stride {_brief(view.strides[dim])}" for dim in dims
+    ]
+    legend = {"span of the dimensions inside": DATA, "the same, one stride on": DATA_ALTERNATE}
+    title = "address →  (each row to its own scale" + (
+        f"; {len(dims)} of {view.rank} dimensions)" if len(dims) < view.rank else ")"
+    )
+    return new_figure(
+        [bar_trace, *legend_traces(legend)],
+        len(dims) * ROW_PIXELS + 80,
+        barmode="overlay",
+        annotations=labels,
+        margin={"t": 8, "b": 64},
+        xaxis=HIDDEN_AXIS
+        | {"visible": True, "range": [0, 1], "showticklabels": False, "showgrid": False, "title": title},
+        yaxis={
+            "range": [len(dims) - 0.5, -0.5],
+            "tickvals": list(range(len(dims))),
+            "ticktext": names,
+            "ticklabelstandoff": 10,
+            "showgrid": False,
+            "fixedrange": True,
+        },
+    )
+
+
+def _bars(case: ViewCase, visit: Visit, row: int) -> list[dict[str, Any]]:
+    view = case.view
+    size, stride, hover = view.sizes[visit.dim], view.strides[visit.dim], describe_visit(view, visit)
+    if visit.fit is Fit.ILLEGAL:
+        return [_bar(row, 0, 1, BAD, hover, hover, lane=2 * LANE)]
+    span, step = max(case.example(visit.span), 1), max(case.example(stride), 0)
+    width = min(max(span / (span + step), LEAST_SHARE), 1 - LEAST_SHARE) if step else 0.5
+    if step and step != span:
+        width = min(width, 0.5 - LEAST_SHARE / 2) if step > span else max(width, 0.5 + LEAST_SHARE / 2)
+    start = 1 - width if step else 0
+    second = (FAINT, "size 1: no such step") if size == 1 else (DATA_ALTERNATE, f"next, from {_brief(stride)}")
+    bars = [
+        _bar(row - LANE / 2, 0, width, DATA, f"span {_brief(visit.span)}", hover),
+        _bar(row + LANE / 2, start, start + width, *second, hover),
+    ]
+    if visit.fit is Fit.GAP:
+        bars.append(_bar(row, width, start, PADDING, f"gap {_brief(stride - visit.span)}", hover, lane=2 * LANE))
+    elif visit.fit is Fit.OVERLAP:
+        bars.append(_bar(row - LANE / 2, start, width, BAD, f"overlap {_brief(visit.span - stride)}", hover))
+        bars[0] = _bar(row - LANE / 2, 0, start, DATA, f"span {_brief(visit.span)}", hover)
+    return bars
+
+
+def _bar(y: float, start: float, end: float, colour: str, text: str, hover: str, lane: float = LANE) -> dict[str, Any]:
+    place = {"y": y, "base": start * BARS_WIDTH, "x": (end - start) * BARS_WIDTH, "width": lane}
+    return place | {"colour": colour, "text": text, "hovertext": plain(shortened(hover, 160))}
+
+
+def _outcome_label(case: ViewCase, visit: Visit, row: int, *, is_deciding: bool) -> dict[str, Any]:
+    stride, span = _brief(case.view.strides[visit.dim], 10), _brief(visit.span, 10)
+    text = {
+        Fit.TIGHT: f"tight: {stride} = {span}",
+        Fit.GAP: f"gap: {stride} &gt; {span}",
+        Fit.DIFFERS: f"{stride} is not provably {span}",
+        Fit.BROADCAST: "broadcast: stride 0",
+        Fit.OVERLAP: f"overlap: {stride} &lt; {span}",
+        Fit.UNPROVEN: f"unknown: {stride} &lt; {span}?",
+        Fit.ILLEGAL: "illegal",
+    }[visit.fit]
+    emphasis = {"bordercolor": TEXT, "borderwidth": 2} if is_deciding else {}
+    return {
+        "text": f"<b>{text}</b><br>this decides the class" if is_deciding else text,
+        "x": BARS_WIDTH + 0.02,
+        "y": row,
+        "xanchor": "left",
+        "bgcolor": FIT_COLOURS[visit.fit],
+        "borderpad": 5,
+        "font": {"color": INK},
+        **emphasis,
+    }
+
+
+def _brief(value: object, length: int = 22) -> str:
+    return plain(shortened(str(value), max(length, 14)))

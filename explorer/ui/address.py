@@ -1,0 +1,51 @@
+"""The page's address. `?sample=` and `?case=` open a case, and it follows the edits, so a reload loses none."""
+
+from collections import deque
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from explorer.core.case import Case, InvalidCase
+from explorer.formats.link import pack_case
+from explorer.formats.reading import read_text
+from explorer.formats.samples import load_sample
+from explorer.ui.session import open_case
+from explorer.ui.workspace import Workspace
+
+REMEMBERED_QUERIES = 20
+# `st.query_params` would add a history entry for every edit.
+_REPLACE_QUERY = "export default ({ data }) => history.replaceState(history.state, '', location.pathname + data.query)"
+
+
+def open_address(page: str) -> InvalidCase | None:
+    """Open the case that a newly visited address names, or return why it cannot be opened."""
+    asked = {name: st.query_params[name] for name in ("sample", "case") if name in st.query_params}
+    query = f"?{urlencode(asked)}" if asked else ""
+    seen, st.session_state["seen_address"] = st.session_state.get("seen_address"), (page, query)
+    if not asked or seen == (page, query) or (page, hash(query)) in _written_queries():
+        return None
+    case = read_text(f"?case={asked['case']}")[0] if "case" in asked else load_sample(asked["sample"])
+    if isinstance(case, InvalidCase):
+        return case
+    open_case(case, is_sample="case" not in asked)
+    return None
+
+
+def case_query(workspace: Workspace) -> str | None:
+    """Return the query string that opens the workspace's case, or None if it is too big for a link."""
+    case: Case = workspace.case
+    token = workspace.cached("link token", lambda: pack_case(case))
+    return None if token is None else f"?case={token}"
+
+
+def write_address(workspace: Workspace) -> None:
+    query = f"?{urlencode({'sample': workspace.sample})}" if workspace.sample else case_query(workspace) or ""
+    if (written := (workspace.page, hash(query))) not in _written_queries():
+        _written_queries().append(written)
+    st.components.v2.component("address", js=_REPLACE_QUERY)(key="address", data={"query": query})
+
+
+def _written_queries() -> deque[tuple[str, int]]:
+    """The browser sends these back with later edits, and they must not reopen an older case."""
+    written: deque[tuple[str, int]] = st.session_state.setdefault("written_queries", deque(maxlen=REMEMBERED_QUERIES))
+    return written

@@ -1,0 +1,56 @@
+// Draws a figure with Plotly.react, which keeps pan and zoom, and sends clicks and visible ranges back.
+
+function loadPlotly() {
+  window.plotlyLoaded ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    Object.assign(script, { src: "plotly.min.js", onload: () => resolve(window.Plotly), onerror: reject });
+    document.head.append(script);
+  });
+  return window.plotlyLoaded;
+}
+
+// A theme switch reruns no Python, so the page's colours are put in here.
+function inPageColours(data, element) {
+  const style = getComputedStyle(element);
+  let text = data.figure;
+  for (const [colour, variable] of Object.entries(data.colours)) {
+    text = text.replaceAll(JSON.stringify(colour), JSON.stringify(style.getPropertyValue(variable).trim()));
+  }
+  return text;
+}
+
+function listen(plot) {
+  plot.on("plotly_click", ({ points: [point] }) => {
+    const { data, setTriggerValue } = plot.component;
+    const pick = { trace: point.data.name ?? "", x: point.x, y: point.y, data: point.customdata ?? null };
+    if (data.sendsClicks) setTriggerValue("click", pick);
+  });
+  plot.on("plotly_relayout", (change) => {
+    const { data, setTriggerValue } = plot.component;
+    const moved = Object.keys(change).some((key) => key.includes("range"));
+    if (data.sendsRanges && moved) setTriggerValue("zoom", { x: plot.layout.xaxis.range, y: plot.layout.yaxis.range });
+  });
+  new ResizeObserver(() => plot.offsetParent && window.Plotly.Plots.resize(plot)).observe(plot);
+}
+
+async function draw(plot) {
+  const Plotly = await loadPlotly();
+  const { data } = plot.component;
+  const text = inPageColours(data, plot);
+  if (text !== plot.drawnText) {
+    const isFirst = plot.drawnText === undefined;
+    plot.drawnText = text;
+    await Plotly.react(plot, { ...JSON.parse(text), config: data.config });
+    if (isFirst) listen(plot);
+  }
+  plot.ariaBusy = "false";
+}
+
+export default function (component) {
+  const plot = component.parentElement.querySelector(".chart");
+  plot.component = component;
+  plot.dataset.chart = component.data.name;
+  plot.style.height = `${component.data.height}px`;
+  plot.ariaBusy = "true";
+  draw(plot);
+}

@@ -1,0 +1,75 @@
+"""The one chart component. `st.plotly_chart` reports no clicks on heatmaps, and loses the zoom at every redraw."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from explorer.figures.theme import PAPER, TEXT
+
+_SCRIPT = files("explorer.ui").joinpath("chart.js").read_text(encoding="utf-8")
+_PAGE_COLOURS = {TEXT: "--st-text-color", PAPER: "--st-background-color"}
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """A clicked point: its trace's name, its place, and its `customdata`."""
+
+    trace: str
+    x: Any
+    y: Any
+    data: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Ranges:
+    """What is visible of a figure's first two axes."""
+
+    x: list[float]
+    y: list[float]
+
+
+def show_chart(
+    figure: go.Figure,
+    name: str,
+    on_click: Callable[[Pick], None] | None = None,
+    on_zoom: Callable[[Ranges], None] | None = None,
+    *,
+    scroll_zoom: bool = False,
+) -> None:
+    """Draw a figure. `name` is unique on the page. The callbacks run before the page does, like a widget's.
+
+    Pan and zoom survive a redraw for as long as the figure's `uirevision` stays the same.
+    """
+    key = f"chart-{name}"
+
+    def clicked() -> None:
+        if on_click and (point := st.session_state[key].get("click")):
+            on_click(Pick(**point))
+
+    def zoomed() -> None:
+        if on_zoom and (ranges := st.session_state[key].get("zoom")):
+            on_zoom(Ranges(**ranges))
+
+    config = {
+        "displaylogo": False,
+        "scrollZoom": scroll_zoom,
+        "showTips": False,
+        "modeBarButtons": [["toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
+        "toImageButtonOptions": {"format": "svg", "filename": name},
+    }
+    data = {
+        "name": name,
+        "figure": figure.to_json(validate=False),
+        "height": figure.layout.height,
+        "colours": _PAGE_COLOURS,
+        "config": config,
+        "sendsClicks": on_click is not None,
+        "sendsRanges": on_zoom is not None,
+    }
+    # Registered on each use, since the registry belongs to the running server and not to this module.
+    chart = st.components.v2.component("chart", html='<div class="chart"></div>', js=_SCRIPT, isolate_styles=False)
+    chart(key=key, data=data, on_click_change=clicked, on_zoom_change=zoomed)

@@ -1,0 +1,31 @@
+"""The script that Streamlit runs for every event."""
+
+from functools import partial
+from importlib.resources import files
+
+import streamlit as st
+
+from explorer.ui.address import open_address
+from explorer.ui.page import show_case_page
+from explorer.ui.page_table import CASE_PAGES
+from explorer.ui.pages.home import show_home
+from explorer.ui.session import take_destination
+from explorer.ui.text import show_error
+
+_STYLE = files("explorer.ui").joinpath("style.css").read_text(encoding="utf-8")
+
+
+def main() -> None:
+    st.set_page_config(layout="wide", initial_sidebar_state=310)
+    pages = {"": st.Page(show_home, title="CANN Explorer", default=True)} | {
+        entry.path: st.Page(partial(show_case_page, entry), title=entry.title, url_path=entry.path)
+        for entry in CASE_PAGES
+    }
+    page = st.navigation(list(pages.values()), position="top")
+    unopened = open_address(page.url_path)
+    if (destination := take_destination()) not in (None, page.url_path):
+        st.switch_page(pages[destination or ""])
+    st.html(f"<style>{_STYLE}</style>")
+    if unopened:
+        show_error(f"This address could not be opened. {unopened.errors[0]}")
+    page.run()

@@ -1,0 +1,120 @@
+"""The frame of every page that edits a case: the form at the side, then verdict, pictures and report."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pkgutil import resolve_name
+
+import streamlit as st
+
+from explorer.core.analysis import replay
+from explorer.core.case import Case
+from explorer.core.errors import CaseError
+from explorer.core.report import AnyReport
+from explorer.formats.samples import load_sample, sample_paths
+from explorer.ui.address import write_address
+from explorer.ui.fields import example_value_fields, set_widget
+from explorer.ui.opening import show_opener
+from explorer.ui.page_table import PageEntry
+from explorer.ui.report_parts import show_findings, show_result, show_steps, show_verdict
+from explorer.ui.session import open_case, workspaces
+from explorer.ui.share import show_share
+from explorer.ui.text import show_caption, show_error
+from explorer.ui.workspace import Workspace
+
+Part = Callable[[Workspace], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """What is particular to one page.
+
+    `form` fills the sidebar. `pictures` gives the tabs that a report has, the main one first; each draws
+    `workspace.pictured`, and may raise `CaseError` to say why it cannot. `findings` replaces the plain list.
+    """
+
+    first_sample: str
+    form: Part
+    pictures: Callable[[AnyReport], Mapping[str, Part]]
+    findings: Part = lambda workspace: show_findings(workspace.report.findings)
+
+
+def show_case_page(entry: PageEntry) -> None:
+    page: Page = resolve_name(f"explorer.ui.pages.{entry.path}:PAGE")
+    if entry.path not in workspaces():
+        workspaces()[entry.path] = Workspace(entry.path, _sample(page.first_sample), is_sample=True)
+    workspace = workspaces()[entry.path]
+    with st.sidebar:
+        _show_case_choice(entry, workspace)
+        page.form(workspace)
+        example_value_fields(workspace)
+
+    outcome = workspace.cached("replay", lambda: replay(workspace.report))
+    with st.container():
+        show_verdict(workspace.report, outcome)
+        if (problems := workspace.problems) and (workspace.typed or workspace.pictured is not workspace.report):
+            show_error(f"Showing the last good case. {problems[0]}")
+    with st.container():
+        if workspace.pictured.case is not None:
+            show_tabs(workspace, "pictures", page.pictures(workspace.pictured))
+    report_tabs: dict[str, Part] = {
+        "Findings": page.findings,
+        "Why": lambda workspace: show_steps(workspace.report.steps),
+        "Details": lambda workspace: show_result(workspace.report, outcome),
+        "Share": show_share,
+    }
+    show_tabs(workspace, "report", report_tabs)
+    write_address(workspace)
+
+
+def show_tabs(workspace: Workspace, name: str, parts: Mapping[str, Part]) -> None:
+    """Show tabs, building only the open one. It stays open for as long as it is among them."""
+    if not parts:
+        return
+    key = f"{workspace.page}-tabs-{name}"
+    if st.session_state.get(key) not in parts:
+        st.session_state[key] = next(iter(parts))
+    for tab, part in zip(st.tabs(list(parts), key=key, on_change="rerun"), parts.values(), strict=True):
+        if tab.open:
+            with tab:
+                try:
+                    part(workspace)
+                except CaseError as error:
+                    show_error(str(error))
+
+
+def _show_case_choice(entry: PageEntry, workspace: Workspace) -> None:
+    key, paths = f"{entry.path}-sample", sample_paths(*entry.kinds)
+    set_widget(key, workspace.sample)
+    st.selectbox(
+        "Sample",
+        list(paths),
+        index=None,
+        key=key,
+        placeholder="Choose a sample",
+        label_visibility="collapsed",
+        format_func=lambda name: name.replace("_", " "),
+        on_change=lambda: _open_sample(st.session_state[key]),
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        with st.popover("Paste or upload", width="stretch"):
+            show_opener("sidebar")
+        step = partial(st.button, type="tertiary", width=32)
+        step(":material/undo:", key="undo", help="Undo", on_click=workspace.undo, disabled=not workspace.past)
+        step(":material/redo:", key="redo", help="Redo", on_click=workspace.redo, disabled=not workspace.future)
+    case = workspace.case
+    with st.container():
+        if about := case.description if workspace.sample else "\n".join(filter(None, [case.name, case.description])):
+            show_caption(about)
+
+
+def _open_sample(name: str | None) -> None:
+    if name:
+        open_case(_sample(name), is_sample=True)
+
+
+def _sample(name: str) -> Case:
+    case = load_sample(name)
+    if not isinstance(case, Case):
+        raise case.errors[0]
+    return case

@@ -1,0 +1,91 @@
+"""The View page."""
+
+import streamlit as st
+
+from explorer.core.dtypes import COMMON_DTYPES
+from explorer.core.expressions import split_list
+from explorer.core.view.addresses import AddressMap
+from explorer.core.view.kind import ViewReport
+from explorer.core.words import listed
+from explorer.figures.view.chain import chain_figure
+from explorer.figures.view.density import density_figure
+from explorer.figures.view.elements import describe_aliases, elements_figure
+from explorer.figures.view.walk import walk_figure
+from explorer.figures.window import Index
+from explorer.ui.chart import Pick, show_chart
+from explorer.ui.fields import choice_field, expressions, flag_field, text_field
+from explorer.ui.page import Page, Part
+from explorer.ui.text import show_caption, show_formula
+from explorer.ui.view_fields import chain_field, size_fields
+from explorer.ui.window_controls import window_controls
+from explorer.ui.workspace import Workspace
+
+
+def _form(workspace: Workspace) -> None:
+    chain_field(workspace)
+    size_fields(workspace, workspace.case)
+    with st.expander("More"):
+        chain = workspace.case.worked_chain
+        choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES, chain and chain.dtype, "No layout rule reads it.")
+        flag_field(
+            workspace,
+            "allow_non_overlapping_zero_stride",
+            "Allow a broadcast with a gap",
+            "The compiler allows it for SIMT and SK operands that come through a Broadcast.",
+        )
+        tip = "The shape whose element count `dense_equivalent` compares with."
+        text_field(workspace, "output_sizes", "Output sizes", expressions, placeholder="the sizes", tip=tip)
+
+
+def _pictures(report: ViewReport) -> dict[str, Part]:
+    if report.decision is None:
+        return {}
+    tabs: dict[str, Part] = {
+        "Elements and memory": _show_elements,
+        "Walk": _show_walk,
+        "Mask and density": _show_density,
+    }
+    return tabs | ({"Chain": _show_chain} if report.case.chain else {})
+
+
+def _show_elements(workspace: Workspace) -> None:
+    def pick(point: Pick) -> None:
+        workspace.marks["element"] = tuple(map(int, split_list(point.data))) if point.data else None
+
+    addresses = AddressMap.of(workspace.pictured.case)
+    window = window_controls(workspace, "elements", addresses.sizes, max_rows=6, hint="Click one to follow it.")
+    picked = window.checked(workspace.marks.get("element"))
+    show_chart(elements_figure(addresses, window, picked), "elements", pick)
+    if picked:
+        show_formula(_address_sum(addresses, picked))
+
+
+def _address_sum(addresses: AddressMap, index: Index) -> str:
+    terms = [f"{coordinate}×{stride}" for coordinate, stride in zip(index, addresses.strides, strict=True)]
+    offset = [f"offset {addresses.offset}"] if addresses.offset else []
+    address = addresses.address(index)
+    aliases = addresses.aliases(address)
+    sharing = f", {describe_aliases(aliases)}" if aliases.count > 1 else ""
+    return f"element {listed(index)} is at {' + '.join(offset + terms)} = {address}{sharing}"
+
+
+def _show_walk(workspace: Workspace) -> None:
+    show_caption(
+        "From the innermost dimension outwards, each stride is compared with the span of what lies inside it. "
+        "All tight is dense, a gap is strided, and an overlap is unsupported."
+    )
+    show_chart(walk_figure(workspace.pictured.case, workspace.pictured.decision.classification), "walk")
+
+
+def _show_density(workspace: Workspace) -> None:
+    show_caption(
+        "The stride mask and the physical repeats, above four notions of contiguous. None of them is the class dense."
+    )
+    show_chart(density_figure(workspace.pictured), "density")
+
+
+def _show_chain(workspace: Workspace) -> None:
+    show_chart(chain_figure(workspace.pictured.case.worked_chain, workspace.pictured.decision), "chain")
+
+
+PAGE = Page("sliced_rows", _form, _pictures)

@@ -1,0 +1,43 @@
+"""The web server: Streamlit's, with plotly's script served from the installed package."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from explorer.core.case import Case, InvalidCase
+from explorer.ui.main import main
+
+# `streamlit run app.py` takes the same options from .streamlit/config.toml.
+OPTIONS = {
+    "browser.gatherUsageStats": False,
+    "client.disableDataExport": True,  # A table's own CSV download would keep a leading `=`.
+    "client.showErrorLinks": False,
+    "client.toolbarMode": "viewer",
+    "runner.fastReruns": False,  # Two runs at once would share a workspace.
+    "runner.postScriptGC": False,
+    "server.address": "127.0.0.1",
+    "server.fileWatcherType": "none",
+    "server.showEmailPrompt": False,
+    "theme.baseFontSize": 15,
+    "theme.dark.primaryColor": "#5b9bd9",
+    "theme.light.primaryColor": "#2b6cb0",
+}
+
+
+def routes() -> list[Route]:
+    # Pages ask for the script by a relative address, so it is served under any base path.
+    return [Route("/{base:path}plotly.min.js", _plotly_script)]
+
+
+def run_server(cases: Sequence[Case | InvalidCase], host: str, port: int | None) -> None:
+    options = OPTIONS | {"server.address": host} | ({"server.port": port} if port else {})
+    st.App(main, routes=routes()).run(config=options)
+
+
+async def _plotly_script(_: Request) -> FileResponse:
+    script = files("plotly").joinpath("package_data", "plotly.min.js")
+    return FileResponse(str(script), headers={"Cache-Control": "max-age=86400"})

@@ -1,0 +1,32 @@
+"""Ways to take a case out of the page."""
+
+import json
+import re
+
+import streamlit as st
+
+from explorer.formats.case_json import case_text
+from explorer.formats.link import MAX_TOKEN_LENGTH
+from explorer.ui.address import case_query
+from explorer.ui.text import show_caption
+from explorer.ui.workspace import Workspace
+
+
+def show_share(workspace: Workspace) -> None:
+    case, report = workspace.case, workspace.report
+    if query := case_query(workspace):
+        show_caption("This link holds the whole case. The server stores nothing.")
+        st.code(f"{st.context.url or ''}{query}", language=None, wrap_lines=True)
+    else:
+        show_caption(
+            f"This case is too big for a link, which holds {MAX_TOKEN_LENGTH:,} characters. Download the case file to "
+            "share it, and before you reload the page."
+        )
+    stem = re.sub(r"\W+", "_", case.name)[:80].strip("_") or case.kind
+    downloads = {
+        "Case file": (f"{stem}.json", lambda: case_text(case)),
+        "Report as JSON": (f"{stem}.report.json", lambda: json.dumps(report.document())),
+    }
+    with st.container(horizontal=True):
+        for label, (file_name, content) in downloads.items():
+            st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")

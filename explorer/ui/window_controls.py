@@ -1,0 +1,73 @@
+"""The controls that move a window over a tensor."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from explorer.core.errors import CaseError
+from explorer.core.expressions import split_list
+from explorer.figures.window import Index, Window
+from explorer.ui.fields import TYPING_PAUSE, integer
+from explorer.ui.text import show_caption, show_error
+from explorer.ui.workspace import Workspace
+
+
+def window_controls(
+    workspace: Workspace, name: str, sizes: Sequence[int], max_rows: int = 8, max_columns: int = 16, hint: str = ""
+) -> Window:
+    """Show, in one row, the choice of dimensions and of the first element, as far as the tensor needs them."""
+    window, problem = Window.of(sizes, max_rows, max_columns), None
+    dims = list(range(len(sizes)))
+    key = workspace.key(f"{name}-rank-{len(sizes)}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if window.row_dim is not None and len(sizes) > 2:
+            row_dim = _choose_dim("Rows", dims, window.row_dim, f"{key}-rows")
+            others = [dim for dim in dims if dim != row_dim]
+            preferred = window.column_dim if window.column_dim in others else others[-1]
+            column_dim = _choose_dim("Columns", others, preferred, f"{key}-columns-{row_dim}")
+            window = replace(window, row_dim=row_dim, column_dim=column_dim)
+        if not window.is_whole:
+            text = st.text_input(
+                "Start at",
+                key=f"{key}-origin",
+                placeholder=f"Start at {', '.join('0' * len(sizes))}",
+                label_visibility="collapsed",
+                live=TYPING_PAUSE,
+                width=190,
+                persist_state="session",
+            )
+            try:
+                window = replace(window, origin=parse_index(text, sizes) if text.strip() else window.origin)
+            except CaseError as error:
+                problem = error.message
+        with st.container():
+            if problem:
+                show_error(problem)
+            else:
+                show_caption(f"{window.caption}. {hint}")
+    return window
+
+
+def parse_index(text: str, sizes: Sequence[int]) -> Index:
+    """Return typed coordinates. Negative ones count from the end, and missing ones are 0."""
+    given = [integer(item) for item in split_list(text)]
+    if len(given) > len(sizes):
+        raise CaseError("", f"{len(given)} coordinates are too many for {len(sizes)} dimensions")
+    for dim, (coordinate, size) in enumerate(zip(given, sizes, strict=False)):
+        if not -size <= coordinate < size:
+            raise CaseError("", f"dim {dim} has size {size}, so it has no coordinate {coordinate}")
+    return tuple(given[dim] % size if dim < len(given) else 0 for dim, size in enumerate(sizes))
+
+
+def _choose_dim(label: str, dims: list[int], default: int, key: str) -> int:
+    return st.selectbox(
+        label,
+        dims,
+        dims.index(default),
+        format_func=lambda dim: f"{label}: dim {dim}",
+        key=key,
+        label_visibility="collapsed",
+        width=160,
+        persist_state="session",
+    )

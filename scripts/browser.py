@@ -1,0 +1,164 @@
+"""A real server and a real Chromium, for browser tests, benchmarks and screenshots."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Browser, Locator, Page, Route, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+LOOPBACK = "127.0.0.1"
+SERVE = (sys.executable, "-m", "explorer", "serve")
+TIMEOUT_SECONDS = 60
+
+_IS_IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], .chart:not([aria-busy=false])')"""
+_COUNT_RUNS = """window.runs = 0;
+new MutationObserver((changes) => { window.runs += changes.filter((each) => each.oldValue === 'notRunning').length; })
+    .observe(document, { subtree: true, attributeOldValue: true, attributeFilter: ['data-test-script-state'] });"""
+_PIXEL_OF_POINT = """(plot, [name, x, y]) => {
+    const trace = plot._fullData.find((each) => each.name === name);
+    const [across, down] = [trace.xaxis, trace.yaxis].map((id) => plot._fullLayout[`${id[0]}axis${id.slice(1)}`]);
+    const corner = plot.getBoundingClientRect();
+    return [corner.left + across._offset + across.d2p(x), corner.top + down._offset + down.d2p(y)];
+}"""
+
+
+@contextmanager
+def running_server(command: Sequence[str] = SERVE, port_flag: str = "--port", cwd: str | None = None) -> Iterator[str]:
+    """Start the app on a free port, and give its address."""
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen([*command, port_flag, str(port)], stdout=log, stderr=log, cwd=cwd)
+        try:
+            deadline = time.monotonic() + TIMEOUT_SECONDS
+            while not _is_listening(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    log.seek(0)
+                    raise RuntimeError(f"the server did not start:\n{log.read()}")
+                time.sleep(0.1)
+            yield f"http://{LOOPBACK}:{port}"
+        finally:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def running_browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+
+
+class Visitor:
+    """One person at the app. Each action returns once the page has been redrawn. Outside requests are blocked."""
+
+    def __init__(
+        self,
+        browser: Browser,
+        base_url: str,
+        theme: Literal["light", "dark"] = "light",
+        size: Sequence[int] = (1366, 768),
+    ) -> None:
+        self.base_url = base_url
+        self.outside_requests: list[str] = []
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
+        self.context.set_default_timeout(TIMEOUT_SECONDS * 1000)
+        self.context.route(lambda url: urlsplit(url).hostname not in (LOOPBACK, None), self._block)
+        self.context.add_init_script(_COUNT_RUNS)
+        self.page: Page = self.context.new_page()
+
+    @property
+    def verdict(self) -> Locator:
+        return self.page.locator(".verdict").first
+
+    @property
+    def sidebar(self) -> Locator:
+        return self.page.get_by_test_id("stSidebar")
+
+    @property
+    def main(self) -> Locator:
+        return self.page.get_by_test_id("stMain")
+
+    def open(self, address: str) -> None:
+        """Load a path, such as `/view?sample=sliced_rows`, or a whole link, in a new session."""
+        self.page.goto(address if address.startswith("http") else self.base_url + address)
+        self.main.get_by_test_id("stElementContainer").first.wait_for(state="attached")
+        self.settle()
+
+    def settle(self) -> None:
+        """Wait until the script has ended and every chart is drawn, and has stayed so for a moment."""
+        for _ in range(2):
+            self.page.wait_for_timeout(60)
+            self.page.wait_for_function(_IS_IDLE)
+
+    @contextmanager
+    def rerun(self) -> Iterator[None]:
+        """Wrap an action that makes the page run again."""
+        runs = self.page.evaluate("window.runs")
+        yield
+        self.page.wait_for_function(f"window.runs > {runs}")
+        self.settle()
+
+    def type(self, label: str, text: str, nth: int = 0) -> None:
+        field = self.page.get_by_role("textbox", name=label, exact=True).nth(nth)
+        with self.rerun():
+            field.fill(text)
+            field.blur()
+
+    def choose(self, label: str, option: str, nth: int = 0) -> None:
+        box = self.page.get_by_role("combobox", name=label).nth(nth)
+        box.click()
+        box.fill(option)
+        with self.rerun():
+            self.page.get_by_role("option", name=option, exact=True).click()
+
+    def press(self, button: str) -> None:
+        with self.rerun():
+            self.page.get_by_role("button", name=button).filter(visible=True).first.click()
+
+    def tab(self, name: str) -> None:
+        tab = self.page.get_by_role("tab", name=name, exact=True)
+        if tab.get_attribute("aria-selected") != "true":
+            with self.rerun():
+                tab.click()
+
+    def chart(self, name: str) -> Locator:
+        return self.page.locator(f'.chart[data-chart="{name}"]')
+
+    def trace(self, chart: str, name: str) -> Any:
+        """Return a drawn trace's data."""
+        return self.chart(chart).evaluate("(plot, name) => plot.data.find((each) => each.name === name)", name)
+
+    def click_point(self, chart: str, trace: str, x: float, y: float, hover: str = "") -> None:
+        """Click at data coordinates of a named trace, once a hover label that holds `hover` has appeared."""
+        plot = self.chart(chart)
+        plot.scroll_into_view_if_needed()
+        left, top = plot.evaluate(_PIXEL_OF_POINT, [trace, x, y])
+        self.page.mouse.move(left + 1, top)
+        self.page.wait_for_timeout(60)  # Plotly throttles hovering.
+        self.page.mouse.move(left, top)
+        plot.locator(".hovertext", has_text=hover).first.wait_for()
+        with self.rerun():
+            self.page.mouse.down()
+            self.page.mouse.up()
+
+    def share_link(self) -> str:
+        self.tab("Share")
+        return self.main.locator("code", has_text="?case=").first.inner_text()
+
+    def _block(self, route: Route) -> None:
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((LOOPBACK, port)) == 0
