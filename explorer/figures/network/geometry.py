@@ -1,0 +1,232 @@
+"""Where boxes, labels and arrows go. A unit is a pixel at full size, and y grows downwards.
+
+A layer has a row of boxes, then a row of their outputs' labels, then a gap. Edges pass the two rows straight down, in
+lanes of their own, and move sideways only in the gap, so none crosses a box or a label.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from unicodedata import east_asian_width
+
+from explorer.core.words import shortened
+from explorer.figures.network.columns import Slot, settle
+from explorer.figures.network.excerpt import Excerpt, numbered_links
+from explorer.figures.network.layers import Part, layered_parts
+from explorer.figures.network.model import Edge, Node
+
+BOX_HEIGHT = 24
+LABEL_HEIGHT = 15
+LABEL_DROP = 4
+ROWS_HEIGHT = BOX_HEIGHT + LABEL_DROP + LABEL_HEIGHT
+ARROW_LENGTH = 7
+MIN_GAP, MAX_GAP = 13, 64
+PORT_HEIGHT, PORT_RISE = 12, 10
+MARGIN = 16
+LANE = 12
+PORT_PITCH = 24
+BOX_LETTER, LABEL_LETTER = 6.8, 5.3
+MAX_OP_LETTERS, MAX_NAME_LETTERS, MAX_LABEL_LETTERS = 22, 24, 48
+CURVE_STEPS = 12
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Rectangle:
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def left(self) -> float:
+        return self.x - self.width / 2
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width / 2
+
+    @property
+    def top(self) -> float:
+        return self.y - self.height / 2
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height / 2
+
+    def grown(self, margin: float) -> "Rectangle":
+        return Rectangle(self.x, self.y, self.width + 2 * margin, self.height + 2 * margin)
+
+
+@dataclass(frozen=True, slots=True)
+class Geometry:
+    """Boxes by key, labels by key and output, and for each edge of the excerpt a line that ends at its arrow's tip."""
+
+    boxes: Mapping[str, Rectangle]
+    labels: Mapping[tuple[str, int], Rectangle]
+    routes: tuple[tuple[Point, ...], ...]
+
+
+def box_words(node: Node) -> tuple[str, str]:
+    return shortened(node.op, MAX_OP_LETTERS), shortened(node.name, MAX_NAME_LETTERS)
+
+
+def label_words(node: Node, output: int) -> str:
+    return shortened(node.outputs[output], MAX_LABEL_LETTERS) if output < len(node.outputs) else ""
+
+
+def text_width(text: str, letter: float = LABEL_LETTER) -> float:
+    return letter * (len(text) + sum(east_asian_width(each) == "W" for each in text))
+
+
+def port_tab(port: str, tip: Point) -> Rectangle:
+    """Return the tab on top of a box that names the input which an arrow feeds."""
+    return Rectangle(tip[0], tip[1] + PORT_HEIGHT / 2, text_width(port) + 12, PORT_HEIGHT)
+
+
+def bounds(rectangles: Sequence[Rectangle]) -> Rectangle:
+    left, right = min(each.left for each in rectangles), max(each.right for each in rectangles)
+    top, bottom = min(each.top for each in rectangles), max(each.bottom for each in rectangles)
+    return Rectangle((left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
+
+
+def arrange(excerpt: Excerpt) -> Geometry:
+    nodes, edges = excerpt.nodes, excerpt.edges
+    links = numbered_links(nodes, edges)
+    slots = _sized_slots(excerpt)
+    bends: dict[tuple[int, int], list[Slot]] = {}
+    left = 0.0
+    for part in layered_parts(len(nodes), links):
+        left = _place(part, slots, bends, left)
+    chains = [
+        [slots[source], *(bends.get((source, target)) or bends.get((target, source), [])[::-1]), slots[target]]
+        for source, target in links
+    ]
+    lanes = _lanes(edges, chains)
+    tops = _layer_tops(max(slot.layer for slot in slots) + 1, edges, chains, lanes)
+    boxes, labels = {}, {}
+    for node, slot in zip(nodes, slots, strict=True):
+        _, top = tops[slot.layer]
+        boxes[node.key] = Rectangle(slot.x, top + BOX_HEIGHT / 2, slot.box_width, BOX_HEIGHT)
+        for output, offset in slot.outputs.items():
+            if words := label_words(node, output):
+                middle = top + ROWS_HEIGHT - LABEL_HEIGHT / 2
+                labels[node.key, output] = Rectangle(slot.x + offset, middle, text_width(words) + 8, LABEL_HEIGHT)
+    routes = tuple(
+        _route(chain, xs, tops, (edge.source, edge.output) in labels, bool(edge.port))
+        for edge, chain, xs in zip(edges, chains, lanes, strict=True)
+    )
+    return Geometry(boxes, labels, routes)
+
+
+def _sized_slots(excerpt: Excerpt) -> list[Slot]:
+    ports: dict[str, list[str]] = defaultdict(list)
+    used: dict[str, set[int]] = defaultdict(set)
+    for edge in excerpt.edges:
+        ports[edge.target].append(edge.port)
+        used[edge.source].add(edge.output)
+    slots = []
+    for node in excerpt.nodes:
+        outputs = sorted(used[node.key]) or [0]
+        widths = [text_width(label_words(node, output)) + MARGIN for output in outputs]
+        ends = list(accumulate(widths, initial=-sum(widths) / 2))
+        offsets = [(left + right) / 2 for left, right in pairwise(ends)]
+        box_width = max(
+            text_width("".join(box_words(node)), BOX_LETTER) + 36,
+            len(ports[node.key]) * (PORT_PITCH + max(map(text_width, ports[node.key]), default=0)),
+            2 * max(map(abs, offsets)) + MARGIN,
+        )
+        width = max(box_width, sum(widths)) + MARGIN
+        slots.append(Slot(width, box_width=box_width, outputs=dict(zip(outputs, offsets, strict=True))))
+    return slots
+
+
+def _place(part: Part, slots: list[Slot], bends: dict[tuple[int, int], list[Slot]], left: float) -> float:
+    """Give the part's slots their places, from `left` on, and return where the next part may start."""
+    for node, spot in part.spots.items():
+        slots[node].layer, slots[node].x = spot.layer, spot.across
+    bends.update({link: [Slot(LANE, spot.layer, spot.across) for spot in spots] for link, spots in part.bends.items()})
+    placed = [slots[node] for node in part.spots] + [bend for link in part.bends for bend in bends[link]]
+    chains = ([slots[upper], *bends[upper, lower], slots[lower]] for upper, lower in part.bends)
+    settle(placed, [piece for chain in chains for piece in pairwise(chain)])
+    shift = left - min(slot.x - slot.width / 2 for slot in placed)
+    for slot in placed:
+        slot.x += shift
+    return max(slot.x + slot.width / 2 for slot in placed) + MARGIN
+
+
+def _lanes(edges: Sequence[Edge], chains: Sequence[Sequence[Slot]]) -> list[list[float]]:
+    """Return each edge's x at its output, its bends and its input. Inputs stand in the order that spares crossings."""
+    lanes = [[slot.x for slot in chain] for chain in chains]
+    arriving: dict[str, list[tuple[float, int]]] = defaultdict(list)
+    for index, (edge, chain) in enumerate(zip(edges, chains, strict=True)):
+        lanes[index][0] += chain[0].outputs[edge.output]
+        arriving[edge.target].append((lanes[index][-2] if _descends(chain) else float("inf"), index))
+    for arrivals in arriving.values():
+        for order, (coming_from, index) in enumerate(sorted(arrivals)):
+            target = chains[index][-1]
+            share = target.box_width / len(arrivals)
+            port = target.x + share * (order + 0.5) - target.box_width / 2
+            lanes[index][-1] = (
+                coming_from
+                if abs(coming_from - port) < (share - text_width(edges[index].port) - PORT_PITCH) / 2
+                else port
+            )
+    return lanes
+
+
+def _layer_tops(
+    count: int, edges: Sequence[Edge], chains: Sequence[Sequence[Slot]], lanes: Sequence[Sequence[float]]
+) -> list[tuple[float, float]]:
+    """Return where each layer's ports start, and where its boxes do. Far sideways moves get a taller gap."""
+    gaps, rises = [float(MIN_GAP)] * count, [0] * count
+    for edge, chain, xs in zip(edges, chains, lanes, strict=True):
+        if edge.port:
+            rises[chain[-1].layer] = PORT_RISE
+        for (first, second), (start, end) in zip(pairwise(chain), pairwise(xs), strict=True):
+            layer = max(first.layer, second.layer)
+            wanted = MIN_GAP + 0.7 * abs(end - start) ** 0.5 if _descends(chain) else MAX_GAP / 2
+            gaps[layer] = max(gaps[layer], min(wanted, MAX_GAP))
+    tops = accumulate(ROWS_HEIGHT + gap + rise for gap, rise in zip(gaps, rises, strict=True))
+    return [(top - rise, top) for top, rise in zip(tops, rises, strict=True)]
+
+
+def _descends(chain: Sequence[Slot]) -> bool:
+    return chain[0].layer < chain[-1].layer
+
+
+def _route(
+    chain: Sequence[Slot], xs: Sequence[float], tops: Sequence[tuple[float, float]], has_label: bool, has_port: bool
+) -> tuple[Point, ...]:
+    def entry(layer: int) -> float:
+        return tops[layer][0] - ARROW_LENGTH
+
+    def leave(layer: int) -> float:
+        return tops[layer][1] + ROWS_HEIGHT
+
+    source, target = chain[0], chain[-1]
+    points = [(xs[0], leave(source.layer) if has_label else tops[source.layer][1] + BOX_HEIGHT)]
+    if _descends(chain):
+        for slot, (first, second) in zip(chain, pairwise(xs), strict=False):
+            points += _curve((first, leave(slot.layer)), (second, entry(slot.layer + 1)))
+    else:
+        # An edge that closes a cycle climbs beside its two ends, and comes down on the input from above.
+        source_side, target_side = (slot.x + slot.width / 2 - MARGIN / 4 for slot in (source, target))
+        below, above = leave(source.layer) + LABEL_DROP, entry(target.layer) - LABEL_DROP
+        points += [(xs[0], below), (source_side, below)]
+        climb = [source_side, *xs[1:-1], target_side] if source is not target else []
+        for slot, (first, second) in zip(chain, pairwise(climb), strict=False):
+            points += _curve((first, entry(slot.layer)), (second, leave(slot.layer - 1)))
+        points += [(target_side, above), (xs[-1], above)]
+    return (*points, (xs[-1], tops[target.layer][1] - PORT_RISE * has_port))
+
+
+def _curve(start: Point, end: Point) -> list[Point]:
+    """Return an S that leaves and arrives upright."""
+    (x0, y0), (x1, y1) = start, end
+    if abs(x1 - x0) < 1:
+        return [start, end]
+    steps = [step / CURVE_STEPS for step in range(CURVE_STEPS + 1)]
+    return [(x0 + (x1 - x0) * t * t * (3 - 2 * t), y0 + (y1 - y0) * t * (1.5 - 1.5 * t + t * t)) for t in steps]
