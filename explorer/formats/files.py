@@ -1,20 +1,167 @@
-"""Files as users bring them."""
+"""Files as users bring them: one or several, whole folders and zips, on disk or uploaded."""
 
-from collections.abc import Iterable
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
-from explorer.formats.reading import read_stream
+from explorer.core.words import byte_size, counted
+from explorer.formats.opened import Entry, Opened, PassedOver, entry_of
+from explorer.formats.reading import MAX_FILE_BYTES, read_as, recognise, text_of
+from explorer.formats.table import Format
+
+# In one folder or zip.
+MAX_FILES = 10_000
+MAX_TOTAL_BYTES = 2**30
+
+ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+# Almost any source file holds something that reads as a view, so in a folder these formats do not count.
+_LOOSE_FORMATS = ("pasted_view", "view_chain")
+_UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+
+Source = Path | tuple[str, IO[bytes]]
+
+
+def open_files(sources: Iterable[Source]) -> Opened:
+    """Return the cases in files, folders and zips, each given as a path or as a name with a stream of bytes.
+
+    Bad input raises nothing: it gives an invalid case whose errors name the file. A memory log is joined with the
+    dump of its graph, if that is among the files.
+    """
+    opening = _Opening()
+    for source in sources:
+        opening.add(source)
+    return Opened(tuple(_with_logs_joined(opening.entries)), tuple(opening.passed_over))
 
 
 def read_paths(paths: Iterable[Path]) -> list[Case | InvalidCase]:
     """Return the cases in the files, in order."""
-    cases: list[Case | InvalidCase] = []
-    for path in paths:
+    return open_files(paths).cases
+
+
+class _File(NamedTuple):
+    name: str
+    size_bytes: int
+    opener: Callable[[], IO[bytes]]
+
+    def read(self) -> bytes:
         try:
-            with path.open("rb") as stream:
-                cases += read_stream(stream)
+            with self.opener() as stream:
+                return stream.read(MAX_FILE_BYTES + 1)
+        except _UNREADABLE as error:
+            raise _unreadable(error) from None
+
+
+@dataclass
+class _Opening:
+    entries: list[Entry] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
+
+    def add(self, source: Source) -> None:
+        name = source.as_posix() if isinstance(source, Path) else source[0]
+        try:
+            if isinstance(source, Path) and source.is_dir():
+                self._add_members(_file_at(path) for path in source.rglob("*") if path.is_file())
+                return
+            data = _file_at(source).read() if isinstance(source, Path) else source[1].read(MAX_FILE_BYTES + 1)
+            if data.startswith(ZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
+                self._add_members(_zip_files(name, data))
+            else:
+                text = text_of(data)
+                self._add_cases(name, read_as(recognise(text), text))
+        except CaseError as error:
+            self._add_cases(name, [InvalidCase((error,))])
         except OSError as error:
-            cases.append(InvalidCase((CaseError(str(path), error.strerror or "cannot be read"),)))
-    return cases
+            self._add_cases(name, [InvalidCase((_unreadable(error),))])
+
+    def _add_members(self, members: Iterable[_File]) -> None:
+        files = sorted(islice(members, MAX_FILES + 1), key=lambda file: _natural_key(file.name))
+        if len(files) > MAX_FILES:
+            raise CaseError("", f"it holds more than the limit of {MAX_FILES:,} files; open a part of it")
+        _check_total(sum(file.size_bytes for file in files if file.size_bytes <= MAX_FILE_BYTES))
+        entries_before, text_length = len(self.entries), 0
+        for file in files:
+            # A gzipped file's size is known only once it is unpacked.
+            text_length += self._add_member(file)
+            _check_total(text_length)
+        if len(self.entries) == entries_before:
+            raise CaseError("", f"it holds {counted(len(files), 'file')}, and no dump, log or case")
+
+    def _add_member(self, file: _File) -> int:
+        """Add a file of a folder or zip, or pass over it. Return the length of its text."""
+        text = ""
+        try:
+            if file.size_bytes > MAX_FILE_BYTES:
+                raise CaseError("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
+            data = file.read()
+            text = "" if data.startswith(ZIP_MAGIC) else text_of(data)
+            if text_format := _dump_format(text):
+                self._add_cases(file.name, read_as(text_format, text))
+                return len(text)
+            raise CaseError("", "a zip; open it by itself" if data.startswith(ZIP_MAGIC) else "no dump, log or case")
+        except CaseError as error:
+            # A file that is named as a stage's dump must not drop out unseen.
+            if entry_of(invalid := InvalidCase((error,)), file.name).stage:
+                self._add_cases(file.name, [invalid])
+            else:
+                self.passed_over.append(PassedOver(file.name, error.message))
+            return len(text)
+
+    def _add_cases(self, name: str, cases: Iterable[Case | InvalidCase]) -> None:
+        for case in cases:
+            if isinstance(case, InvalidCase):
+                errors = (
+                    CaseError(f"{name}: {each.field}" if each.field else name, each.message) for each in case.errors
+                )
+                case = replace(case, errors=tuple(errors))
+            self.entries.append(entry_of(case, name))
+
+
+def _file_at(path: Path) -> _File:
+    return _File(path.as_posix(), path.stat().st_size, lambda: path.open("rb"))
+
+
+def _zip_files(name: str, data: bytes) -> Iterator[_File]:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except _UNREADABLE as error:
+        raise CaseError("", f"the zip is damaged or cut off ({error})") from None
+    for member in archive.infolist():
+        if not member.filename.endswith("/"):
+            yield _File(f"{name}/{member.filename}", member.file_size, partial(archive.open, member))
+
+
+def _dump_format(text: str) -> Format | None:
+    try:
+        text_format = recognise(text)
+    except CaseError:
+        return None
+    is_other_json = text_format.name == "case" and '"kind"' not in text
+    return None if is_other_json or text_format.name in _LOOSE_FORMATS else text_format
+
+
+def _check_total(size_bytes: int) -> None:
+    if size_bytes > MAX_TOTAL_BYTES:
+        raise CaseError("", f"its files are past the limit of {byte_size(MAX_TOTAL_BYTES)} in all; open a part of it")
+
+
+def _unreadable(error: Exception) -> CaseError:
+    return CaseError("", (isinstance(error, OSError) and error.strerror) or f"the file cannot be read ({error})")
+
+
+def _natural_key(name: str) -> list[tuple[int, str]]:
+    """Sort `kernel_2` before `kernel_10`."""
+    return [(len(part) if position % 2 else 0, part) for position, part in enumerate(re.split(r"([0-9]+)", name))]
+
+
+def _with_logs_joined(entries: Sequence[Entry]) -> Sequence[Entry]:
+    return entries

@@ -21,18 +21,24 @@ ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 def read_stream(stream: IO[bytes]) -> list[Case | InvalidCase]:
     """Return the cases in a file, gzipped or not. There is always at least one, if only an invalid one."""
     try:
-        return read_text(_text_of(stream))
+        return read_text(text_of(stream.read(MAX_FILE_BYTES + 1)))
     except CaseError as error:
         return [InvalidCase((error,))]
 
 
 def read_text(text: str) -> list[Case | InvalidCase]:
     """Return the cases in a text. There is always at least one, if only an invalid one."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        return read_as(recognise(text), text)
+    except CaseError as error:
+        return [InvalidCase((error,))]
+
+
+def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
+    """Return the cases in a text of a known format."""
     cases: list[Case | InvalidCase] = []
     try:
-        text_format = recognise(text)
-        for document in text_format.reader(text):
+        for document in text_format.reader(_with_plain_newlines(text)):
             cases.append(document if isinstance(document, InvalidCase) else parse_case(document))
         if not cases:
             raise CaseError("", f"read as {text_format.title!r}, the text holds no case")
@@ -42,6 +48,7 @@ def read_text(text: str) -> list[Case | InvalidCase]:
 
 
 def recognise(text: str) -> Format:
+    text = _with_plain_newlines(text)
     for text_format in FORMATS:
         if text_format.recognises(text):
             return text_format
@@ -50,8 +57,8 @@ def recognise(text: str) -> Format:
     raise CaseError("", f"{cause}. These formats are read:{formats}")
 
 
-def _text_of(stream: IO[bytes]) -> str:
-    data = stream.read(MAX_FILE_BYTES + 1)
+def text_of(data: bytes) -> str:
+    """Return the text of a file, gzipped or not."""
     if data.startswith(GZIP_MAGIC):
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
@@ -63,3 +70,7 @@ def _text_of(stream: IO[bytes]) -> str:
     if text is None:
         raise CaseError("", "the file is not text")
     return str(text)
+
+
+def _with_plain_newlines(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

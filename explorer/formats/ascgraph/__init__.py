@@ -1,0 +1,1 @@
+"""Fused kernel graphs (AscGraph): text dumps, scripts, and their two protobuf forms."""

@@ -1,0 +1,112 @@
+"""Scripts that build a kernel graph, alone or inside a traceback. They are parsed and walked, never run."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from explorer.core.errors import CaseError
+from explorer.core.expressions import parse_python
+from explorer.core.words import counted, shortened
+from explorer.formats.ascgraph.assignments import Script
+from explorer.formats.ascgraph.kernel import Kernel, Node, errors_at
+from explorer.formats.log_prefix import unprefixed_lines
+
+TRACEBACK_MARK = "Failed to execute graph code:"
+SCHEDULER_SCRIPT_MARK = "# Python code to construct AscGraph"
+_GRAPH_ASSIGNMENT = r"(?<![\w.])[\w.]++ *= *[\w.]*?ascir\.HintGraph\("
+_PREDICATES = re.compile(r"Eq|Ne|Lt|Le|Gt|Ge|Isnan|IsInf|IsFinite|SignBit|Logical.*")
+_MAX_PARSES = 20
+
+
+def read_script(text: str) -> Iterator[dict[str, object]]:
+    """Yield a case for each `HintGraph`."""
+    lines = unprefixed_lines(text.rstrip(), _GRAPH_ASSIGNMENT)
+    marks = [number for number, line in enumerate(lines) if TRACEBACK_MARK in line]
+    if marks:
+        lines[: marks[-1] + 1] = [*[""] * marks[-1], lines[marks[-1]].rpartition(TRACEBACK_MARK)[2].strip()]
+    tree, last_line = _parse(_dedented(lines), message_follows=bool(marks))
+
+    script = Script()
+    for statement in _statements(tree):
+        with errors_at(f"line {statement.lineno}"):
+            script.read(statement)
+    kernels = script.finished_kernels()
+    if script.is_building:
+        kernels[-1].check_not_cut_off(last_line)
+        if "import Autofuser" in text:
+            raise CaseError(f"line {last_line}", "the script is cut off: it ends before the graph is scheduled")
+    if marks and not kernels:
+        raise CaseError(f"line {last_line}", "the traceback is cut off or damaged before its script builds a graph")
+
+    notes = ["Read from the traceback of a failed compile." if marks else "Read from a script, which was not run."]
+    if message := next((line.strip() for line in lines[last_line:] if line.strip()), ""):
+        notes.append(f'The compiler said: "{shortened(message, 200)}".')
+    if SCHEDULER_SCRIPT_MARK in text:
+        notes.append("The scheduler's scripts leave out boolean attributes.")
+    for kernel in kernels:
+        kernel.notes[:0] = notes
+        _guess_dtypes(kernel)
+        yield kernel.document()
+
+
+def _dedented(lines: list[str]) -> list[str]:
+    first = next((line for line in lines if line.strip()), "")
+    margin = first[: len(first) - len(first.lstrip())]
+    return [line.removeprefix(margin) for line in lines]
+
+
+def _parse(lines: list[str], message_follows: bool) -> tuple[ast.AST, int]:
+    """Return the script and its last line. In a traceback, the first line that is not Python ends it."""
+    end, parses = len(lines), 0
+    while True:
+        try:
+            return parse_python("\n".join(lines[:end]), "exec"), end
+        except SyntaxError as error:
+            # The parser may name a later fault first, so what comes before it is parsed again.
+            line, parses = min(error.lineno or 1, end), parses + 1
+            if not message_follows or not error.lineno or parses == _MAX_PARSES:
+                near = f" at {shortened(lines[line - 1].strip())!r}" if error.lineno else ""
+                place = f"line {line}" if error.lineno else ""
+                raise CaseError(place, f"the script is cut off or damaged{near} ({error.msg})") from None
+            end = line - 1
+
+
+def _statements(tree: ast.AST) -> Iterator[ast.stmt]:
+    """Yield the simple statements in the order written, those in functions and other blocks too."""
+    pending = [tree]
+    while pending:
+        part = pending.pop()
+        inner = [child for child in ast.iter_child_nodes(part) if isinstance(child, ast.stmt)]
+        if isinstance(part, ast.For | ast.While) and any(isinstance(each, ast.Assign) for each in ast.walk(part)):
+            if any(isinstance(each, ast.Attribute) and each.attr == "ops" for each in ast.walk(part)):
+                raise CaseError(f"line {part.lineno}", "nodes are built in a loop, and a script is never run")
+        elif inner:
+            pending += reversed(inner)
+        elif isinstance(part, ast.stmt):
+            yield part
+
+
+def _guess_dtypes(kernel: Kernel) -> None:
+    """Give each output without a dtype the one that it inherits, following the inputs without recursion."""
+    untyped = [(node, output) for node in kernel.nodes for output in node.outputs if "dtype" not in output]
+    for node, output in untyped:
+        heirs = []
+        while "dtype" not in output:
+            # This stands if nothing is inherited, and so it also ends a cycle.
+            output["dtype"] = "uint8" if _PREDICATES.fullmatch(node.op) else "float32"
+            heirs.append(output)
+            if node.inputs and not _PREDICATES.fullmatch(node.op):
+                node, number = kernel.output_read_by(node.inputs[_typed_input(node)])
+                output = node.outputs[number]
+        for heir in heirs:
+            heir["dtype"] = output["dtype"]
+    if untyped:
+        kernel.notes.append(
+            f"It gives no dtype for {counted(len(untyped), 'tensor')}: those are guessed from the inputs."
+        )
+    if untyped and any(output["dtype"] == "uint8" for node in kernel.nodes for output in node.outputs):
+        kernel.notes.append("A uint8 here may stand for bool.")
+
+
+def _typed_input(node: Node) -> int:
+    return 1 if node.op in ("Where", "Select") and len(node.inputs) > 1 else 0

@@ -1,0 +1,1 @@
+"""GE's text dumps of a model graph: `ge_proto` and `ge_onnx`."""

@@ -1,0 +1,123 @@
+"""What opening files gives: their cases, and the kernels and compiler stages that the files' names place them in."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from explorer.core.case import Case, InvalidCase
+
+SCRIPT_STAGE = "Script"
+JOINED_STAGE = "Log on its graph"
+# The best stage to open first. The gather's candidates are made from AfterMergeAxis, and the next two are the kernel
+# as it was handed in. Only a model's last two stages hold offsets.
+LEADING_STAGES = (
+    JOINED_STAGE,
+    "AfterMergeAxis",
+    "AutoFuseBeforeOptimize",
+    SCRIPT_STAGE,
+    "Build",
+    "AfterAssignResource",
+)
+
+_STAGE_END = r"(?:\.txt|\.pbtxt|\.py)+(?:\.gz)?"
+_KERNEL_NAMES = (
+    rf"ascgraph_(?P<number>[0-9]{{1,18}})_(?P<kernel>.+)_(?P<stage>[^_]+)_\d+{_STAGE_END}",
+    rf"ge_onnx_(?P<number>[0-9]{{1,18}})_(?P<kernel>.+)_(?P<stage>[^_]+?){_STAGE_END}",
+    rf"py_code_(?P<kernel>.+?){_STAGE_END}",
+    rf"(?P<kernel>.+)_graph_builder{_STAGE_END}",
+    rf"asc_graph{_STAGE_END}",
+)
+_MODEL_NAME = rf"ge_(?:proto|onnx)_(?P<number>[0-9]{{1,18}})_(?:(?P<kernel>graph_\d+)_)?(?P<stage>.+?){_STAGE_END}"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A case and its file. A stage's dump also has its kernel (or model graph), and the number that orders stages."""
+
+    case: Case | InvalidCase
+    source: str = ""
+    kernel: str = ""
+    stage: str = ""
+    number: int = -1
+
+    @property
+    def folder(self) -> str:
+        return self.source.rpartition("/")[0]
+
+
+class PassedOver(NamedTuple):
+    """A file in a folder or zip that is no dump."""
+
+    source: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Opened:
+    """The entries stand in the order of their files. A position is an index into them."""
+
+    entries: tuple[Entry, ...]
+    passed_over: tuple[PassedOver, ...] = ()
+
+    @property
+    def cases(self) -> list[Case | InvalidCase]:
+        return [entry.case for entry in self.entries]
+
+    @cached_property
+    def kernels(self) -> dict[str, tuple[int, ...]]:
+        """Each kernel's positions, in the order of its stages. Kernels of one name are told apart by their folders."""
+        found: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for position, entry in enumerate(self.entries):
+            if entry.kernel:
+                found[entry.kernel][entry.folder].append(position)
+        return {
+            f"{folder}/{kernel}" if folder and len(folders) > 1 else kernel: tuple(
+                sorted(positions, key=lambda position: self.entries[position].number)
+            )
+            for kernel, folders in found.items()
+            for folder, positions in folders.items()
+        }
+
+    @cached_property
+    def leads(self) -> tuple[int, ...]:
+        """The positions worth opening, in order: the best stage of each kernel, and every case outside a kernel."""
+        loose = (position for position, entry in enumerate(self.entries) if not entry.kernel)
+        return tuple(sorted((*loose, *(min(stages, key=self._rank) for stages in self.kernels.values()))))
+
+    @property
+    def first(self) -> int:
+        """The position of the case to open first."""
+        return min(self.leads, key=lambda position: (self._rank(position)[:2], position))
+
+    def stages_beside(self, position: int) -> tuple[int, ...]:
+        """Return the stages of the kernel that a position belongs to, or none."""
+        return next((stages for stages in self.kernels.values() if position in stages), ())
+
+    def _rank(self, position: int) -> tuple[bool, int, int, bool]:
+        entry = self.entries[position]
+        stage = LEADING_STAGES.index(entry.stage) if entry.stage in LEADING_STAGES else len(LEADING_STAGES)
+        # A kernel is truest before it is scheduled, and a model at its latest. An ONNX-style twin loses some fields.
+        order = -entry.number if entry.case.kind == "memory" else entry.number
+        is_twin = entry.source.rpartition("/")[2].startswith("ge_onnx_")
+        return isinstance(entry.case, InvalidCase), stage, order if stage == len(LEADING_STAGES) else 0, is_twin
+
+
+def entry_of(case: Case | InvalidCase, source: str) -> Entry:
+    """Return the case with the kernel and stage that its file's name gives. The format never goes by the name."""
+    path = PurePosixPath(source)
+    model = re.fullmatch(_MODEL_NAME, path.name)
+    if model and case.kind == "graph" and path.name.startswith("ge_proto_"):
+        return Entry(case, source, case.name, model["stage"], int(model["number"]))
+    if model and case.kind != "graph" and (case.kind or model["kernel"] or path.name.startswith("ge_proto_")):
+        return Entry(case, source, model["kernel"] or case.name or "model", model["stage"], int(model["number"]))
+    for pattern in _KERNEL_NAMES:
+        if found := re.fullmatch(pattern, path.name):
+            parts = found.groupdict()
+            kernel = parts.get("kernel") or (
+                path.parent.name if path.parent.name.startswith("autofused") else case.name
+            )
+            return Entry(case, source, kernel, parts.get("stage", SCRIPT_STAGE), int(parts.get("number", -1)))
+    return Entry(case, source)
