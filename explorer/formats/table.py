@@ -97,7 +97,20 @@ FORMATS = (
         "roll_string",
         "Roll tiling string (64 integers)",
         "the expected tiling data in ops-math's test_roll_tiling.cpp",
-        r"""\A[^\d\n]{0,80}?[\s"'`(\[{]*+0(?:[\s,;"'\\]++-?\d++){31}""",
+        r"""\A\s*+(?:.{0,120}[=:])?[\s"'`(\[{]*+0(?:[\s,;"'\\]++-?\d++){31}""",
         "roll_string:read_tiling_strings",
+    ),
+    Format(
+        "pasted_view",
+        "Pasted view (PyTorch, Inductor, FX, NumPy, CuTe or MLIR)",
+        "sizes and strides, as print(x.shape, x.stride()) shows them, or a chain such as torch.empty(4, 8).t()",
+        # Words of a notation, or two lists of numbers, count anywhere; one list or a colon only in a short text.
+        r"\b(memref|tensor)<[\w?*]|(_strided\w{0,20}|assert_size_stride|reinterpret_tensor)\("
+        r"|\btorch\.(Size|empty|zeros|ones|rand|randn|randint|arange)[(\uff08]|\b(b8|b?f\d\w{0,12}|[iuc]\d{1,3})\["
+        r"|(?i:sizes?|shape|repeats|strides?)(\(\))?['\"]?\s*+[=:\uff1a]\s*+[(\[{\uff08]"
+        r"|[,\uff0c] ?_?[\d?]{0,20}[)\]\uff09][\s,/:]{0,9}[(\[\uff08]++[_-]?[\d?]++ ?[,\uff0c)]"
+        r"|\A(?=(?s:.){0,600}\Z)(?s:.*?)((?<!\w)[(\[\uff08]\s*+([\w?*+./-]++\s*+[,\uff0c]|[\d ]*+[)\]])"
+        r"|(^|[o=:] )\s*+_?[\d?]++ ?: ?[_(]*+-?[\d?][\d_,() ]*+$|[)\]] ?[/:] ?[(\[]|\d\) \(|\d\] \[\d)",
+        "pasted:read_pasted",
     ),
 )

@@ -1,0 +1,213 @@
+"""Views pasted from PyTorch, Inductor, FX, NumPy, CuTe or MLIR, whatever text stands around them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from explorer.core.case import MAX_RANK, InvalidCase, checked_expression
+from explorer.core.dtypes import UNDEFINED, dtype_bytes
+from explorer.core.errors import CaseError
+from explorer.core.report import json_data
+from explorer.core.symbolic import Expr
+from explorer.core.validation import parse_case
+from explorer.core.view.case import ViewCase
+from explorer.core.view.chain import run_chain
+from explorer.core.view.chain_calls import CONSTRUCTORS
+from explorer.core.view.view import View
+from explorer.core.words import counted, listed
+from explorer.formats.arrays import element_strides, known_dtype
+from explorer.formats.pasted_code import FX_ANNOTATION, MLIR_TYPE, STRIDED_CALL, call_view, fx_view, mlir_view
+from explorer.formats.pasted_lists import TORCH_SIZE, Written
+from explorer.formats.pasted_prints import bare_view, cute_view, labelled_view
+
+MAX_PASTED_LENGTH = 20_000_000
+MAX_PASTED_VIEWS = 50_000
+
+_CONSTRUCTOR = re.compile(rf"\btorch\.(?:{'|'.join(CONSTRUCTORS)})\(")
+_NUMPY_WORDS = re.compile(r"typestr|itemsize|\b(?:np|numpy)\.|\bdtype\(")
+_NUMPY_PRINT = re.compile(r"\s*+(?:\([^()]*+\)[\s,]*+){2}(\w++)\s*+")
+_ITEMSIZE = re.compile(r"itemsize\W{1,6}(\d{1,9})\b")
+_TYPESTR = re.compile(r"(?:typestr['\"]?\s*+[:=]\s*+|dtype[(=]|\) )['\"]?[<>|=]([A-Za-z])(\d{1,9})")
+_TYPESTR_FAMILIES = {"f": "float", "i": "int", "u": "uint", "c": "complex"}
+_FULL_DTYPE = r"(?:u?int|b?float|complex|bf|fp|f)(?:8|16|32|64|128)\w{0,12}|bool"
+_DTYPES = (
+    re.compile(rf"\b(?:torch|np|numpy)\.({_FULL_DTYPE}|float|double|half|int|long)\b"),
+    re.compile(r"\bd?type['\"]?[ ]*+[=:(][ ]*+['\"]?(\w++)(?!\.)", re.IGNORECASE),
+    re.compile(rf"\b({_FULL_DTYPE}|DT_\w+)\b"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    """A view in the text. Only a notation that NumPy shares may count its strides in bytes."""
+
+    written: Written
+    notation: str
+    may_be_bytes: bool
+
+
+def read_pasted(text: str) -> Iterator[dict[str, object] | InvalidCase]:
+    """Yield a view case for a whole chain, for each view in generated code, or for the one view that was printed.
+
+    >>> [case["strides"] for case in read_pasted("(8, 4) (4, 32) float32")]
+    [[1, 8]]
+    """
+    text = _plain(text)
+    if _is_chain(text):
+        yield _chain_document(text)
+        return
+    views, is_numpy = _views_in(text), _is_numpy(text)
+    for found in views:
+        if isinstance(found, InvalidCase):
+            yield found
+            continue
+        try:
+            yield _document(found, text if len(views) == 1 else "", in_bytes=is_numpy and found.may_be_bytes)
+        except CaseError as error:
+            yield InvalidCase((error,), "view", found.written.name)
+
+
+def other_reading(text: str) -> ViewCase | None:
+    """Return the text's one view with its strides taken the other way: as elements if NumPy's bytes were assumed, and
+    as bytes if they could be meant. None where there is no such second reading. The description says which it is.
+
+    >>> print(other_reading("(8, 4) (4, 32) float32").view, other_reading("shape=(8, 4) strides=(4, 32) float32").view)
+    [8, 4] / [4, 32] [8, 4] / [1, 8]
+    """
+    try:
+        text = _plain(text)
+        is_numpy = _is_numpy(text)
+        match [] if _is_chain(text) or ("torch." in text and not is_numpy) else _views_in(text):
+            case [_Found(may_be_bytes=True) as found] if found.written.strides:
+                in_one_byte_items = _element_type(found.written, text)[1] == 1
+                case = parse_case(_document(found, text, in_bytes=not is_numpy))
+                return case if isinstance(case, ViewCase) and not in_one_byte_items else None
+    except CaseError:
+        pass
+    return None
+
+
+def _plain(text: str) -> str:
+    if len(text) > MAX_PASTED_LENGTH:
+        raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_PASTED_LENGTH:,} for pasted views")
+    # Only full-width signs and spaces are folded: NFKC would also turn 2² into 22.
+    return re.sub("[\uff01-\uff5e\u3000\xa0]", lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
+
+
+def _is_chain(text: str) -> bool:
+    """Tell whether the text is a chain, be it one that PyTorch refuses or that is cut short."""
+    if not (constructor := _CONSTRUCTOR.search(text)):
+        return False
+    try:
+        steps = run_chain(text).steps
+    except CaseError as error:
+        shows_views = STRIDED_CALL.search(text) and not error.message.startswith("step ")
+        starts_as_chain = re.fullmatch(r"[\s(]*+(\w++\s*+=[\s(]*+)?", text[: constructor.start()])
+        is_transcript = TORCH_SIZE in text or FX_ANNOTATION.search(text)
+        return bool(starts_as_chain or error.message.startswith("step ")) and not (shows_views or is_transcript)
+    # Buffers that generated code allocates are a view each.
+    return len(steps) > 1 or not STRIDED_CALL.search(text) or not text[: constructor.start()].strip()
+
+
+def _chain_document(text: str) -> dict[str, object]:
+    return {"version": 1, "kind": "view", "chain": text.strip()}
+
+
+def _is_numpy(text: str) -> bool:
+    printed = _NUMPY_PRINT.fullmatch(text)
+    return bool(_NUMPY_WORDS.search(text) or (printed and known_dtype(printed[1])))
+
+
+def _views_in(text: str) -> list[_Found | InvalidCase]:
+    for pattern, read, notation, may_be_bytes in (
+        (MLIR_TYPE, mlir_view, "an MLIR type", False),
+        (STRIDED_CALL, call_view, "a call", True),
+        (FX_ANNOTATION, fx_view, "an FX annotation", False),
+    ):
+        if views := list(_occurrences(text, pattern, read, notation, may_be_bytes)):
+            return views
+    for find, notation, may_be_bytes in (
+        (labelled_view, "labelled lists", True),
+        (cute_view, "a CuTe layout", False),
+        (bare_view, "bare lists", True),
+    ):
+        if written := find(text):
+            return [_Found(written, notation, may_be_bytes)]
+    raise CaseError("", "no sizes are found; paste what print(x.shape, x.stride()) shows, or type [4, 8] / [8, 1]")
+
+
+def _occurrences(
+    text: str,
+    pattern: re.Pattern[str],
+    read: Callable[[re.Match[str]], Written | None],
+    notation: str,
+    may_be_bytes: bool,
+) -> Iterator[_Found | InvalidCase]:
+    line, counted_to = 1, 0
+    for number, found in enumerate(pattern.finditer(text)):
+        if number == MAX_PASTED_VIEWS:
+            raise CaseError("", f"the text is past the limit of {MAX_PASTED_VIEWS:,} views")
+        line, counted_to = line + text.count("\n", counted_to, found.start()), found.start()
+        try:
+            if written := read(found):
+                yield _Found(written, f"{notation} on line {line}", may_be_bytes)
+        except CaseError as error:
+            yield InvalidCase((CaseError(f"line {line}", error.message),), "view")
+
+
+def _document(found: _Found, surroundings: str, in_bytes: bool) -> dict[str, object]:
+    written = found.written
+    dtype, item_bytes = _element_type(written, surroundings)
+    notes = [f"Read from {found.notation}."]
+    try:
+        sizes = _expressions(written.sizes)
+        view = View.row_major(sizes) if written.strides is None else View(sizes, _expressions(written.strides))
+        if written.strides is None:
+            notes.append("No strides were given, so row-major is assumed.")
+        elif in_bytes and view.rank:
+            if item_bytes is None:
+                raise CaseError("", "NumPy's strides count bytes: add the itemsize or the dtype, as in 'itemsize=4'")
+            per_element = counted(item_bytes, "byte")
+            notes.append(f"The strides {listed(view.strides)} are taken as NumPy's bytes, at {per_element} an element.")
+            view = View(sizes, element_strides(view.strides, item_bytes))
+        elif found.may_be_bytes and surroundings and "torch." not in surroundings:
+            notes.append("The strides are taken as elements, not bytes.")
+    except CaseError as error:
+        raise CaseError("", f"in {found.notation}, {error.message}") from None
+    if written.dtype and not dtype:
+        notes.append(f"The dtype {written.dtype} is not one of CANN's, and is left out.")
+    document = {"version": 1, "kind": "view", "name": written.name, "description": " ".join(notes)}
+    document |= {"sizes": json_data(view.sizes), "strides": json_data(view.strides), "dtype": dtype or ""}
+    return {key: value for key, value in document.items() if value != ""}
+
+
+def _expressions(items: list[str]) -> tuple[Expr, ...]:
+    if len(items) > MAX_RANK:
+        raise CaseError("", f"{len(items):,} sizes or strides are past the limit of {MAX_RANK}")
+    return tuple(map(checked_expression, items))
+
+
+def _element_type(written: Written, surroundings: str) -> tuple[str | None, int | None]:
+    """Return the dtype and the bytes of one element, as far as the text names them."""
+    if written.dtype:
+        return _dtype(written.dtype), None
+    text = f"{written.context}\n{surroundings}"
+    if typestr := _TYPESTR.search(text):
+        family, item_bytes = typestr[1], int(typestr[2]) * (4 if typestr[1] == "U" else 1)
+        name = "bool" if family == "b" else f"{_TYPESTR_FAMILIES.get(family, 'void')}{item_bytes * 8}"
+        dtype = _dtype(name)
+        size: int | None = item_bytes
+    else:
+        named = (_dtype(found[1]) for pattern in _DTYPES if (found := pattern.search(text)))
+        dtype = next(filter(None, named), None)
+        size = dtype_bytes(dtype) if dtype else None
+    itemsize = _ITEMSIZE.search(text)
+    return dtype, int(itemsize[1]) if itemsize else size
+
+
+@lru_cache(maxsize=256)
+def _dtype(spelling: str) -> str | None:
+    dtype = known_dtype(spelling)
+    return None if dtype == UNDEFINED else dtype
