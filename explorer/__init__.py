@@ -1,1 +1,14 @@
-"""CANN Explorer: what the compiler decides about a view, gather, roll or graph, and why."""
+"""CANN Explorer: what the compiler decides about a view, gather, roll or graph, and why.
+
+>>> import numpy
+>>> analyze(view_of(numpy.zeros((4, 12))[:, :8])).result["layout"]
+'strided'
+"""
+
+from explorer.core.analysis import replay
+from explorer.core.case import Case, InvalidCase
+from explorer.core.errors import CaseError
+from explorer.core.report import Report
+from explorer.library import analyze, figures_of, load, view_of
+
+__all__ = ["Case", "CaseError", "InvalidCase", "Report", "analyze", "figures_of", "load", "replay", "view_of"]

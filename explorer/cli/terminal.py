@@ -29,7 +29,7 @@ def print_report(report: AnyReport, replay: Replay | None, *, with_steps: bool) 
         lines.append(_plain(replay.summary + first, "red" if replay.mismatches else "green"))
     for finding in report.findings:
         label = _plain(f"{finding.severity} {finding.code}", SEVERITY_STYLES[finding.severity])
-        subject = f" ({finding.subject})" if finding.subject and finding.subject not in finding.message else ""
+        subject = f" ({finding.unnamed_subject})" if finding.unnamed_subject else ""
         lines.append(Text.assemble(label, _plain(f"{subject}: {finding.message}")))
     console.print(Padding.indent(Text("\n").join(lines), 2))
     if with_steps and report.steps:

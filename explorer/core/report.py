@@ -48,6 +48,11 @@ class Finding:
     related: tuple[str, ...] = ()
     field: str | None = None
 
+    @property
+    def unnamed_subject(self) -> str:
+        """The subject, if the message does not name it already."""
+        return self.subject if self.subject and self.subject.lower() not in self.message.lower() else ""
+
 
 @dataclass(frozen=True, slots=True)
 class Step:

@@ -17,8 +17,8 @@ _NOT_BLANK = re.compile(r"\S")
 def read_case_json(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
     """Yield each case's data. With one case a line, a damaged line does not stop the others."""
     lines = [(number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
-    starts_cases = sum(line.startswith("{") and line.rstrip().endswith("}") for _, line in lines)
-    for first_line, piece in lines if starts_cases and lines[0][1].strip() != "[" else [(1, text)]:
+    is_one_a_line = any(_holds_a_case(line) for _, line in lines) and not text.lstrip().startswith("[")
+    for first_line, piece in lines if is_one_a_line else [(1, text)]:
         try:
             yield from _read_values(piece, first_line)
         except CaseError as error:
@@ -38,6 +38,10 @@ def case_text(case: Case) -> str:
         return json.dumps(value, ensure_ascii=False)
 
     return "{\n" + ",\n".join(f'  "{key}": {field_text(value)}' for key, value in case.document().items()) + "\n}\n"
+
+
+def _holds_a_case(line: str) -> bool:
+    return line.startswith("{") and '"kind"' in line and line.count("{") == line.count("}")
 
 
 def _read_values(text: str, first_line: int) -> Iterator[Any]:

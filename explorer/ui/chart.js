@@ -19,6 +19,15 @@ function inPageColours(data, element) {
   return text;
 }
 
+// A shape named "visible" frames, on an overview, what the first two axes show.
+function frameVisible(plot) {
+  const index = plot.layout.shapes?.findIndex((shape) => shape.name === "visible") ?? -1;
+  if (index < 0) return;
+  const [[x0, x1], [y0, y1]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
+  const corners = Object.entries({ x0, x1, y0, y1 }).map(([corner, value]) => [`shapes[${index}].${corner}`, value]);
+  return window.Plotly.relayout(plot, Object.fromEntries(corners));
+}
+
 function listen(plot) {
   plot.on("plotly_click", ({ points: [point] }) => {
     const { data, setTriggerValue } = plot.component;
@@ -28,6 +37,7 @@ function listen(plot) {
   plot.on("plotly_relayout", (change) => {
     const { data, setTriggerValue } = plot.component;
     const moved = Object.keys(change).some((key) => key.includes("range"));
+    if (moved) frameVisible(plot);
     if (data.sendsRanges && moved) setTriggerValue("zoom", { x: plot.layout.xaxis.range, y: plot.layout.yaxis.range });
   });
   new ResizeObserver(() => plot.offsetParent && window.Plotly.Plots.resize(plot)).observe(plot);
@@ -41,6 +51,7 @@ async function draw(plot) {
     const isFirst = plot.drawnText === undefined;
     plot.drawnText = text;
     await Plotly.react(plot, { ...JSON.parse(text), config: data.config });
+    await frameVisible(plot);
     if (isFirst) listen(plot);
   }
   plot.ariaBusy = "false";

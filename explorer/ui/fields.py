@@ -109,11 +109,11 @@ def example_value_fields(workspace: Workspace) -> None:
     symbols = workspace.cached("symbols", workspace.case.symbols)
     if not symbols:
         return
-    show_caption("Example values, for the pictures and replay only")
+    show_caption("Example values, for pictures and replay")
     with st.container(horizontal=True):
         for name in symbols[:MAX_SYMBOL_FIELDS]:
             with st.container(width=118):
-                label = f"`{shortened(name, 14)}`"
+                label = shortened(name, 16).replace("_", r"\_")  # A label is Markdown.
                 text_field(workspace, f"values.{name}", label, integer, placeholder=str(DEFAULT_EXAMPLE_VALUE))
     if len(symbols) > MAX_SYMBOL_FIELDS:
         show_caption(f"Set the other {len(symbols) - MAX_SYMBOL_FIELDS} symbols under `values` in the case file.")

@@ -69,8 +69,7 @@ def _badge(text: str, style: str) -> str:
 
 
 def _finding_html(finding: Finding) -> str:
-    named = finding.subject and finding.subject not in finding.message
-    subject = f"<b>{escape(shortened(finding.subject or ''))}</b>: " if named else ""
+    subject = f"<b>{escape(shortened(finding.unnamed_subject))}</b>: " if finding.unnamed_subject else ""
     return (
         f'<div class="finding">{_badge(SEVERITY_NOUNS[finding.severity], finding.severity)}<div class="text">'
         f'{subject}{with_terms(finding.message)} <span class="identifier">{escape(finding.code)}</span></div></div>'

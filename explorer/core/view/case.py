@@ -63,6 +63,11 @@ class ViewCase(ViewFields, Case):
             raise CaseError("strides", f"this field is required; row-major would be {list(self.view.strides)}")
         return self
 
+    def at_examples(self) -> "ViewCase":
+        """Return the view with its symbols' example values as constants."""
+        sizes, strides = self.examples(self.view.sizes), self.examples(self.view.strides)
+        return self.changed(chain=None, sizes=sizes, strides=strides, output_sizes=None)
+
     def expressions(self) -> Iterator[Expr]:
         yield from super().expressions()
         yield from self.chain_expressions()

@@ -1,5 +1,6 @@
 """A view's logical elements, above the memory that they occupy."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import cache
 
@@ -13,6 +14,7 @@ from explorer.figures.window import Index, Window
 
 MEMORY_COLUMNS = 32
 MEMORY_ROWS = 6
+LEAD_IN = 8
 ROW_PIXELS = 44
 HEIGHT = 420
 GAP_PIXELS, FRAME_PIXELS = 66, 100
@@ -77,26 +79,26 @@ def describe_aliases(aliases: Aliases) -> str:
 
 def _memory_panel(addresses: AddressMap, shown: list[int], lit: int | None, cell_at: Callable[[int], Cell]) -> Panel:
     lowest, highest = addresses.bounds
-    lines = range(shown[0] // MEMORY_COLUMNS, shown[-1] // MEMORY_COLUMNS + 1)
-    wanted = (
-        list(lines) if lines.stop - lines.start <= MEMORY_ROWS else sorted({each // MEMORY_COLUMNS for each in shown})
-    )
-    if lit is not None and lit // MEMORY_COLUMNS not in wanted[:MEMORY_ROWS]:
-        wanted = sorted(
-            sorted({*wanted, lit // MEMORY_COLUMNS}, key=lambda line: abs(line - lit // MEMORY_COLUMNS))[:MEMORY_ROWS]
-        )
-    starts = [line * MEMORY_COLUMNS for line in wanted[:MEMORY_ROWS]]
-    columns = min(MEMORY_COLUMNS, highest + 1 - starts[0])
-    cells = [
-        [cell_at(start + column) if start + column <= highest else None for column in range(columns)]
-        for start in starts
-    ]
-    is_whole = len(starts) == highest // MEMORY_COLUMNS - lowest // MEMORY_COLUMNS + 1
+    starts = _row_starts(sorted({*shown, shown[0] if lit is None else lit}), min(lowest, 0), lit)
+    columns = range(min(MEMORY_COLUMNS, highest + 1 - starts[0]))
+    cells = [[cell_at(start + column) if start + column <= highest else None for column in columns] for start in starts]
+    is_whole = starts[0] <= lowest and highest < starts[0] + len(starts) * MEMORY_COLUMNS
     extent = f"addresses {lowest:,} to {highest:,}, in elements"
-    title = f"Memory: {extent}" if is_whole else f"Memory: {len(starts)} rows near the elements above, out of {extent}"
-    return Panel(
-        "memory", title, cells, [f"{start:,}" for start in starts], [f"+{column}" for column in range(columns)]
-    )
+    title = f"Memory: {extent}" if is_whole else f"Memory near these elements, out of {extent}"
+    return Panel("memory", title, cells, [f"{start:,}" for start in starts], [f"+{column}" for column in columns])
+
+
+def _row_starts(wanted: list[int], floor: int, lit: int | None) -> list[int]:
+    """Return rows that hold the wanted addresses. A row that jumps starts early, to show what comes before it."""
+    first = max(floor, wanted[0] - LEAD_IN)
+    if wanted[-1] < first + MEMORY_ROWS * MEMORY_COLUMNS:
+        return list(range(first, wanted[-1] + 1, MEMORY_COLUMNS))
+    starts = [first]
+    for address in wanted:
+        if address >= (end := starts[-1] + MEMORY_COLUMNS):
+            starts.append(max(end, address - LEAD_IN))
+    last = max(MEMORY_ROWS, 0 if lit is None else bisect_right(starts, lit))
+    return starts[last - MEMORY_ROWS : last]
 
 
 def _short(address: int, digits: int) -> str:

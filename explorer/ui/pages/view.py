@@ -6,6 +6,7 @@ from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.expressions import split_list
 from explorer.core.view.addresses import AddressMap
 from explorer.core.view.kind import ViewReport
+from explorer.core.view.layout import classify
 from explorer.core.words import listed
 from explorer.figures.view.chain import chain_figure
 from explorer.figures.view.density import density_figure
@@ -70,11 +71,20 @@ def _address_sum(addresses: AddressMap, index: Index) -> str:
 
 
 def _show_walk(workspace: Workspace) -> None:
-    show_caption(
+    case, classification = workspace.pictured.case, workspace.pictured.decision.classification
+    caption = (
         "From the innermost dimension outwards, each stride is compared with the span of what lies inside it. "
         "All tight is dense, a gap is strided, and an overlap is unsupported."
     )
-    show_chart(walk_figure(workspace.pictured.case, workspace.pictured.decision.classification), "walk")
+    if not classification.walk:
+        case = case.at_examples()
+        classification = classify(case.view, case.allow_non_overlapping_zero_stride)
+        caption = (
+            "With a symbolic size the compiler makes no walk. This is the one that the example values would get as "
+            f"constants, and their class would be {classification.layout}."
+        )
+    show_caption(caption)
+    show_chart(walk_figure(case, classification), "walk")
 
 
 def _show_density(workspace: Workspace) -> None:

@@ -1,5 +1,20 @@
+from explorer import analyze
 from tests.conformance import failing_vectors
 
 
 def test_every_view_vector_holds():
     assert failing_vectors("view") == {}
+
+
+def test_the_walk_records_the_gap_that_decides():
+    report = analyze({"version": 1, "kind": "view", "sizes": [2, 3, 4], "strides": [20, 4, 1]})
+    walk = [(step.subject, step.values["span"], step.outcome) for step in report.steps if step.subject]
+    assert walk == [("dim 2", 1, "tight"), ("dim 1", 4, "tight"), ("dim 0", 12, "gap")]
+    assert "stride 20 leaves a gap of 8" in report.verdict.reason
+
+
+def test_a_chain_blames_the_last_step_that_lost_dense():
+    chain = "torch.empty(4, 6).t().contiguous()[:, :2].unsqueeze(0)"
+    report = analyze({"version": 1, "kind": "view", "chain": chain})
+    assert report.decision.chain_layouts == ("dense", "unsupported", "dense", "strided", "strided")
+    assert report.verdict.reason.endswith("It was dense until [:, :2].")

@@ -1,0 +1,19 @@
+from explorer.core.report import Trace
+from explorer.core.symbolic import Truth
+from explorer.figures.decision import Outcome, Question, decision_figure
+
+TREE = Question(
+    "First?", Outcome("A"), Question("Second?", Question("Third?", Outcome("B"), Outcome("C")), Outcome("D"))
+)
+
+
+def test_only_the_recorded_path_is_lit_with_its_numbers():
+    trace = Trace()
+    trace.check("First?", Truth.UNKNOWN, row_size="<s0>")
+    trace.check("Second?", True)
+    trace.check("Third?", False)
+    lit = [label.text for label in decision_figure(TREE, trace.steps).layout.annotations if "<b>" in label.text]
+    assert lit == [
+        "<b>First?</b><br>row size = &lt;s0&gt;",
+        *(f"<b>{text}</b>" for text in ("unknown", "Second?", "yes", "Third?", "no", "C")),
+    ]

@@ -1,0 +1,87 @@
+import base64
+import gzip
+import io
+import json
+import zlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer import Case, analyze
+from explorer.formats.case_json import case_text
+from explorer.formats.link import pack_case
+from explorer.formats.reading import read_stream, read_text
+
+VIEW = {"version": 1, "kind": "view", "name": "转置 é", "sizes": [2, "s0"], "strides": [2**60 + 1, 1]}
+LINE = json.dumps(VIEW, ensure_ascii=False)
+PRETTY = json.dumps(VIEW, ensure_ascii=False, indent=2)
+
+
+def first_error(text):
+    return str(read_text(text)[0].errors[0])
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        LINE.encode(),
+        PRETTY.encode("utf-8-sig"),
+        PRETTY.replace("\n", "\r\n").encode(),
+        PRETTY.encode("utf-16"),
+        PRETTY.encode("gb18030"),
+        f"\n\n{LINE}\n\n".encode(),
+        f"[\n{LINE}\n]".encode(),
+        f"[{LINE}]".encode(),
+        gzip.compress(PRETTY.encode()),
+    ],
+    ids=range(9),
+)
+def test_a_case_file_reads_the_same_however_it_was_saved(data):
+    assert [case.document() for case in read_stream(io.BytesIO(data))] == [VIEW]
+
+
+def test_a_damaged_line_does_not_stop_the_others():
+    first, damaged, last = read_text(f"{LINE}\n{LINE[:30]}\n{LINE}\n")
+    assert first.document() == last.document() == VIEW
+    assert str(damaged.errors[0]).startswith("line 2: the JSON ends too early")
+
+
+def test_a_node_on_a_line_of_its_own_is_not_taken_for_a_case():
+    text = '{"version": 1, "kind": "graph", "axes": [], "nodes": [\n{"name": "x", "op": "Data"}\n]}'
+    assert [case.kind for case in read_text(text) if isinstance(case, Case)] == ["graph"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PRETTY.replace('"view",', '"view"'), "line 4: not valid JSON"),
+        (LINE.replace('"name"', '"sizes"'), "'sizes' is given twice"),
+        (LINE.replace('"kind"', '"Kind"'), "write 'Kind' in lower case"),
+        ('{"kind": ' + "[" * 100_000, "nested past the limit"),
+        ('{"kind": ' + "9" * 5000 + "}", "too many digits"),
+        (LINE.replace("é", "\\ud800"), "surrogate"),
+    ],
+    ids=range(6),
+)
+def test_a_damaged_file_names_the_cause(text, message):
+    assert message in first_error(text)
+
+
+def test_a_case_survives_its_file_and_its_link():
+    case = analyze(VIEW).case
+    for text in (case_text(case), f"http://127.0.0.1:8501/view?case={pack_case(case)}"):
+        assert read_text(text)[0].document() == VIEW
+
+
+def test_a_cut_link_and_an_oversized_one_are_refused():
+    assert "cut short" in first_error(f"?case={pack_case(analyze(VIEW).case)[:-9]}")
+    bomb = base64.urlsafe_b64encode(zlib.compress(b" " * 5 * 2**20)).decode()
+    assert "past the limit of 4 MiB" in first_error(f"?case={bomb}")
+
+
+@given(st.integers(0, len(PRETTY)), st.text(max_size=3), st.integers(0, 5))
+def test_any_damage_gives_a_report_that_can_be_printed(position, inserted, dropped):
+    for case in read_text(PRETTY[:position] + inserted + PRETTY[position + dropped :]):
+        report = json.loads(json.dumps(analyze(case).document()))
+        assert report["status"] != "invalid" or report["findings"][0]["message"]

@@ -1,0 +1,52 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from explorer import analyze, figures_of
+from explorer.core.kinds import KINDS
+from explorer.formats.samples import SAMPLES_FOLDER, load_sample, sample_paths
+from explorer.ui.page_table import PAGE_OF_KIND
+from explorer.ui.text import with_terms
+
+SCRIPT = """
+from explorer.ui.address import open_address
+from explorer.ui.page import show_case_page
+from explorer.ui.page_table import PAGE_OF_KIND
+
+assert open_address({path!r}) is None
+show_case_page(PAGE_OF_KIND[{kind!r}])
+"""
+REPORT_TABS = ["Findings", "Why", "Details", "Share"]
+
+
+def open_sample(name):
+    kind = load_sample(name).kind
+    app = AppTest.from_string(SCRIPT.format(path=PAGE_OF_KIND[kind].path, kind=kind), default_timeout=60)
+    app.query_params["sample"] = name
+    return app.run()
+
+
+def test_names_are_unique_across_kinds():
+    assert len(sample_paths()) == len(list(SAMPLES_FOLDER.glob("*/*.json")))
+
+
+@pytest.mark.parametrize("name", sample_paths())
+def test_a_sample_is_described_and_opens_on_its_page(name):
+    case, app = load_sample(name), open_sample(name)
+    report = analyze(case)
+    assert (case.name, case.kind) == (name, sample_paths()[name].parent.name)
+    assert case.description
+    assert not app.exception
+    assert any(with_terms(report.verdict.headline) in html.proto.body for html in app.get("html"))
+    assert figures_of(report) or report.has_errors
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_tab_of_a_page_opens(kind):
+    app = open_sample(next(name for name in sample_paths(kind) if not analyze(load_sample(name)).has_errors))
+    pictures = [tab.label for tab in app.main.tabs if tab.label not in REPORT_TABS]
+    assert pictures
+    for row, labels in (("pictures", pictures), ("report", REPORT_TABS)):
+        for label in labels:
+            app.session_state[f"{PAGE_OF_KIND[kind].path}-tabs-{row}"] = label
+            assert not app.run().exception, label
+            assert next(tab for tab in app.main.tabs if tab.label == label).children, label
