@@ -1,0 +1,91 @@
+"""The one-sentence answer for a memory case."""
+
+from explorer.core.memory.case import MemoryCase
+from explorer.core.memory.decision import MemoryDecision
+from explorer.core.memory.explain import displacement, exact_bytes, failure_message, short_name, some_names
+from explorer.core.memory.findings import MemoryFinding
+from explorer.core.memory.remarks import WHICH_DUMP
+from explorer.core.memory.values import Failure, Layout, constraint_of
+from explorer.core.report import Verdict
+from explorer.core.words import counted, shortened
+
+_HEADLINES = {
+    MemoryFinding.INPUT_ATTRS_CONFLICT: "The producers of {node} disagree on offset lists",
+    MemoryFinding.OUTPUT_ATTRS_CONFLICT: "The consumers of {node} disagree on offset lists",
+    MemoryFinding.SPLIT_ARITY: "{node} needs exactly one input",
+    MemoryFinding.CONCAT_ARITY: "{node} needs exactly one output",
+    MemoryFinding.UNCONNECTED: "{node} has an unconnected input",
+    MemoryFinding.OFFSET_MISSING: "An offset is missing at {node}",
+    MemoryFinding.BAD_SIZE: "A recorded size is unusable at {node}",
+    MemoryFinding.NO_LIST_ENTRY: "A list is too short at {node}",
+    MemoryFinding.NEGATIVE_BASE: "The block of {node} would start below 0",
+    MemoryFinding.BAD_DIM_INDEX: "{node} slices a dimension that is not there",
+    MemoryFinding.UNKNOWN_SIZE: "A size is unknown at {node}",
+    MemoryFinding.UNSUPPORTED_FORMAT: "A format has no size at {node}",
+    MemoryFinding.OVERFLOW: "A number overflows at {node}",
+}
+_NAME_IN_HEADLINE = 48
+
+
+def memory_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
+    if not decision.failures:
+        return _passing_verdict(case, decision)
+    first, wiring = decision.failures[0], decision.wiring
+    node, constraint = shortened(wiring.nodes[first.node].name, _NAME_IN_HEADLINE), constraint_of(first.check)
+    reason, layout = failure_message(decision, first), decision.layout_of(first)
+    excess = (first.actual or 0) - (first.expected or 0)
+    if first.finding is MemoryFinding.OVERRUN:
+        headline = f"{node} overruns its block by {exact_bytes(excess)}"
+    elif first.finding is not MemoryFinding.OFFSET_MISMATCH:
+        headline = _HEADLINES[first.finding].format(node=node)
+    elif layout and first.tensor:
+        headline, reason = _mismatch_verdict(decision, layout, first) or (f"No offsets can satisfy {node}", reason)
+    else:
+        headline = f"{constraint.side.capitalize()} {first.index} of {node} is {displacement(excess)}"
+    if others := len({failure.node for failure in decision.failures}) - 1:
+        reason += f" {counted(others, 'other node')} would fail next."
+    return Verdict(headline, reason, ("E19999", constraint.log_name))
+
+
+def _mismatch_verdict(decision: MemoryDecision, layout: Layout, first: Failure) -> tuple[str, str] | None:
+    tensors = dict.fromkeys(row.tensor for row in layout.rows if row.tensor)
+    moves = [decision.moves[tensor] for tensor in tensors if tensor in decision.moves]
+    if not moves or not first.tensor:
+        return None
+    wiring, side = decision.wiring, layout.constraint.side
+    blame = f"GE stops at {side} {first.index} of {shortened(wiring.nodes[first.node].name)}"
+    tie = " Moving as many others would do as well." if moves[0].is_tied else ""
+    if len(moves) > 1:
+        errors = {move.error for move in moves}
+        how_far = f"are {displacement(moves[0].error)}" if len(errors) == 1 else "are misplaced"
+        names = some_names((move.name for move in moves), len(moves))
+        return f"{len(moves):,} tensors {how_far}", f"{blame}. The fewest tensors to move are {names}.{tie}"
+    [move] = moves
+    if move.tensor != first.tensor:
+        blame += f" and blames {short_name(wiring, first.tensor)}, which is in its place"
+    cure = f"Moving {shortened(move.name)} from {move.offset:,} to {move.new_offset:,} lines the {side}s up."
+    return f"{shortened(move.name, _NAME_IN_HEADLINE)} is {displacement(move.error)}", f"{blame}. {cure}{tie}"
+
+
+def _passing_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
+    layouts, nodes = decision.layouts.values(), counted(len(case.nodes), "node")
+    constrained = counted(len(decision.wiring.constraints), "constrained node")
+    if case.excerpt:
+        whole = sum(layout.walked == len(layout.rows) for layout in layouts)
+        return Verdict(
+            "No fault in what the log shows",
+            f"Offsets are known for {whole:,} of {counted(len(layouts), 'layout')} in full. The log does not give the "
+            "rest of the graph, so this does not say that the model compiles.",
+        )
+    if not layouts:
+        later = "" if case.offsets_assigned else " The dump has no offsets yet, and a later stage may add constraints."
+        return Verdict("No continuous-memory constraints", f"None of {nodes} needs its tensors back to back.{later}")
+    if not case.offsets_assigned:
+        return Verdict("No offsets to check yet", f"The attributes of {constrained} are in order. {WHICH_DUMP}")
+    skipped = [layout for layout in layouts if layout.skipped]
+    if not skipped:
+        reason = f"Every tensor of {constrained} is where GE expects it, and no last part ends past its block."
+        return Verdict("Memory checks pass", reason)
+    faulty = sum(bool(layout.failures) for layout in skipped)
+    reason = f"GE skips {len(skipped):,} of {counted(len(layouts), 'layout')}, of which {faulty:,} would fail."
+    return Verdict("Accepted, with a fault that GE skips" if faulty else "Accepted, partly unchecked", reason)
