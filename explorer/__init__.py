@@ -9,6 +9,18 @@ from explorer.core.analysis import replay
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.report import Report
+from explorer.core.suggestions import suggest
 from explorer.library import analyze, figures_of, load, view_of
 
-__all__ = ["Case", "CaseError", "InvalidCase", "Report", "analyze", "figures_of", "load", "replay", "view_of"]
+__all__ = [
+    "Case",
+    "CaseError",
+    "InvalidCase",
+    "Report",
+    "analyze",
+    "figures_of",
+    "load",
+    "replay",
+    "suggest",
+    "view_of",
+]

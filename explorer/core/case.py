@@ -1,7 +1,7 @@
 """What every case has, and the field types that cases are made of."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
@@ -81,11 +81,23 @@ class Case(Model):
     def document(self) -> dict[str, Any]:
         """Return the case as JSON data, less the fields that were never set."""
         fields = self.model_dump(mode="json", exclude_unset=True)
-        return {"version": self.version, "kind": self.kind, **fields}
+        return {
+            "version": self.version,
+            "kind": self.kind,
+            **{key: value for key, value in fields.items() if value is not None},
+        }
+
+    def fields(self) -> dict[str, Any]:
+        """Return the fields that were set, as they are."""
+        return {
+            "version": self.version,
+            "kind": self.kind,
+            **{name: getattr(self, name) for name in self.model_fields_set},
+        }
 
     def changed(self, **fields: Any) -> Self:
         """Return the case with some fields replaced, checked like a new one."""
-        return self.model_validate({name: getattr(self, name) for name in self.model_fields_set} | fields)
+        return self.model_validate(self.fields() | fields)
 
     def symbols(self) -> list[str]:
         """Return the names of the case's symbols, with s2 before s10."""
@@ -111,9 +123,12 @@ class Case(Model):
             if not isinstance(value, int):
                 raise CaseError("", f"{value} is not a whole number")
         except CaseError as error:
-            where = ", ".join(f"{name} = {number}" for name, number in examples.items())
+            where = self.example_phrase(examples)
             raise CaseError("values", f"{shortened(str(expression))} at {where}: {error.message}") from None
         return value
+
+    def example_phrase(self, symbols: Iterable[str]) -> str:
+        return ", ".join(f"{name} = {self.values.get(name, DEFAULT_EXAMPLE_VALUE)}" for name in symbols)
 
     def examples(self, expressions: tuple[Expr, ...]) -> tuple[int, ...]:
         return tuple(map(self.example, expressions))

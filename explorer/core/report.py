@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import Enum, StrEnum
+from functools import cache
+from types import NoneType
 from typing import Any, Generic, Self, TypeVar
 
 from explorer.core.case import Case
@@ -147,16 +149,27 @@ class Trace:
 _SEVERITY_ORDER = {severity: position for position, severity in enumerate(Severity)}
 
 
-def json_data(value: object) -> Any:
+_PLAIN_TYPES = frozenset({int, str, bool, float, NoneType})
+
+
+def json_data(value: Any) -> Any:
     """Return the value as JSON data: constants stay exact integers, and other expressions become strings."""
-    if isinstance(value, Symbolic | StrEnum):
-        return str(value)
-    if value is None or isinstance(value, int | str | float):
+    if type(value) in _PLAIN_TYPES:
         return value
-    if isinstance(value, tuple | list):
-        return [json_data(item) for item in value]
-    if isinstance(value, Mapping):
-        return {str(key): json_data(item) for key, item in value.items()}
+    # Sweeps and large graphs spend much of their time here, so plain items skip the call.
+    if isinstance(value, (tuple, list)):
+        return [item if type(item) in _PLAIN_TYPES else json_data(item) for item in value]
+    if isinstance(value, (Symbolic, str)):
+        return str(value)
+    if isinstance(value, int):
+        return int(value)
     if is_dataclass(value):
-        return {each.name: json_data(getattr(value, each.name)) for each in fields(value)}
-    raise TypeError(f"{type(value).__name__} has no JSON form")
+        members = [(name, getattr(value, name)) for name in _field_names(type(value))]
+    else:
+        members = value.items()
+    return {str(key): item if type(item) in _PLAIN_TYPES else json_data(item) for key, item in members}
+
+
+@cache
+def _field_names(dataclass_type: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(dataclass_type))

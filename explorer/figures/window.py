@@ -1,6 +1,6 @@
 """The part of a tensor that a picture shows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from math import prod
 from typing import Self
@@ -22,13 +22,13 @@ class Window:
     max_columns: int
 
     @classmethod
-    def of(cls, sizes: Sequence[int], max_rows: int = 8, max_columns: int = 16) -> Self:
-        """Return the window on the start of the two innermost dimensions that have several elements.
+    def of(cls, sizes: Sequence[int], max_rows: int = 8, max_columns: int = 16, prefer: Collection[int] = ()) -> Self:
+        """Return the window on the start of the two innermost dimensions that have several elements, preferred first.
 
         >>> Window.of([2, 100, 1, 4]).caption
         'Showing 32 of 800 elements: [0, 0…7, 0, 0…3]'
         """
-        by_preference = sorted(range(len(sizes)), key=lambda dim: (sizes[dim] > 1, dim))
+        by_preference = sorted(range(len(sizes)), key=lambda dim: (sizes[dim] > 1, dim in prefer, dim))
         *row_dims, column_dim = sorted(by_preference[-2:])
         return cls(
             tuple(sizes), row_dims[0] if row_dims else None, column_dim, (0,) * len(sizes), max_rows, max_columns

@@ -20,6 +20,8 @@ MAX_SYMBOL_FIELDS = 24
 
 # Turns a field's text into the value for the case, or raises CaseError.
 Parser = Callable[[str], object]
+# Adds to an edit, given as values by path, the changes that must be made with it.
+Completion = Callable[[dict[str, object]], Mapping[str, object]]
 
 
 def expression(text: str) -> int | str:
@@ -53,6 +55,7 @@ def text_field(
     tip: str | None = None,
     derived: object = None,
     along: Mapping[str, object] | None = None,
+    complete: Completion = dict,
     lines: int = 1,
 ) -> None:
     """Show a text field. `derived` stands in where the draft has no value. An edit also makes the changes `along`."""
@@ -66,11 +69,7 @@ def text_field(
             workspace.unreadable[path] = CaseError(path, error.message)
             workspace.errors = []  # They were about an earlier text.
             return
-        for changed in (path, *(along or ())):
-            workspace.unreadable.pop(changed, None)
-            if changed != path:
-                workspace.typed.pop(changed, None)
-        workspace.edit({**(along or {}), path: value})
+        _edit(workspace, path, complete({**(along or {}), path: value}))
 
     value = workspace.value(path)
     set_widget(key, workspace.typed.get(path, _as_text(derived if value is None else value)))
@@ -82,7 +81,13 @@ def text_field(
 
 
 def choice_field(
-    workspace: Workspace, path: str, label: str, options: Sequence[Any], default: Any = None, tip: str | None = None
+    workspace: Workspace,
+    path: str,
+    label: str,
+    options: Sequence[Any],
+    default: Any = None,
+    tip: str | None = None,
+    complete: Completion = dict,
 ) -> None:
     """Show a drop-down list. `default` is what the case means when it has no value."""
     key = f"{workspace.page}-field-{path}"
@@ -93,7 +98,7 @@ def choice_field(
         options if value is None or value in options else [*options, value],
         key=key,
         help=tip,
-        on_change=lambda: workspace.edit({path: st.session_state[key]}),
+        on_change=lambda: _edit(workspace, path, complete({path: st.session_state[key]})),
     )
     show_field_errors(workspace, path)
 
@@ -130,6 +135,14 @@ def set_widget(key: str, value: object) -> None:
     """Make a widget show a value. An equal one is left alone, or what is being typed would be overwritten."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+
+
+def _edit(workspace: Workspace, path: str, changes: Mapping[str, object]) -> None:
+    for changed in changes:
+        workspace.unreadable.pop(changed, None)
+        if changed != path:
+            workspace.typed.pop(changed, None)
+    workspace.edit(changes)
 
 
 def _as_text(value: object) -> str:

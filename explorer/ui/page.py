@@ -7,19 +7,20 @@ from pkgutil import resolve_name
 
 import streamlit as st
 
-from explorer.core.analysis import replay
 from explorer.core.case import Case
 from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport
+from explorer.documents.report_html import result_html, steps_html
 from explorer.formats.samples import load_sample, sample_paths
 from explorer.ui.address import write_address
 from explorer.ui.fields import example_value_fields, set_widget
 from explorer.ui.opening import show_opener
 from explorer.ui.page_table import PageEntry
-from explorer.ui.report_parts import show_findings, show_result, show_steps, show_verdict
+from explorer.ui.report_parts import show_findings, show_verdict
 from explorer.ui.session import open_case, workspaces
 from explorer.ui.share import show_share
 from explorer.ui.text import show_caption, show_error
+from explorer.ui.what_if import show_suggestions
 from explorer.ui.workspace import Workspace
 
 Part = Callable[[Workspace], None]
@@ -49,9 +50,8 @@ def show_case_page(entry: PageEntry) -> None:
         page.form(workspace)
         example_value_fields(workspace)
 
-    outcome = workspace.cached("replay", lambda: replay(workspace.report))
     with st.container():
-        show_verdict(workspace.report, outcome)
+        show_verdict(workspace.report, workspace.replay)
         if (problems := workspace.problems) and (workspace.typed or workspace.pictured is not workspace.report):
             show_error(f"Showing the last good case. {problems[0]}")
     with st.container():
@@ -59,8 +59,9 @@ def show_case_page(entry: PageEntry) -> None:
             show_tabs(workspace, "pictures", page.pictures(workspace.pictured))
     report_tabs: dict[str, Part] = {
         "Findings": page.findings,
-        "Why": lambda workspace: show_steps(workspace.report.steps),
-        "Details": lambda workspace: show_result(workspace.report, outcome),
+        "Why": _show_steps,
+        "What if": show_suggestions,
+        "Details": _show_result,
         "Share": show_share,
     }
     show_tabs(workspace, "report", report_tabs)
@@ -81,6 +82,14 @@ def show_tabs(workspace: Workspace, name: str, parts: Mapping[str, Part]) -> Non
                     part(workspace)
                 except CaseError as error:
                     show_error(str(error))
+
+
+def _show_steps(workspace: Workspace) -> None:
+    st.html(steps_html(workspace.report.steps))
+
+
+def _show_result(workspace: Workspace) -> None:
+    st.html(result_html(workspace.report, workspace.replay))
 
 
 def _show_case_choice(entry: PageEntry, workspace: Workspace) -> None:

@@ -1,6 +1,6 @@
 """The controls that move a window over a tensor."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -14,18 +14,24 @@ from explorer.ui.workspace import Workspace
 
 
 def window_controls(
-    workspace: Workspace, name: str, sizes: Sequence[int], max_rows: int = 8, max_columns: int = 16, hint: str = ""
+    workspace: Workspace,
+    name: str,
+    sizes: Sequence[int],
+    max_rows: int = 8,
+    max_columns: int = 16,
+    hint: str = "",
+    prefer: Collection[int] = (),
 ) -> Window:
     """Show, in one row, the choice of dimensions and of the first element, as far as the tensor needs them."""
-    window, problem = Window.of(sizes, max_rows, max_columns), None
+    window, problem = Window.of(sizes, max_rows, max_columns, prefer), None
     dims = list(range(len(sizes)))
     key = workspace.key(f"{name}-rank-{len(sizes)}")
     with st.container(horizontal=True, vertical_alignment="center"):
         if window.row_dim is not None and len(sizes) > 2:
-            row_dim = _choose_dim("Rows", dims, window.row_dim, f"{key}-rows")
+            row_dim = _choose_dim("Rows", dims, window.row_dim, f"{key}-rows-{window.row_dim}")
             others = [dim for dim in dims if dim != row_dim]
             preferred = window.column_dim if window.column_dim in others else others[-1]
-            column_dim = _choose_dim("Columns", others, preferred, f"{key}-columns-{row_dim}")
+            column_dim = _choose_dim("Columns", others, preferred, f"{key}-columns-{row_dim}-{preferred}")
             window = replace(window, row_dim=row_dim, column_dim=column_dim)
         if not window.is_whole:
             text = st.text_input(

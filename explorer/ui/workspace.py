@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from explorer.core.analysis import analyze
+from explorer.core.analysis import analyze, replay
 from explorer.core.case import Case
 from explorer.core.errors import CaseError
+from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Severity
 
 MAX_UNDO = 100
@@ -85,6 +86,10 @@ class Workspace:
     def key(self, name: str) -> str:
         """Return a key for a widget that must start afresh when another case is opened, applied or undone."""
         return f"{self.page}-{name}-{self.revision}"
+
+    @property
+    def replay(self) -> Replay | None:
+        return self.cached("replay", lambda: replay(self.report))
 
     @property
     def problems(self) -> list[CaseError]:

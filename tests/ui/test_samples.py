@@ -5,7 +5,7 @@ from explorer import analyze, figures_of
 from explorer.core.kinds import KINDS
 from explorer.formats.samples import SAMPLES_FOLDER, load_sample, sample_paths
 from explorer.ui.page_table import PAGE_OF_KIND
-from explorer.ui.text import with_terms
+from explorer.documents.text_html import with_terms
 
 SCRIPT = """
 from explorer.ui.address import open_address
@@ -15,7 +15,7 @@ from explorer.ui.page_table import PAGE_OF_KIND
 assert open_address({path!r}) is None
 show_case_page(PAGE_OF_KIND[{kind!r}])
 """
-REPORT_TABS = ["Findings", "Why", "Details", "Share"]
+REPORT_TABS = ["Findings", "Why", "What if", "Details", "Share"]
 
 
 def open_sample(name):

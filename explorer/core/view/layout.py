@@ -50,6 +50,11 @@ class Classification:
     def first(self, *fits: Fit) -> Visit | None:
         return next((visit for visit in self.walk if visit.fit in fits), None)
 
+    @property
+    def deciding(self) -> Visit | None:
+        """The visit that settled the class: the one that ended the walk, or else the first gap or broadcast."""
+        return self.first(*STOPPING_FITS, Fit.DIFFERS) or self.first(Fit.GAP) or self.first(Fit.BROADCAST)
+
 
 def classify(view: View, allow_gapped_broadcast: bool = False, trace: Trace | None = None) -> Classification:
     """Return the view's layout class.

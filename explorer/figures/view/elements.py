@@ -7,6 +7,7 @@ from functools import cache
 import plotly.graph_objects as go
 
 from explorer.core.view.addresses import AddressMap, Aliases
+from explorer.core.view.kind import ViewReport
 from explorer.core.words import listed
 from explorer.figures.grid import Cell, Panel, grid_figure
 from explorer.figures.theme import CHOSEN, DATA, DATA_ALTERNATE, FAINT, NEUTRAL, SHARED
@@ -66,6 +67,12 @@ def elements_figure(addresses: AddressMap, window: Window, picked: Index | None 
     used = {cell.colour for panel in (elements, memory) for line in panel.cells for cell in line if cell}
     legend = {label: fill for label, fill in LEGEND.items() if fill in used}
     return grid_figure([elements, memory], legend, domains=domains, height=round(plot_pixels) + FRAME_PIXELS)
+
+
+def telling_dims(report: ViewReport) -> list[int]:
+    """Return the dimensions that best show why the view has its class: the deciding one and the innermost."""
+    deciding = report.decision.classification.deciding if report.decision else None
+    return [deciding.dim, report.case.view.rank - 1] if deciding else []
 
 
 def describe_aliases(aliases: Aliases) -> str:

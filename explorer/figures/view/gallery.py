@@ -10,7 +10,7 @@ from explorer.core.view.kind import ViewReport
 from explorer.figures.theme import note_figure
 from explorer.figures.view.chain import chain_figure
 from explorer.figures.view.density import density_figure
-from explorer.figures.view.elements import elements_figure
+from explorer.figures.view.elements import elements_figure, telling_dims
 from explorer.figures.view.walk import walk_figure
 from explorer.figures.window import Window
 
@@ -21,7 +21,7 @@ def gallery(report: ViewReport) -> Iterator[tuple[str, go.Figure]]:
         return
     try:
         addresses = AddressMap.of(case)
-        window = Window.of(addresses.sizes, max_rows=6)
+        window = Window.of(addresses.sizes, max_rows=6, prefer=telling_dims(report))
         yield f"Elements and memory. {window.caption}", elements_figure(addresses, window)
         yield "The classifier's walk", walk_figure(case, decision.classification)
     except CaseError as error:

@@ -44,9 +44,7 @@ FIT_COLOURS = {
 def walk_figure(case: ViewCase, classification: Classification) -> go.Figure:
     """Return a row for each dimension, in the order walked. Each row has its own scale."""
     view, visits = case.view, {visit.dim: visit for visit in classification.walk}
-    deciding = classification.first(Fit.OVERLAP, Fit.UNPROVEN, Fit.ILLEGAL, Fit.DIFFERS) or classification.first(
-        Fit.GAP
-    )
+    deciding = classification.deciding
     innermost = min(view.rank, (deciding.dim if deciding else view.rank) + MAX_ROWS - 1)
     dims = list(reversed(range(innermost)))[:MAX_ROWS]
     bars: list[dict[str, Any]] = []

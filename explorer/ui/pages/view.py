@@ -10,7 +10,7 @@ from explorer.core.view.layout import classify
 from explorer.core.words import listed
 from explorer.figures.view.chain import chain_figure
 from explorer.figures.view.density import density_figure
-from explorer.figures.view.elements import describe_aliases, elements_figure
+from explorer.figures.view.elements import describe_aliases, elements_figure, telling_dims
 from explorer.figures.view.walk import walk_figure
 from explorer.figures.window import Index
 from explorer.ui.chart import Pick, show_chart
@@ -54,7 +54,14 @@ def _show_elements(workspace: Workspace) -> None:
         workspace.marks["element"] = tuple(map(int, split_list(point.data))) if point.data else None
 
     addresses = AddressMap.of(workspace.pictured.case)
-    window = window_controls(workspace, "elements", addresses.sizes, max_rows=6, hint="Click one to follow it.")
+    window = window_controls(
+        workspace,
+        "elements",
+        addresses.sizes,
+        max_rows=6,
+        hint="Click one to follow it.",
+        prefer=telling_dims(workspace.pictured),
+    )
     picked = window.checked(workspace.marks.get("element"))
     show_chart(elements_figure(addresses, window, picked), "elements", pick)
     if picked:

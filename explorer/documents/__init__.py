@@ -1,0 +1,1 @@
+"""Reports as documents: HTML for pages and files, and Markdown."""

@@ -1,0 +1,100 @@
+"""The parts of a report that look the same for every kind, as HTML for pages and exported files alike."""
+
+from collections import Counter
+from collections.abc import Sequence
+from html import escape
+from itertools import groupby, islice
+
+from explorer.core.replay import Replay
+from explorer.core.report import AnyReport, Finding, Severity, Status, Step
+from explorer.core.suggestions import Suggestion
+from explorer.core.words import counted, listed, named_values, shortened
+from explorer.documents.text_html import text_html, with_terms
+
+MAX_ROWS = 300
+MAX_RESULT_ITEMS = 64
+SEVERITY_NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+
+
+def verdict_html(report: AnyReport, replay: Replay | None) -> str:
+    verdict = report.verdict
+    marks = [f'<span class="identifier">{escape(identifier)}</span>' for identifier in verdict.identifiers]
+    if report.status is not Status.OK:
+        marks.append(badge_html(report.status, report.status))
+    if replay:
+        marks.append(badge_html(replay.summary, "error" if replay.mismatches else "ok"))
+    counts = Counter(finding.severity for finding in report.findings)
+    marks += [badge_html(counted(count, SEVERITY_NOUNS[severity]), severity) for severity, count in counts.items()]
+    is_failing = report.has_errors or report.status is not Status.OK or bool(replay and replay.mismatches)
+    return (
+        f'<section class="verdict{" failing" * is_failing}">'
+        f"<header><strong>{with_terms(verdict.headline)}</strong>{''.join(marks)}</header>"
+        f'<div class="text">{with_terms(verdict.reason)}</div></section>'
+    )
+
+
+def findings_html(findings: Sequence[Finding]) -> str:
+    rows = "".join(map(_finding_html, findings[:MAX_ROWS])) or text_html("Nothing to report.", "caption")
+    return rows + _left_out_html(len(findings), "findings")
+
+
+def steps_html(steps: Sequence[Step]) -> str:
+    rows = []
+    for subject, group in groupby(steps[:MAX_ROWS], key=lambda step: step.subject):
+        for position, step in enumerate(group):
+            outcome = badge_html(step.outcome, step.outcome) if step.outcome.isalpha() else escape(step.outcome)
+            rows.append(
+                f"<tr><th>{'' if position else escape(shortened(subject, 40))}</th><td>{with_terms(step.question)}</td>"
+                f'<td class="values">{escape(named_values(step.values))}</td><td>{outcome}</td></tr>'
+            )
+    caption = text_html("Each rule that the compiler tries, in its order, with the values that it sees.", "caption")
+    return f'{caption}<table class="rows">{"".join(rows)}</table>{_left_out_html(len(steps), "steps")}'
+
+
+def result_html(report: AnyReport, replay: Replay | None) -> str:
+    caption = text_html("The result, under the names that the JSON report gives it.", "caption")
+    mismatch = (
+        {"first replay mismatch": named_values(replay.first_mismatch)} if replay and replay.first_mismatch else {}
+    )
+    return caption + _value_html(mismatch | report.result, is_open=True)
+
+
+def suggestion_html(suggestion: Suggestion) -> str:
+    line = f'<div class="text formula">{escape(suggestion.pytorch)}</div>' if suggestion.pytorch else ""
+    return (
+        f'<div class="suggestion"><div class="text"><b>{escape(suggestion.title)}</b></div>'
+        f'<div class="text">{with_terms(suggestion.effect)} <span class="caption">{with_terms(suggestion.cost)}</span>'
+        f"</div>{line}</div>"
+    )
+
+
+def badge_html(text: str, style: str) -> str:
+    return f'<span class="badge {escape(style)}">{with_terms(text)}</span>'
+
+
+def _finding_html(finding: Finding) -> str:
+    subject = f"<b>{escape(shortened(finding.unnamed_subject))}</b>: " if finding.unnamed_subject else ""
+    return (
+        f'<div class="finding">{badge_html(SEVERITY_NOUNS[finding.severity], finding.severity)}<div class="text">'
+        f'{subject}{with_terms(finding.message)} <span class="identifier">{escape(finding.code)}</span></div></div>'
+    )
+
+
+def _left_out_html(count: int, what: str) -> str:
+    note = f"These are the first {MAX_ROWS} of {count:,} {what}. The report as JSON holds them all."
+    return text_html(note, "caption") if count > MAX_ROWS else ""
+
+
+def _value_html(value: object, *, is_open: bool = False) -> str:
+    if isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
+        value = dict(enumerate(value))
+    if not isinstance(value, dict) or not value:
+        text = listed(value) if isinstance(value, list) else "none" if value in (None, {}) else str(value)
+        return f'<span class="values">{escape(shortened(text, 1000))}</span>'
+    rows = "".join(
+        f"<tr><th>{escape(shortened(str(key), 40))}</th><td>{_value_html(item)}</td></tr>"
+        for key, item in islice(value.items(), MAX_RESULT_ITEMS)
+    )
+    more = f"<tr><td>… and {len(value) - MAX_RESULT_ITEMS:,} more</td></tr>" if len(value) > MAX_RESULT_ITEMS else ""
+    table = f'<table class="rows">{rows}{more}</table>'
+    return table if is_open else f"<details><summary>{counted(len(value), 'item')}</summary>{table}</details>"
