@@ -1,0 +1,77 @@
+"""What the analysis of a graph decides, as typed values for figures and pages."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from explorer.core.gather.access import Access
+from explorer.core.gather.simd import SimdPlan
+from explorer.core.gather.templates import Template
+from explorer.core.graph.case import GraphCase
+from explorer.core.graph.checks import Gather
+from explorer.core.graph.findings import Objection
+from explorer.core.graph.graph import Graph
+from explorer.core.graph.marking import Tiling
+from explorer.core.graph.operands import Operand
+from explorer.core.graph.rewrites import Rewrite
+from explorer.core.graph.roles import NodePlan
+from explorer.core.graph.simt import SimtPlan
+from explorer.core.report import Report
+from explorer.core.view.layout import Classification
+
+
+@dataclass(frozen=True, slots=True)
+class Lowering:
+    """An accepted candidate's plan. `nodes` has every node of the candidate's own graph."""
+
+    access: Access
+    score: int
+    post_reduce_input: str | None
+    nodes: Mapping[str, NodePlan]
+    skipped_chain_result: str
+    tiling: Tiling
+    simd: SimdPlan | None
+    simt: SimtPlan | None
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One way to run the gather, as far as it got: it has either a `lowering` or a `refusal`.
+
+    A `fatal` refusal fails the whole compile. `operands` are the input and the index, unless it was refused before.
+    """
+
+    template: Template
+    rewrite: Rewrite
+    operands: tuple[Operand, Operand] | None = None
+    lowering: Lowering | None = None
+    refusal: Objection | None = None
+    fatal: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class GraphDecision:
+    """`case` is the graph as written, also for a `gather` case, and `layouts` classifies each tensor with a view.
+
+    `graph` is None with a structural fault. `gather` is None unless there is one and it passed the checks.
+    """
+
+    case: GraphCase
+    layouts: Mapping[str, Classification]
+    graph: Graph | None = None
+    gather: Gather | None = None
+    candidates: Mapping[Template, Candidate] = field(default_factory=dict)
+
+    @property
+    def simt(self) -> SimtPlan | None:
+        """The SIMT candidate's plan, if it was accepted."""
+        candidate = self.candidates.get(Template.SIMT)
+        return candidate.lowering.simt if candidate and candidate.lowering else None
+
+    def rewritten(self, template: Template) -> GraphCase:
+        """Return the graph as the scheduler left it for one candidate."""
+        return self.case.model_copy(update={"nodes": tuple(self.candidates[template].rewrite.graph.nodes.values())})
+
+
+# Its case is a `GraphCase` or a `GatherCase`.
+GraphReport = Report[Any, GraphDecision]

@@ -1,0 +1,84 @@
+"""The analysis of a `graph` case."""
+
+from collections import Counter
+from functools import cache
+
+from explorer.core.case import Case
+from explorer.core.graph.candidates import try_candidates
+from explorer.core.graph.case import GraphCase
+from explorer.core.graph.checks import check_graph
+from explorer.core.graph.decision import GraphDecision, GraphReport
+from explorer.core.graph.findings import GraphFinding, RejectionError, joined
+from explorer.core.graph.graph import Graph
+from explorer.core.graph.hazards import add_hazards
+from explorer.core.graph.names import tensor_name
+from explorer.core.graph.operators import GATHER
+from explorer.core.graph.result import graph_result
+from explorer.core.graph.structure import structural_faults
+from explorer.core.graph.verdict import add_objection, failure_verdict, judge_candidates
+from explorer.core.kinds import Kind
+from explorer.core.replay import Replay
+from explorer.core.report import Status, Trace, Verdict
+from explorer.core.view.findings import LAYOUT_TITLES
+from explorer.core.view.layout import Classification, classify
+from explorer.core.words import counted
+
+
+def analyze_graph(case: GraphCase, shorthand: Case | None = None) -> GraphReport:
+    """Analyse a graph. If it stands for a `gather` case, the report is that case's, and findings name its fields."""
+    trace = Trace()
+    status, verdict, decision = _decide(case, shorthand is not None, trace)
+    result = graph_result(decision)
+    return trace.report(shorthand or case, status, verdict, decision, result)
+
+
+def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, Verdict, GraphDecision]:
+    layouts = _classify_tensors(case)
+    faults = structural_faults(case)
+    if not trace.check("Is the graph well formed?", not faults, nodes=len(case.nodes), faults=len(faults)):
+        for fault in faults:
+            add_objection(fault, trace)
+        verdict = Verdict(f"Malformed graph: {counted(len(faults), 'fault')}", faults[0].reason)
+        return Status.INVALID, verdict, GraphDecision(case, layouts)
+
+    graph = Graph.of(case.nodes)
+    gathers = list(filter(graph.is_op(GATHER), graph.nodes))
+    if not trace.check("Is there a gather?", bool(gathers)):
+        message = "The graph has no IndirectLoad, so none of the gather's checks and candidates applies."
+        trace.find(GraphFinding.NO_INDIRECT_LOAD, message)
+        return Status.OK, _layouts_verdict(case, layouts), GraphDecision(case, layouts, graph)
+    try:
+        gather = check_graph(graph, gathers, trace)
+    except RejectionError as error:
+        add_objection(error.objection, trace, error.objection.field if name_fields else None)
+        return Status.REJECTED, failure_verdict(error.objection), GraphDecision(case, layouts, graph)
+
+    decision = GraphDecision(case, layouts, graph, gather, try_candidates(graph, gather, trace))
+    add_hazards(decision, trace)
+    return *judge_candidates(decision, trace), decision
+
+
+def _classify_tensors(case: GraphCase) -> dict[str, Classification]:
+    classified = cache(classify)
+    return {
+        tensor_name(node.name, number): classified(tensor.view)
+        for node in case.nodes
+        for number, tensor in enumerate(node.outputs)
+        if tensor.has_view
+    }
+
+
+def _layouts_verdict(case: GraphCase, layouts: dict[str, Classification]) -> Verdict:
+    counts = Counter(each.layout for each in layouts.values())
+    classes = joined(f"{count:,} {LAYOUT_TITLES[layout].lower()}" for layout, count in counts.most_common())
+    reason = f"As a gather's operands, its tensors would be {classes}." if layouts else "No tensor has a view."
+    return Verdict(f"No gather to lower · {counted(len(case.nodes), 'node')}", reason)
+
+
+def replay_graph(report: GraphReport) -> Replay | None:
+    from explorer.core.gather.replay import replay_gather  # Only a replay pays for importing NumPy.
+
+    return replay_gather(report)
+
+
+GRAPH = Kind(GraphCase, analyze_graph, replay_graph)

@@ -1,0 +1,112 @@
+"""The JSON form of a graph's decision."""
+
+from dataclasses import asdict
+
+from explorer.core.gather.access import sk_source_converged
+from explorer.core.graph.checks import Gather
+from explorer.core.graph.decision import Candidate, GraphDecision, Lowering
+from explorer.core.graph.graph import Graph
+from explorer.core.graph.loads import LoadPlan
+from explorer.core.graph.names import tensor_name
+from explorer.core.graph.operands import Operand
+from explorer.core.graph.simt import SimtPlan
+
+
+def graph_result(decision: GraphDecision) -> dict[str, object]:
+    result: dict[str, object] = {"indirect_load": None}
+    if (graph := decision.graph) and (gather := decision.gather):
+        result = {
+            "indirect_load": gather.name,
+            "axis": gather.axis,
+            "sk_source_converged": sk_source_converged(graph, gather),
+            "candidates": {template: _candidate(each, gather) for template, each in decision.candidates.items()},
+        }
+    result["tensors"] = {
+        name: {"layout": decision.layouts[name].layout, "stride_mask": tensor.view.stride_mask}
+        for node in decision.case.nodes
+        for number, tensor in enumerate(node.outputs)
+        if (name := tensor_name(node.name, number)) in decision.layouts
+    }
+    return result
+
+
+def _candidate(candidate: Candidate, gather: Gather) -> dict[str, object]:
+    result: dict[str, object] = {
+        "accepted": candidate.lowering is not None,
+        "refusal": candidate.refusal.what.code if candidate.refusal else None,
+    }
+    if candidate.operands:
+        result |= {"input": _operand(candidate.operands[0]), "index": _operand(candidate.operands[1])}
+    if candidate.lowering:
+        result |= _lowering(candidate.rewrite.graph, gather, candidate.lowering)
+    return result
+
+
+def _operand(operand: Operand) -> dict[str, object]:
+    repeats = operand.classification.physical_repeats
+    return {
+        "layout": operand.layout,
+        "sizes": operand.view.sizes,
+        "strides": operand.view.strides,
+        "physical_repeats": repeats,
+    }
+
+
+def _lowering(graph: Graph, gather: Gather, lowering: Lowering) -> dict[str, object]:
+    access = lowering.access
+    result: dict[str, object] = {
+        "access": {
+            "kind": "embedding_like" if access.embedding_like else "generic",
+            "input_slice_bytes": access.input_slice_bytes,
+            "index_varying_extent": access.index_varying_extent,
+            "can_use_simt_structured": bool(access.embedding_like),
+            "can_use_simd_embedding": access.can_use_simd_embedding,
+            "index_source_converged": access.invariance is not None,
+        },
+        "score": lowering.score,
+    }
+    if lowering.simd:
+        result |= {"fallback": lowering.simd.fallback, "try_embedding": lowering.simd.try_embedding}
+    if lowering.simt:
+        result |= _simt(graph, gather, lowering.simt)
+    return result | {
+        "post_reduce": gather.post_reduce,
+        "post_reduce_input": lowering.post_reduce_input,
+        "skipped_chain_result": lowering.skipped_chain_result,
+        "prebuilt_tiling": lowering.tiling,
+        "nodes": lowering.nodes,
+    }
+
+
+def _simt(graph: Graph, gather: Gather, simt: SimtPlan) -> dict[str, object]:
+    policy, regions = simt.policy, simt.regions
+    return {
+        "policy": policy.policy,
+        "offset_width": f"uint{policy.offset_bits}",
+        "runtime_params": [value for values in policy.runtime_params.values() for value in values],
+        **asdict(policy.stored_spans),
+        "input_stride_mask": policy.input.stride_mask if policy.uses_masks else 0,
+        "index_stride_mask": policy.index.view.stride_mask if policy.uses_masks else 0,
+        "row_copy": simt.row_copy,
+        "index_nodes": regions.index_nodes,
+        "output_nodes": regions.output_nodes,
+        "output_chains": regions.output_chains,
+        "gm_tensors": regions.gm_tensors,
+        "index_loads": list(map(_load, simt.index_loads)),
+        "output_loads": list(map(_load, simt.output_loads)),
+        "index_result": graph.inputs[gather.name][1].name,
+        "index_dtype": graph.input(gather.name, 1).dtype,
+        "output_result": regions.output_result,
+        "output_dtype": regions.output_dtype,
+    }
+
+
+def _load(load: LoadPlan) -> dict[str, object]:
+    return {
+        "node": load.node,
+        "address_source": load.address_source,
+        "use_logical_offset": load.use_logical_offset,
+        "row_broadcast": load.row_broadcast,
+        "sizes": load.view.sizes,
+        "strides": load.view.strides,
+    }
