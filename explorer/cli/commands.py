@@ -2,7 +2,6 @@
 
 import json
 import sys
-from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +10,8 @@ import typer
 from explorer.core import analysis
 from explorer.core.case import Case, InvalidCase
 from explorer.core.report import AnyReport, Status, json_data
-from explorer.formats.files import read_paths
-from explorer.formats.reading import read_stream
+from explorer.formats.files import open_files
+from explorer.formats.opened import Opened
 
 EXIT_ERROR_FINDING, EXIT_INVALID = 1, 2
 STANDARD_INPUT = Path("-")
@@ -29,18 +28,19 @@ Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help=FILE_HELP, 
 
 @app.command()
 def serve(
-    file: Annotated[Path | None, typer.Argument(help=FILE_HELP, readable=False)] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help=FILE_HELP, readable=False)] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")] = None,
     host: Annotated[str, typer.Option(help="The address to listen on. The app has no login.")] = "127.0.0.1",
 ) -> None:
     """Start the app, opened on FILE."""
-    cases = _read([file]) if file else []
+    opened = _open(files or [])
+    cases = opened.cases
     if cases and all(isinstance(case, InvalidCase) for case in cases):
         _complain(cases)
         raise typer.Exit(EXIT_INVALID)
     from explorer.ui.server import run_server
 
-    run_server(cases, host, port)
+    run_server(opened, host, port)
 
 
 @app.command()
@@ -52,7 +52,7 @@ def analyze(
 ) -> None:
     """Print each case's verdict and findings. Exits 1 on an error finding, and 2 on invalid input."""
     exit_code = 0
-    for case in _read(files):
+    for case in _open(files).cases:
         report = analysis.analyze(case)
         outcome = analysis.replay(report) if replay else None
         if as_json:
@@ -68,7 +68,7 @@ def analyze(
 @app.command()
 def convert(files: Files) -> None:
     """Print the cases in the files as JSON, one per line."""
-    cases = _read(files)
+    cases = _open(files).cases
     for case in cases:
         if isinstance(case, Case):
             print(json.dumps(case.document(), separators=(",", ":")))
@@ -76,9 +76,13 @@ def convert(files: Files) -> None:
     raise typer.Exit(EXIT_INVALID if any(isinstance(case, InvalidCase) for case in cases) else 0)
 
 
-def _read(files: list[Path]) -> list[Case | InvalidCase]:
-    runs = groupby(files, key=lambda file: file == STANDARD_INPUT)
-    return [case for piped, paths in runs for case in (read_stream(sys.stdin.buffer) if piped else read_paths(paths))]
+def _open(files: list[Path]) -> Opened:
+    opened = open_files(("standard input", sys.stdin.buffer) if file == STANDARD_INPUT else file for file in files)
+    if opened.passed_over:
+        from explorer.cli.terminal import print_passed_over
+
+        print_passed_over(opened.passed_over)
+    return opened
 
 
 def _complain(cases: list[Case | InvalidCase]) -> None:

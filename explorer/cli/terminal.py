@@ -1,6 +1,7 @@
 """Reports for people to read in a terminal."""
 
 import re
+from collections.abc import Iterable
 
 from rich.console import Console
 from rich.padding import Padding
@@ -11,6 +12,7 @@ from explorer.core.case import InvalidCase
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Severity, Status
 from explorer.core.words import named_values
+from explorer.formats.opened import PassedOver
 
 STATUS_STYLES = {Status.OK: "bold green", Status.REJECTED: "bold red", Status.INVALID: "bold magenta"}
 SEVERITY_STYLES = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
@@ -44,6 +46,12 @@ def print_errors(invalid: InvalidCase) -> None:
     console = Console(stderr=True, soft_wrap=True)
     for error in invalid.errors:
         console.print(_plain(f"{invalid.name}: {error}" if invalid.name else str(error), "red"))
+
+
+def print_passed_over(files: Iterable[PassedOver]) -> None:
+    console = Console(stderr=True, soft_wrap=True)
+    for file in files:
+        console.print(_plain(f"Passed over {file.source}: {file.reason}", "dim"))
 
 
 def _plain(text: str, style: str = "") -> Text:

@@ -43,6 +43,12 @@ def open_files(sources: Iterable[Source]) -> Opened:
     return Opened(tuple(_with_logs_joined(opening.entries)), tuple(opening.passed_over))
 
 
+def together(earlier: Opened, later: Opened) -> Opened:
+    """Return the files of two openings as if they had been opened at once."""
+    entries = _with_logs_joined([*earlier.entries, *later.entries])
+    return Opened(tuple(entries), earlier.passed_over + later.passed_over)
+
+
 def read_paths(paths: Iterable[Path]) -> list[Case | InvalidCase]:
     """Return the cases in the files, in order."""
     return open_files(paths).cases

@@ -47,6 +47,19 @@ class Entry:
     def folder(self) -> str:
         return self.source.rpartition("/")[0]
 
+    @property
+    def title(self) -> str:
+        return self.case.name or self.source.rpartition("/")[2]
+
+    @property
+    def is_onnx_style(self) -> bool:
+        return self.source.rpartition("/")[2].startswith("ge_onnx_")
+
+    @property
+    def stage_title(self) -> str:
+        """A stage is often dumped in two forms."""
+        return f"{self.stage} (ONNX)" if self.is_onnx_style and self.stage != JOINED_STAGE else self.stage
+
 
 class PassedOver(NamedTuple):
     """A file in a folder or zip that is no dump."""
@@ -75,7 +88,7 @@ class Opened:
                 found[entry.kernel][entry.folder].append(position)
         return {
             f"{folder}/{kernel}" if folder and len(folders) > 1 else kernel: tuple(
-                sorted(positions, key=lambda position: self.entries[position].number)
+                sorted(positions, key=lambda at: (self.entries[at].number, self.entries[at].is_onnx_style))
             )
             for kernel, folders in found.items()
             for folder, positions in folders.items()
@@ -94,15 +107,23 @@ class Opened:
 
     def stages_beside(self, position: int) -> tuple[int, ...]:
         """Return the stages of the kernel that a position belongs to, or none."""
-        return next((stages for stages in self.kernels.values() if position in stages), ())
+        return self._stages_by_position.get(position, ())
+
+    @cached_property
+    def _stages_by_position(self) -> dict[int, tuple[int, ...]]:
+        return {position: stages for stages in self.kernels.values() for position in stages}
 
     def _rank(self, position: int) -> tuple[bool, int, int, bool]:
         entry = self.entries[position]
         stage = LEADING_STAGES.index(entry.stage) if entry.stage in LEADING_STAGES else len(LEADING_STAGES)
         # A kernel is truest before it is scheduled, and a model at its latest. An ONNX-style twin loses some fields.
         order = -entry.number if entry.case.kind == "memory" else entry.number
-        is_twin = entry.source.rpartition("/")[2].startswith("ge_onnx_")
-        return isinstance(entry.case, InvalidCase), stage, order if stage == len(LEADING_STAGES) else 0, is_twin
+        return (
+            isinstance(entry.case, InvalidCase),
+            stage,
+            order if stage == len(LEADING_STAGES) else 0,
+            entry.is_onnx_style,
+        )
 
 
 def entry_of(case: Case | InvalidCase, source: str) -> Entry:
@@ -111,6 +132,8 @@ def entry_of(case: Case | InvalidCase, source: str) -> Entry:
     model = re.fullmatch(_MODEL_NAME, path.name)
     if model and case.kind == "graph" and path.name.startswith("ge_proto_"):
         return Entry(case, source, case.name, model["stage"], int(model["number"]))
+    if case.kind not in ("graph", "memory", None):
+        return Entry(case, source)
     if model and case.kind != "graph" and (case.kind or model["kernel"] or path.name.startswith("ge_proto_")):
         return Entry(case, source, model["kernel"] or case.name or "model", model["stage"], int(model["number"]))
     for pattern in _KERNEL_NAMES:

@@ -14,6 +14,7 @@ from explorer.core.words import byte_size
 from explorer.formats.table import FORMATS, Format
 
 MAX_FILE_BYTES = 256 * 2**20
+FORMATS_FOLLOW = " These formats are read:"
 GZIP_MAGIC = b"\x1f\x8b"
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
@@ -54,7 +55,7 @@ def recognise(text: str) -> Format:
             return text_format
     formats = "".join(f"\n- {each.title}: {each.how_to_get}" for each in FORMATS)
     cause = "the text is not recognised" if text.strip() else "the text is empty"
-    raise CaseError("", f"{cause}. These formats are read:{formats}")
+    raise CaseError("", f"{cause}.{FORMATS_FOLLOW}{formats}")
 
 
 def text_of(data: bytes) -> str:

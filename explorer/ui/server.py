@@ -1,6 +1,5 @@
 """The web server: Streamlit's, with plotly's script served from the installed package."""
 
-from collections.abc import Sequence
 from importlib.resources import files
 
 import streamlit as st
@@ -8,8 +7,9 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
-from explorer.core.case import Case, InvalidCase
+from explorer.formats.opened import Opened
 from explorer.ui.main import main
+from explorer.ui.visit import serve_with
 
 # `streamlit run app.py` takes the same options from .streamlit/config.toml.
 OPTIONS = {
@@ -33,7 +33,8 @@ def routes() -> list[Route]:
     return [Route("/{base:path}plotly.min.js", _plotly_script)]
 
 
-def run_server(cases: Sequence[Case | InvalidCase], host: str, port: int | None) -> None:
+def run_server(opened: Opened, host: str, port: int | None) -> None:
+    serve_with(opened)
     options = OPTIONS | {"server.address": host} | ({"server.port": port} if port else {})
     st.App(main, routes=routes()).run(config=options)
 

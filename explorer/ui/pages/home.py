@@ -1,14 +1,32 @@
-"""The home page."""
+"""The home page: what the app answers, a place to drop or paste anything, and the way to each page."""
 
 import streamlit as st
 
-from explorer.ui.opening import show_opener
+from explorer.ui.case_list import show_case_list
+from explorer.ui.opening import show_formats, show_opener
 from explorer.ui.page_table import CASE_PAGES
 from explorer.ui.session import go_to
+from explorer.ui.text import show_text
+from explorer.ui.visit import current_visit
+
+CARDS_A_ROW = 4
 
 
 def show_home() -> None:
-    st.title("CANN Explorer")
-    show_opener("home")
-    for entry in CASE_PAGES:
-        st.button(entry.title, help=entry.question, on_click=go_to, args=(entry.path,))
+    visit = current_visit()
+    st.html('<h1 class="home-title">CANN Explorer</h1>')
+    show_text(
+        "See what Huawei's CANN compiler decides about a tensor view, a kernel or a model graph, why, and what would "
+        "change it. No NPU is needed. Bring what the compiler gave you, and it opens on the page that explains it."
+    )
+    show_opener("home", side_by_side=True)
+    if visit:
+        show_case_list(visit)
+    st.html('<h3 class="list-title">Or start from a worked example</h3>')
+    for start in range(0, len(CASE_PAGES), CARDS_A_ROW):
+        for column, entry in zip(st.columns(CARDS_A_ROW), CASE_PAGES[start : start + CARDS_A_ROW], strict=False):
+            with column.container(border=True, height="stretch", key=f"card-{entry.path}"):
+                st.button(f"**{entry.title}** →", type="tertiary", on_click=go_to, args=(entry.path,))
+                show_text(entry.question)
+    with st.expander("What can be opened, and how to get it from CANN"):
+        show_formats()

@@ -1,0 +1,70 @@
+"""In a page's sidebar: stepping through a kernel's stages or the other opened cases, and back to their list."""
+
+from functools import partial
+
+import streamlit as st
+
+from explorer.core.case import Case
+from explorer.core.words import counted, shortened
+from explorer.ui.fields import set_widget
+from explorer.ui.session import go_to, open_case
+from explorer.ui.visit import Visit, current_visit
+from explorer.ui.workspace import Workspace
+
+# How many cases the drop-down offers on each side of the open one.
+REACH = 200
+
+
+def show_stepper(workspace: Workspace) -> None:
+    visit = current_visit()
+    if not visit or visit.position is None or workspace.sample:
+        return
+    opened, case = visit.opened, visit.opened.entries[visit.position].case
+    if (case.kind, case.name) != (workspace.case.kind, workspace.case.name):
+        return
+    if visit.other_reading and isinstance(case, Case):
+        _show_other_reading(workspace, case, visit.other_reading)
+    stages = opened.stages_beside(visit.position)
+    steps = [
+        each for each in (stages if len(stages) > 1 else opened.leads) if isinstance(opened.entries[each].case, Case)
+    ]
+    if len(steps) > 1 and visit.position in steps:
+        _show_steps(visit, steps, steps.index(visit.position), "stage" if len(stages) > 1 else "case")
+    if len(opened.entries) > 1 or opened.passed_over:
+        label = f"Back to the list of {counted(len(opened.entries), 'case')}"
+        st.button(label, icon=":material/list:", type="tertiary", on_click=go_to, args=("",))
+
+
+def _show_steps(visit: Visit, steps: list[int], here: int, noun: str) -> None:
+    def label(step: int) -> str:
+        entry = visit.opened.entries[steps[step]]
+        return f"{step + 1}/{len(steps)} {shortened(entry.stage_title if noun == 'stage' else entry.title, 40)}"
+
+    def go(step: int) -> None:
+        visit.open(steps[step])
+
+    key = "stepper"
+    set_widget(key, here)
+    arrow = partial(st.button, type="tertiary", width=24, on_click=go)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        arrow(":material/chevron_left:", help=f"Previous {noun}", key="step-back", args=(here - 1,), disabled=not here)
+        st.selectbox(
+            noun.capitalize(),
+            range(max(here - REACH, 0), min(here + REACH, len(steps))),
+            format_func=label,
+            key=key,
+            label_visibility="collapsed",
+            on_change=lambda: go(st.session_state[key]),
+        )
+        is_last = here == len(steps) - 1
+        arrow(":material/chevron_right:", help=f"Next {noun}", key="step-on", args=(here + 1,), disabled=is_last)
+
+
+def _show_other_reading(workspace: Workspace, first: Case, second: Case) -> None:
+    if workspace.case in (first, second):
+        st.button(
+            "Read the strides the other way",
+            help="NumPy counts strides in bytes, and PyTorch in elements.",
+            on_click=open_case,
+            args=(second if workspace.case == first else first,),
+        )

@@ -1,0 +1,121 @@
+import gzip
+import io
+import zipfile
+
+import pytest
+
+from explorer.formats import files
+from explorer.formats.files import open_files, together
+from tests.formats.texts import NESTED, graph, op
+
+SCRIPT = 'g = ascir.HintGraph("copy")\nx = ascir.ops.Data("x", g)\ng.infer_dtypes()\n'
+FOLDER = {
+    "k10/ascgraph_00001_copy_AutoFuseBeforeOptimize_0.txt": NESTED,
+    "k10/ascgraph_00012_copy_AfterDoTiling_0.txt": NESTED,
+    "k2/ascgraph_00012_copy_AfterDoTiling_0.txt": NESTED,
+    "k2/ascgraph_00005_copy_AfterMergeAxis_0.txt": NESTED,
+    "k2/ascgraph_00001_copy_AutoFuseBeforeOptimize_0.txt": NESTED,
+    "k2/py_code_copy.py": SCRIPT,
+    "k2/output_code.py": "buf = empty_strided((4, 8), (8, 1))",
+    "k2/kernel.json": '{"blockDim": 8}',
+    "k2/kernel.o": "\x7fELF\0\0\0",
+}
+
+
+def zipped(members):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def opened_from(members):
+    return open_files(
+        (name, io.BytesIO(data.encode() if isinstance(data, str) else data)) for name, data in members.items()
+    )
+
+
+def errors_of(opened):
+    return [str(error) for case in opened.cases for error in getattr(case, "errors", ())]
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+def test_dump_folder_gives_kernels_and_stages_in_order(as_zip, tmp_path):
+    root = tmp_path / "dump"
+    if as_zip:
+        root.write_bytes(zipped(FOLDER))
+    else:
+        for name, text in FOLDER.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text)
+    opened = open_files([root])
+    assert [(name, [opened.entries[at].stage for at in stages]) for name, stages in opened.kernels.items()] == [
+        (f"{root}/k2/copy", ["Script", "AutoFuseBeforeOptimize", "AfterMergeAxis", "AfterDoTiling"]),
+        (f"{root}/k10/copy", ["AutoFuseBeforeOptimize", "AfterDoTiling"]),
+    ]
+    assert [opened.entries[lead].stage for lead in opened.leads] == ["AfterMergeAxis", "AutoFuseBeforeOptimize"]
+    assert opened.entries[opened.first].source == f"{root}/k2/ascgraph_00005_copy_AfterMergeAxis_0.txt"
+    passed_over = [file.source.rpartition("/")[2] for file in opened.passed_over]
+    assert passed_over == ["kernel.json", "kernel.o", "output_code.py"]
+
+
+def test_model_opens_on_the_stage_with_offsets_or_else_its_latest():
+    stages = {
+        f"ge_proto_{number}_graph_1_{stage}.txt": graph("g", op("a"))
+        for number, stage in [(10, "Late_Pass"), (9, "Early")]
+    }
+    opened = opened_from(stages)
+    assert (opened.kernels, opened.entries[opened.first].stage) == ({"graph_1": (1, 0)}, "Late_Pass")
+    later = together(
+        opened, opened_from({"ge_proto_8_graph_1_Build.txt.gz": gzip.compress(graph("g", op("a")).encode())})
+    )
+    assert later.entries[later.first].stage == "Build"
+
+
+def test_format_goes_by_content_and_files_keep_their_order():
+    opened = opened_from(
+        {"z.json": NESTED, "ge_proto_1_Build.txt": "torch.Size([4, 8]) (8, 1)", "a.py": graph("g", op("a"))}
+    )
+    assert [case.kind for case in opened.cases] == ["graph", "view", "memory"]
+    assert opened.kernels == {}
+
+
+def test_damaged_stage_names_its_file_and_is_not_opened_first():
+    members = {
+        "ascgraph_1_copy_AutoFuseBeforeOptimize_0.txt": NESTED,
+        "ascgraph_2_copy_AfterMergeAxis_0.txt": NESTED.partition("  dst")[0],
+        "ascgraph_3_copy_AfterDoTiling_0.txt": "",
+    }
+    opened = opened_from({"d.zip": zipped(members)})
+    cut_off, empty = errors_of(opened)
+    assert cut_off.startswith("d.zip/ascgraph_2_copy_AfterMergeAxis_0.txt: line 15: the text is cut off")
+    assert empty.startswith("d.zip/ascgraph_3_copy_AfterDoTiling_0.txt: ")
+    assert (opened.first, opened.kernels) == (0, {"copy": (0, 1, 2)})
+
+
+@pytest.mark.parametrize(
+    ("data", "error"),
+    [
+        (zipped(FOLDER)[:-30], "the zip is damaged or cut off"),
+        (zipped({}), "it holds 0 files, and no dump"),
+        (zipped({"inner.zip": zipped(FOLDER), "notes.md": "hello"}), "it holds 2 files, and no dump"),
+        (zipped(dict.fromkeys(map(str, range(11)), "")), "it holds more than the limit of 10 files"),
+        (zipped({"a": " " * 4097}), "its files are past the limit of 4 KiB"),
+        (zipped({"a.gz": gzip.compress(b" " * 4097)}), "its files are past the limit of 4 KiB"),
+    ],
+    ids=["cut", "empty", "nested", "many", "large", "large unpacked"],
+)
+def test_zip_that_gives_nothing_says_why(data, error, monkeypatch):
+    monkeypatch.setattr(files, "MAX_FILES", 10)
+    monkeypatch.setattr(files, "MAX_TOTAL_BYTES", 4096)
+    [message] = errors_of(opened_from({"d.zip": data}))
+    assert message.startswith(f"d.zip: {error}")
+
+
+def test_unreadable_member_stops_no_other():
+    data = bytearray(zipped({"a.txt": NESTED, "b.txt": NESTED}))
+    data[60] ^= 0xFF
+    opened = opened_from({"d.zip": bytes(data)})
+    assert [entry.source for entry in opened.entries] == ["d.zip/b.txt"]
+    assert "cannot be read" in opened.passed_over[0].reason
