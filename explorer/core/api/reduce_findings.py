@@ -55,8 +55,8 @@ def add_reduce_findings(case: ReduceCase, plan: ReducePlan, trace: Trace) -> Non
     if plan.pattern is Pattern.AR and runs[-1] is Side.KEPT:
         trace.find(
             ApiFinding.PATTERN_MISMATCH,
-            f"The folding ignores the idle axis {names[-1]}, but its output stride of 0 picks the pattern. So {folded}, "
-            f"along {names[live[-1]]}, which was to be kept.",
+            f"The folding ignores the idle axis {names[-1]}, but its output stride of 0 picks the pattern. So "
+            f"{folded}, along {names[live[-1]]}, which was to be kept.",
             names[live[-1]],
         )
     if Side.REDUCED not in runs:
@@ -64,8 +64,8 @@ def add_reduce_findings(case: ReduceCase, plan: ReducePlan, trace: Trace) -> Non
     if plan.fold.zero_stride:
         trace.find(
             ApiFinding.ZERO_LAST,
-            f"The row length comes from the input stride of {names[plan.fold.last_axes[-1]]}, which is 0. The call gets "
-            "rows of length 0 and reduces nothing.",
+            f"The row length comes from the input stride of {names[plan.fold.last_axes[-1]]}, which is 0. The call "
+            "gets rows of length 0 and reduces nothing.",
             names[plan.fold.last_axes[-1]],
         )
     if plan.fold.aligned_axis is not None:

@@ -106,7 +106,7 @@ def add_transpose_findings(case: TransposeCase, plan: TransposePlan, trace: Trac
         if tile.is_tile_inner[axis]:
             trace.find(
                 ApiFinding.TAIL_PACKED,
-                f"The output counts as contiguous at the full size {case.sizes[axis]} of {tile.names[axis]}. On the last "
-                "tile that axis is shorter, and its rows are written closer together than the output's strides say.",
+                f"The output counts as contiguous at the full size {case.sizes[axis]} of {tile.names[axis]}. On the "
+                "last tile that axis is shorter, and its rows are written closer together than the strides say.",
                 tile.names[axis],
             )
