@@ -1,13 +1,23 @@
 """The functions of the Python API that reach across layers. Each imports its layer on first use."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from os import PathLike
 from pathlib import Path
 from typing import Any, overload
 
 from explorer.core import analysis
 from explorer.core.case import Case, InvalidCase
-from explorer.core.report import AnyReport
+from explorer.core.report import AnyReport, Report
+
+
+class _NotebookReport(Report[Any, Any]):
+    """A report that Jupyter shows as its verdict, findings and main diagram."""
+
+    def _ipython_display_(self) -> None:
+        from explorer.documents.notebook import display_report
+
+        display_report(self)
 
 
 def load(*paths: str | PathLike[str]) -> list[Case | InvalidCase]:
@@ -29,7 +39,10 @@ def analyze(case: Case | InvalidCase | Mapping[str, object] | list[Any]) -> AnyR
 
     Bad input raises nothing: it gives a report whose status is `invalid`, and whose findings name the fields.
     """
-    return list(map(analysis.analyze, case)) if isinstance(case, list) else analysis.analyze(case)
+    if isinstance(case, list):
+        return list(map(analyze, case))
+    report = analysis.analyze(case)
+    return _NotebookReport(*(getattr(report, each.name) for each in fields(report)))
 
 
 def view_of(array: Any) -> Case:

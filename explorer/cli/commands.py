@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from explorer.core import analysis
+from explorer.core import analysis, suggestions
 from explorer.core.case import Case, InvalidCase
 from explorer.core.report import AnyReport, Status, json_data
 from explorer.formats.files import open_files
@@ -48,6 +48,7 @@ def analyze(
     files: Files,
     as_json: Annotated[bool, typer.Option("--json", help="Print one report per line, as JSON.")] = False,
     replay: Annotated[bool, typer.Option("--replay", help="Carry each plan out against NumPy.")] = False,
+    suggest: Annotated[bool, typer.Option("--suggest", help="List changes that make each case better.")] = False,
     why: Annotated[bool, typer.Option("--why", help="Print each rule tried, with its values.")] = False,
 ) -> None:
     """Print each case's verdict and findings. Exits 1 on an error finding, and 2 on invalid input."""
@@ -55,12 +56,16 @@ def analyze(
     for case in _open(files).cases:
         report = analysis.analyze(case)
         outcome = analysis.replay(report) if replay else None
+        changes = suggestions.suggest(report) if suggest else None
         if as_json:
-            print(json.dumps(report.document() | ({"replay": json_data(outcome)} if replay else {})))
+            document = report.document() | ({"replay": json_data(outcome)} if replay else {})
+            if changes is not None:
+                document["suggestions"] = [change.document() for change in changes]
+            print(json.dumps(document))
         else:
             from explorer.cli.terminal import print_report
 
-            print_report(report, outcome, with_steps=why)
+            print_report(report, outcome, changes, with_steps=why)
         exit_code = max(exit_code, _exit_code(report))
     raise typer.Exit(exit_code)
 
@@ -74,6 +79,24 @@ def convert(files: Files) -> None:
             print(json.dumps(case.document(), separators=(",", ":")))
     _complain(cases)
     raise typer.Exit(EXIT_INVALID if any(isinstance(case, InvalidCase) for case in cases) else 0)
+
+
+@app.command("report")
+def write_report(
+    files: Files,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The file to write.")],
+) -> None:
+    """Write verdicts, diagrams and traces as one HTML file that works offline."""
+    from explorer.documents.offline_page import reports_page
+
+    cases = _open(files).cases
+    _complain(cases)
+    reports = [analysis.analyze(case) for case in cases]
+    try:
+        output.write_text(reports_page(reports), encoding="utf-8")
+    except OSError as error:
+        raise typer.BadParameter(f"cannot write the file: {error.strerror}", param_hint="--output") from None
+    raise typer.Exit(max(map(_exit_code, reports)))
 
 
 def _open(files: list[Path]) -> Opened:

@@ -1,7 +1,7 @@
 """Reports for people to read in a terminal."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.padding import Padding
@@ -11,6 +11,7 @@ from rich.text import Text
 from explorer.core.case import InvalidCase
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Severity, Status
+from explorer.core.suggestions import Suggestion
 from explorer.core.words import named_values
 from explorer.formats.opened import PassedOver
 
@@ -19,7 +20,9 @@ SEVERITY_STYLES = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.I
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
-def print_report(report: AnyReport, replay: Replay | None, *, with_steps: bool) -> None:
+def print_report(
+    report: AnyReport, replay: Replay | None, suggestions: Sequence[Suggestion] | None, *, with_steps: bool
+) -> None:
     console, verdict = Console(), report.verdict
     title = " ".join(filter(None, [report.name, report.kind and f"({report.kind})"]))
     console.print(Text.assemble(_plain(report.status.upper(), STATUS_STYLES[report.status]), " ", _plain(title)))
@@ -33,6 +36,12 @@ def print_report(report: AnyReport, replay: Replay | None, *, with_steps: bool) 
         label = _plain(f"{finding.severity} {finding.code}", SEVERITY_STYLES[finding.severity])
         subject = f" ({finding.unnamed_subject})" if finding.unnamed_subject else ""
         lines.append(Text.assemble(label, _plain(f"{subject}: {finding.message}")))
+    for suggestion in suggestions or ():
+        words = f"{suggestion.title}. {suggestion.effect} {suggestion.cost}"
+        lines.append(Text.assemble(_plain("what if: ", "green"), _plain(words)))
+        lines += [_plain(f"  {suggestion.pytorch}", "dim")] if suggestion.pytorch else []
+    if suggestions is not None and not suggestions:
+        lines.append(_plain("No known change makes this case better.", "dim"))
     console.print(Padding.indent(Text("\n").join(lines), 2))
     if with_steps and report.steps:
         table = Table("On", "Rule", "Values", "Outcome", box=None)

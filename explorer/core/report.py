@@ -1,7 +1,7 @@
 """What an analysis returns, and the trace on which rules record their steps as they decide."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum, StrEnum
 from functools import cache
 from types import NoneType
@@ -163,8 +163,8 @@ def json_data(value: Any) -> Any:
         return str(value)
     if isinstance(value, int):
         return int(value)
-    if is_dataclass(value):
-        members = [(name, getattr(value, name)) for name in _field_names(type(value))]
+    if hasattr(value, "__dataclass_fields__"):
+        members = [(name, getattr(value, name)) for name in _field_names(value.__class__)]
     else:
         members = value.items()
     return {str(key): item if type(item) in _PLAIN_TYPES else json_data(item) for key, item in members}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from html import escape
+from importlib.resources import files
 from itertools import groupby, islice
 
 from explorer.core.replay import Replay
@@ -11,6 +12,7 @@ from explorer.core.suggestions import Suggestion
 from explorer.core.words import counted, listed, named_values, shortened
 from explorer.documents.text_html import text_html, with_terms
 
+REPORT_STYLE = files("explorer.documents").joinpath("report.css").read_text(encoding="utf-8")
 MAX_ROWS = 300
 MAX_RESULT_ITEMS = 64
 SEVERITY_NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}

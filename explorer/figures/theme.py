@@ -84,6 +84,16 @@ def new_figure(traces: Iterable[Any], height: int = PICTURE_HEIGHT, **layout: An
     return figure
 
 
+def chart_config(file_name: str) -> dict[str, Any]:
+    """Return plotly's options for a drawn figure, whose camera button saves it as SVG."""
+    return {
+        "displaylogo": False,
+        "showTips": False,
+        "modeBarButtons": [["toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
+        "toImageButtonOptions": {"format": "svg", "filename": file_name},
+    }
+
+
 def plain(text: object) -> str:
     """Return users' text in a form that plotly shows as it is, and not as tags, links or a template."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;")

@@ -8,7 +8,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from explorer.figures.theme import PAPER, TEXT
+from explorer.figures.theme import PAPER, TEXT, chart_config
 
 _SCRIPT = files("explorer.ui").joinpath("chart.js").read_text(encoding="utf-8")
 _PAGE_COLOURS = {TEXT: "--st-text-color", PAPER: "--st-background-color"}
@@ -54,19 +54,12 @@ def show_chart(
         if on_zoom and (ranges := st.session_state[key].get("zoom")):
             on_zoom(Ranges(**ranges))
 
-    config = {
-        "displaylogo": False,
-        "scrollZoom": scroll_zoom,
-        "showTips": False,
-        "modeBarButtons": [["toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
-        "toImageButtonOptions": {"format": "svg", "filename": name},
-    }
     data = {
         "name": name,
         "figure": figure.to_json(validate=False),
         "height": figure.layout.height,
         "colours": _PAGE_COLOURS,
-        "config": config,
+        "config": chart_config(name) | {"scrollZoom": scroll_zoom},
         "sendsClicks": on_click is not None,
         "sendsRanges": on_zoom is not None,
     }

@@ -5,6 +5,7 @@ from importlib.resources import files
 
 import streamlit as st
 
+from explorer.documents.report_html import REPORT_STYLE
 from explorer.ui.address import open_address
 from explorer.ui.page import show_case_page
 from explorer.ui.page_table import CASE_PAGES
@@ -12,7 +13,7 @@ from explorer.ui.pages.home import show_home
 from explorer.ui.session import take_destination
 from explorer.ui.text import show_error
 
-_STYLE = files("explorer.ui").joinpath("style.css").read_text(encoding="utf-8")
+_STYLE = REPORT_STYLE + files("explorer.ui").joinpath("style.css").read_text(encoding="utf-8")
 
 
 def main() -> None:

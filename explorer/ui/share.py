@@ -5,6 +5,8 @@ import re
 
 import streamlit as st
 
+from explorer.documents.markdown import report_markdown
+from explorer.documents.offline_page import reports_page
 from explorer.formats.case_json import case_text
 from explorer.formats.link import MAX_TOKEN_LENGTH
 from explorer.ui.address import case_query
@@ -24,9 +26,13 @@ def show_share(workspace: Workspace) -> None:
         )
     stem = re.sub(r"\W+", "_", case.name)[:80].strip("_") or case.kind
     downloads = {
+        "Report with diagrams": (f"{stem}.html", lambda: reports_page([report])),
         "Case file": (f"{stem}.json", lambda: case_text(case)),
         "Report as JSON": (f"{stem}.report.json", lambda: json.dumps(report.document())),
     }
     with st.container(horizontal=True):
         for label, (file_name, content) in downloads.items():
             st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+    with st.expander("Copy as Markdown"):
+        st.code(report_markdown(report, workspace.replay), language="markdown", wrap_lines=True)
+    show_caption("To save a diagram as SVG, point at it and press the camera in its corner.")

@@ -58,3 +58,16 @@ def test_a_numeric_case_imports_no_heavy_library(kind):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "pydantic" in imported
     assert imported.isdisjoint({"streamlit", "plotly", "pandas", "sympy"})
+
+
+def test_suggestions_hold_a_case_that_is_accepted():
+    [best] = json.loads(run("analyze", "-", "--json", "--suggest", cases=[OVERLAPPING]).stdout)["suggestions"]
+    assert (best["title"], best["case"]["strides"]) == ("Make x contiguous", [3, 1])
+    assert "x = x.contiguous()" in run("analyze", "-", "--suggest", cases=[OVERLAPPING]).stdout
+
+
+def test_a_report_holds_every_case_and_says_where_it_cannot_be_written(tmp_path):
+    page = tmp_path / "page.html"
+    assert run("report", "-", "-o", str(page), cases=[DENSE, MALFORMED]).exit_code == 2
+    assert all(text in page.read_text(encoding="utf-8") for text in ("Dense layout", "2 sizes and 1 stride"))
+    assert "cannot write" in run("report", "-", "-o", str(tmp_path / "absent" / "page.html"), cases=[DENSE]).stderr

@@ -1,0 +1,32 @@
+"""A summary of a report, to paste into an issue tracker."""
+
+import re
+
+from explorer.core.replay import Replay
+from explorer.core.report import AnyReport
+from explorer.core.words import shortened
+from explorer.formats.case_json import case_text
+
+MAX_FINDINGS = 20
+MAX_CASE_LENGTH = 20_000
+
+
+def report_markdown(report: AnyReport, replay: Replay | None) -> str:
+    """Return the verdict, the findings and the case. Whatever may hold users' text stands in a code block."""
+    verdict = report.verdict
+    lines = [shortened(report.name, 200), "  ".join([verdict.headline, *verdict.identifiers]), verdict.reason]
+    lines += [replay.summary] if replay else []
+    blocks = [f"**CANN Explorer: {report.case.kind} case, {report.status}**", _fenced("\n".join(filter(None, lines)))]
+    if report.findings:
+        findings = [f"{each.severity} {each.code}: {each.message}" for each in report.findings[:MAX_FINDINGS]]
+        left_out = len(report.findings) - MAX_FINDINGS
+        blocks += ["Findings:", _fenced("\n".join(findings + [f"… and {left_out:,} more"] * (left_out > 0)))]
+    case = case_text(report.case).rstrip()
+    blocks += ["Case:", _fenced(case, "json")] if len(case) <= MAX_CASE_LENGTH else ["The case is too long to quote."]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _fenced(text: str, language: str = "text") -> str:
+    """Return a code block whose fence is longer than any run of backticks inside it."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"

@@ -1,0 +1,81 @@
+"""One HTML file that needs no network: reports, or anything else made of text and figures."""
+
+from collections.abc import Iterable
+from html import escape
+
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from explorer.core.analysis import replay
+from explorer.core.report import AnyReport
+from explorer.core.suggestions import suggest
+from explorer.documents.report_html import (
+    REPORT_STYLE,
+    findings_html,
+    result_html,
+    steps_html,
+    suggestion_html,
+    verdict_html,
+)
+from explorer.documents.text_html import text_html
+from explorer.figures.kinds import gallery
+from explorer.figures.theme import FONT, TEXT, chart_config
+from explorer.formats.case_json import case_text
+
+_POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
+_PAGE_STYLE = f"""
+body {{ font: 15px/1.5 {FONT}; color: {TEXT}; background: white; }}
+body {{ max-width: 1040px; margin: 2rem auto; padding: 0 1rem; }}
+h1 {{ font-size: 1.5rem; overflow-wrap: anywhere; }}
+h2 {{ font-size: 1.1rem; margin: 1.5rem 0 0.3rem; }}
+article + article {{ border-top: 1px solid var(--line); margin-top: 3rem; }}
+body > article > details {{ margin-top: 0.8rem; }}
+body > article > details > summary {{ font-weight: 600; cursor: pointer; }}
+figure {{ margin: 0; break-inside: avoid; }}
+.suggestion {{ margin: 0.6rem 0; }}
+footer {{ margin-top: 3rem; }}
+"""
+_FOOTER = "Made with CANN Explorer, an independent model of the compiler. Nothing here was run on an Ascend device."
+
+
+def reports_page(reports: Iterable[AnyReport]) -> str:
+    """Return each report's verdict, diagrams, findings, trace and case as one HTML document."""
+    return offline_page("CANN Explorer report", "".join(map(_report_html, reports)))
+
+
+def offline_page(title: str, body_html: str) -> str:
+    """Return a whole document, with plotly's script inside it."""
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        f'<meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
+        f"<style>{REPORT_STYLE}{_PAGE_STYLE}</style><script>{get_plotlyjs()}</script></head>"
+        f"<body>{body_html}<footer>{text_html(_FOOTER, 'caption')}</footer></body></html>"
+    )
+
+
+def figure_html(figure: go.Figure) -> str:
+    """Return an interactive figure, for the body of an `offline_page`."""
+    drawing = figure.to_html(
+        full_html=False, include_plotlyjs=False, auto_play=False, validate=False, config=chart_config("diagram")
+    )
+    return f"<figure>{drawing}</figure>"
+
+
+def _report_html(report: AnyReport) -> str:
+    outcome = replay(report)
+    parts = [f"<h1>{escape(report.name or 'Unnamed case')}</h1>"]
+    if report.case is not None and report.case.description:
+        parts.append(f"<p>{text_html(report.case.description, 'caption')}</p>")
+    parts += [verdict_html(report, outcome), "<h2>Findings</h2>", findings_html(report.findings)]
+    parts += [f"<h2>{escape(title)}</h2>{figure_html(figure)}" for title, figure in gallery(report)]
+    if suggestions := suggest(report):
+        parts += ["<h2>What would change it</h2>", *map(suggestion_html, suggestions)]
+    if report.case is not None:
+        folded = {
+            "Why: the decision trace": steps_html(report.steps),
+            "Result": result_html(report, outcome),
+            "The case, to paste into the explorer": f'<div class="text formula">{escape(case_text(report.case))}</div>',
+        }
+        parts += [f"<details><summary>{title}</summary>{content}</details>" for title, content in folded.items()]
+    return f"<article>{''.join(parts)}</article>"
