@@ -12,6 +12,7 @@ from explorer.ui.page_table import CASE_PAGES
 from explorer.ui.pages.home import show_home
 from explorer.ui.session import take_destination
 from explorer.ui.text import show_error
+from explorer.ui.visit import open_served
 
 _STYLE = REPORT_STYLE + files("explorer.ui").joinpath("style.css").read_text(encoding="utf-8")
 
@@ -23,6 +24,7 @@ def main() -> None:
         for entry in CASE_PAGES
     }
     page = st.navigation(list(pages.values()), position="top")
+    open_served(page.url_path)
     unopened = open_address(page.url_path)
     if (destination := take_destination()) not in (None, page.url_path):
         st.switch_page(pages[destination or ""])

@@ -25,10 +25,10 @@ def show_opener_popover() -> None:
     """Show the opener in a sidebar. A new key closes and empties it once something has opened."""
     place = f"sidebar-{_openings()}"
     with st.popover("Paste or upload", width="stretch", key=f"{place}-popover"), st.container(width=520):
-        show_opener(place)
+        show_opener(place, side_by_side=False)
 
 
-def show_opener(place: str, *, side_by_side: bool = False) -> None:
+def show_opener(place: str, *, side_by_side: bool) -> None:
     """Show the file drop and the paste box. Files open as soon as they are dropped, and pasted text stays."""
     left, right = st.columns(2) if side_by_side else (st.container(), st.container())
     uploads = left.file_uploader(

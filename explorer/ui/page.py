@@ -14,11 +14,12 @@ from explorer.documents.report_html import result_html, steps_html
 from explorer.formats.samples import load_sample, sample_paths
 from explorer.ui.address import write_address
 from explorer.ui.fields import example_value_fields, set_widget
-from explorer.ui.opening import show_opener
+from explorer.ui.opening import show_opener_popover
 from explorer.ui.page_table import PageEntry
 from explorer.ui.report_parts import show_findings, show_verdict
 from explorer.ui.session import open_case, workspaces
 from explorer.ui.share import show_share
+from explorer.ui.stepper import show_stepper
 from explorer.ui.text import show_caption, show_error
 from explorer.ui.what_if import show_suggestions
 from explorer.ui.workspace import Workspace
@@ -106,11 +107,11 @@ def _show_case_choice(entry: PageEntry, workspace: Workspace) -> None:
         on_change=lambda: _open_sample(st.session_state[key]),
     )
     with st.container(horizontal=True, gap="xsmall"):
-        with st.popover("Paste or upload", width="stretch"):
-            show_opener("sidebar")
+        show_opener_popover()
         step = partial(st.button, type="tertiary", width=32)
         step(":material/undo:", key="undo", help="Undo", on_click=workspace.undo, disabled=not workspace.past)
         step(":material/redo:", key="redo", help="Redo", on_click=workspace.redo, disabled=not workspace.future)
+    show_stepper(workspace)
     case = workspace.case
     with st.container():
         if about := case.description if workspace.sample else "\n".join(filter(None, [case.name, case.description])):
