@@ -1,0 +1,1 @@
+"""How the Roll operator divides its work over vector cores and unified-buffer tiles."""

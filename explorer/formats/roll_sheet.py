@@ -1,0 +1,104 @@
+"""System-test (ST) sheets: CSV files whose cells are Python literals. Each `roll` row is a case."""
+
+import ast
+import csv
+import re
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+
+from explorer.core.case import InvalidCase
+from explorer.core.errors import CaseError
+from explorer.core.expressions import parse_python
+from explorer.core.validation import parse_case
+from explorer.core.words import shortened
+from explorer.formats.log_prefix import unprefixed_lines
+
+MAX_CELL_LENGTH = 10_000
+REQUIRED_COLUMNS = ("op_name", "input_dtypes", "input_shapes", "attributes")
+_HEADER = re.compile(r"^(?=.*op[_ ]name).*?[^,;|\t\n]([,;|\t])", re.MULTILINE | re.IGNORECASE)
+_PREFIXED_HEADER = r"(?<=[\]:A-Z] )testcase_name[,;|\t]"
+# Spreadsheets curl the quotes that are typed into a cell.
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+
+
+def read_roll_sheet(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
+    """Yield each `roll` row's case. A damaged row does not stop the others."""
+    operators = set()
+    for line, cells in _rows(text):
+        operators.add(operator := cells["op_name"].lower())
+        if operator == "roll":
+            yield _checked_case(cells, line)
+    if "roll" not in operators:
+        others = shortened(", ".join(sorted(filter(None, operators))))
+        raise CaseError("", f"no row of the test sheet has the op_name roll{others and f'; it tests {others}'}")
+
+
+def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row under the header, by column, with the line on which it begins. Titles may stand above."""
+    lines = unprefixed_lines(text, _PREFIXED_HEADER)
+    text = "\n".join(lines)
+    header = _HEADER.search(text)
+    if header is None:
+        raise CaseError("", "the test sheet has no header row with an op_name column")
+    line = header_line = text.count("\n", 0, header.start()) + 1
+    reader = csv.reader((f"{line}\n" for line in lines[line - 1 :]), delimiter=header[1], skipinitialspace=True)
+    try:
+        columns = ["_".join(name.lower().split()) for name in next(reader)]
+        for name in REQUIRED_COLUMNS:
+            if columns.count(name) != 1:
+                raise CaseError(f"line {line}", f"the header needs one column {name}, and has {columns.count(name)}")
+        line = header_line + reader.line_num
+        for row in reader:
+            yield line, dict(zip_longest(columns, (cell.strip() for cell in row[: len(columns)]), fillvalue=""))
+            line = header_line + reader.line_num
+    except csv.Error as error:
+        raise CaseError(f"line {line}", f"not valid CSV ({error})") from None
+
+
+def _checked_case(cells: Mapping[str, str], line: int) -> Mapping[str, object] | InvalidCase:
+    """Return the row's case, or its faults with the line on which they stand."""
+    try:
+        document = _case(cells)
+        parsed = parse_case(document)
+        if not isinstance(parsed, InvalidCase):
+            return document
+        errors = parsed.errors
+    except CaseError as error:
+        errors = (error,)
+    placed = tuple(CaseError(f"line {line}, {error.field}", error.message) for error in errors)
+    return InvalidCase(placed, "roll", cells.get("testcase_name", ""))
+
+
+def _case(cells: Mapping[str, str]) -> dict[str, object]:
+    case = {"version": 1, "kind": "roll", "name": cells.get("testcase_name", "")}
+    case |= {"shape": _first(cells, "input_shapes"), "dtype": _first(cells, "input_dtypes")}
+    if cells.get("output_shapes"):
+        case["output_shape"] = _first(cells, "output_shapes")
+    attributes = _literal(cells, "attributes")
+    if not isinstance(attributes, dict) or attributes.get("shifts") is None:
+        raise CaseError("attributes", f"expected a dict with 'shifts', not {shortened(cells['attributes'])}")
+    for name in ("shifts", "dims"):
+        if (value := attributes.get(name)) is not None:
+            case[name] = list(value) if isinstance(value, tuple | list) else [value]
+    return case
+
+
+def _first(cells: Mapping[str, str], column: str) -> object:
+    items = _literal(cells, column)
+    if not isinstance(items, tuple | list) or not items:
+        raise CaseError(column, f"expected a tuple with an item for each tensor, not {shortened(cells[column])}")
+    return list(items[0]) if isinstance(items[0], tuple) else items[0]
+
+
+def _literal(cells: Mapping[str, str], column: str) -> object:
+    text = cells[column].translate(_STRAIGHT_QUOTES)
+    if not text:
+        raise CaseError(column, "the cell is empty")
+    if len(text) > MAX_CELL_LENGTH:
+        raise CaseError(column, f"{len(text):,} characters are past the limit of {MAX_CELL_LENGTH:,}")
+    try:
+        tree = parse_python(text, "eval")
+        assert isinstance(tree, ast.Expression)
+        return ast.literal_eval(tree)
+    except (SyntaxError, ValueError, TypeError, RecursionError):
+        raise CaseError(column, f"not a Python literal: {shortened(text)}") from None
