@@ -52,11 +52,8 @@ class BroadcastPlan:
 
 
 def stretched_axes(case: BroadcastCase) -> tuple[bool, ...]:
-    """Tell for each axis whether its two sizes cannot be shown equal. A source of another rank counts as one value."""
-    sizes = case.src_sizes or ()
-    if len(sizes) != len(case.dst_sizes):
-        sizes = (1,) * len(case.dst_sizes)
-    return tuple(source != target for source, target in zip(sizes, case.dst_sizes, strict=True))
+    """Tell for each axis whether its two sizes cannot be shown equal. The ranks must agree."""
+    return tuple(source != target for source, target in zip(case.src_sizes or (), case.dst_sizes, strict=True))
 
 
 def axis_runs(case: BroadcastCase) -> tuple[AxisRun, ...]:

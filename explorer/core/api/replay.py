@@ -1,6 +1,6 @@
 """Carrying a call out against NumPy: every element's route, and for a reduce the values too."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from math import prod
 
 import numpy as np
@@ -45,6 +45,15 @@ def replay_call(report: AnyReport) -> Replay | None:
         wrong = _wrong_values(report.case, report.decision, router, followed)
     first = _mismatch(followed, int(wrong.argmax())) if wrong.any() else None
     return Replay(len(positions), total, int(wrong.sum()), first)
+
+
+def describe_mismatch(mismatch: Mapping[str, object]) -> str:
+    """Say in a sentence what goes wrong with an element."""
+    wanted, done = ((mismatch[f"{prefix}source"], mismatch[f"{prefix}target"]) for prefix in ("expected_", ""))
+    text = f"Element {mismatch['index']} should go from address {wanted[0]} to {wanted[1]}"
+    if done == wanted:
+        return f"{text}. It does, but the result there holds other data too, or lacks some."
+    return f"{text}, but the call " + ("never delivers it." if None in done else f"goes from {done[0]} to {done[1]}.")
 
 
 def _boundaries(router: Router) -> Iterator[int]:

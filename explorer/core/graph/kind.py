@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cache
 
+from explorer.core.api.graph_nodes import api_params
 from explorer.core.case import Case
 from explorer.core.graph.candidates import try_candidates
 from explorer.core.graph.case import GraphCase
@@ -29,6 +30,7 @@ def analyze_graph(case: GraphCase, shorthand: Case | None = None) -> GraphReport
     trace = Trace()
     status, verdict, decision = _decide(case, shorthand is not None, trace)
     result = graph_result(decision)
+    result["api_params"] = api_params(case)
     return trace.report(shorthand or case, status, verdict, decision, result)
 
 

@@ -1,0 +1,45 @@
+"""A descriptor's fields against the documented limits of DataCopyPad."""
+
+from math import log2
+
+import plotly.graph_objects as go
+
+from explorer.core.api.bursts import limits
+from explorer.core.api.case import CopyCase
+from explorer.core.api.copy import Descriptor
+from explorer.figures.api.sheet import short_number
+from explorer.figures.theme import BAD, FAINT, GOOD, new_figure
+
+ROW_PIXELS = 40
+MOST_BITS = 48
+TICK_BITS = range(0, MOST_BITS + 1, 8)
+
+
+def limits_figure(case: CopyCase, descriptor: Descriptor) -> go.Figure:
+    """Return a bar for each field at the example values, over the range that the field allows."""
+    fields = list(limits(descriptor, case.dtype))
+    values = [case.example(field.value) for field in fields]
+    names, labels, colours = [field.name for field in fields], [], []
+    for row, (field, value) in enumerate(zip(fields, values, strict=True)):
+        fault = "✕ negative: " if value < 0 else "✕ too large: " if value > field.largest else ""
+        shown = f"{value:,}" if abs(value) < 10**18 else short_number(value, 12)
+        text = f"{fault}<b>{shown}{field.unit}</b> of at most {field.largest:,}{field.unit}"
+        labels.append({"text": text, "x": 1.01, "xref": "paper", "y": row, "xanchor": "left"})
+        colours.append(BAD if fault else GOOD)
+    bar = {"y": names, "orientation": "h", "hoverinfo": "skip"}
+    allowed = go.Bar(bar, x=[_bits(field.largest) for field in fields], name="allowed", marker_color=FAINT, width=0.75)
+    used = go.Bar(bar, x=list(map(_bits, values)), name="used", marker_color=colours, width=0.4, showlegend=False)
+    ticks = {"tickvals": list(TICK_BITS), "ticktext": [f"2<sup>{bits}</sup>" for bits in TICK_BITS]}
+    return new_figure(
+        [allowed, used],
+        len(fields) * ROW_PIXELS + 96,
+        barmode="overlay",
+        annotations=labels,
+        margin={"t": 8, "r": 370, "b": 76},
+        xaxis=ticks | {"range": [0, MOST_BITS], "title": "value, on a logarithmic scale", "fixedrange": True},
+        yaxis={"autorange": "reversed", "fixedrange": True, "ticklabelstandoff": 8},
+    )
+
+
+def _bits(value: int) -> float:
+    return min(log2(max(value, 0) + 1), MOST_BITS)

@@ -1,0 +1,161 @@
+"""The source of a copy, transpose or broadcast beside what the call leaves in its destination."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import plotly.graph_objects as go
+
+from explorer.core.api.addresses import Numbers, Placement
+from explorer.core.api.case import CopyCase, TileCase, TransposeCase
+from explorer.core.api.routes import RepeatRouter, WalkRouter
+from explorer.core.api.transpose import TransposePlan
+from explorer.core.words import listed
+from explorer.figures.api.sheet import Excerpt, Sheet, short_number
+from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.theme import BAD, CHOSEN, DATA, DATA_ALTERNATE, FAINT, GOOD, NEUTRAL, PADDING, SHARED
+
+MOST_CELLS = (10, 16)
+ROW_PIXELS = 30
+FRAME_PIXELS = 116
+MAX_OVERRUN = 4  # A wrapped gap sends writes gigabytes away; the picture stays with the tile.
+# Not the whole series, some of whose colours mean padding here or could pass for an error.
+TRACKS = DATA, GOOD, SHARED, DATA_ALTERNATE, NEUTRAL
+LEGEND = {"✕ wrong or missing": BAD, "padding that is written": PADDING, "no element": FAINT, "clicked": CHOSEN}
+
+
+@dataclass(frozen=True, slots=True)
+class Memories:
+    """Both memories of a call. An element keeps one colour in both, that of its index on `tracked_axis`."""
+
+    router: WalkRouter | RepeatRouter
+    tracked_axis: int
+    source: Excerpt
+    target: Excerpt
+
+    @classmethod
+    def of(cls, router: WalkRouter | RepeatRouter, origin: Sequence[int] = (0, 0)) -> Self:
+        """`origin` is the row and column of the destination to start at. The source follows it."""
+        written = router.reads.count if isinstance(router, RepeatRouter) else router.writes.span
+        is_near = written <= MAX_OVERRUN * router.target.span + MOST_CELLS[1]
+        target = Excerpt.of(Sheet.of(router.target, MOST_CELLS[1], written * is_near), origin, MOST_CELLS)
+        corner = target.sheet.offset + origin[0] * target.sheet.pitch + origin[1]
+        positions, is_element = router.target.positions_of(target.addresses[target.addresses >= corner])
+        wanted = router.source.addresses_at(positions)[is_element]
+        sheet = Sheet.of(_distinct(router.source), MOST_CELLS[1])
+        start = divmod(int(wanted[0]) - sheet.offset, sheet.pitch) if any(origin) and len(wanted) else (0, 0)
+        return cls(router, _tracked_axis(router), Excerpt.of(sheet, start, MOST_CELLS), target)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.source.is_whole and self.target.is_whole
+
+    def colours(self, positions: Numbers) -> list[str]:
+        track = self.router.source.index_at(positions)[self.tracked_axis]
+        return [TRACKS[step % len(TRACKS)] for step in track.tolist()]
+
+
+def memory_figure(memories: Memories, names: tuple[str, str], picked: int | None = None) -> go.Figure:
+    """Return both memories, each cell labelled with a source address. A click sends that address."""
+    source, target = memories.source, memories.target
+    panels = [
+        _panel(source, "source", f"{names[0]}: addresses", list(_source_cells(memories, picked))),
+        _panel(target, "destination", f"{names[1]}: where each value came from", list(_target_cells(memories, picked))),
+    ]
+    return sheets_figure(panels, LEGEND)
+
+
+def memory_names(case: TileCase) -> tuple[str, str]:
+    if isinstance(case, CopyCase):
+        return ("UB", "GM") if case.op == "Store" else ("GM", "UB")
+    return "Source", "Result"
+
+
+def table_excerpt(plan: TransposePlan, memories: Memories, origin: Sequence[int] = (0, 0)) -> Excerpt:
+    table = _table(plan, memories)
+    return Excerpt.of(Sheet.of(Placement.dense(table.sizes), MOST_CELLS[1]), origin, MOST_CELLS)
+
+
+def offset_table_figure(case: TransposeCase, plan: TransposePlan, memories: Memories, shown: Excerpt) -> go.Figure:
+    """Return the table that the kernel builds, in the colours of the elements that it first gathers."""
+    table, inner = _table(plan, memories), plan.inner_axes
+    index = table.index_at(shown.addresses)
+    cells = []
+    for entry, offset, colour in zip(
+        index.T.tolist(), table.addresses(index).tolist(), memories.colours(shown.addresses), strict=True
+    ):
+        terms = " + ".join(f"{step}×{stride}" for step, stride in zip(entry, table.strides, strict=True))
+        cells.append(
+            Cell(
+                colour,
+                short_number(offset, 6),
+                f"{case.tile.named(case.perm[-inner:])} = {listed(entry)}\n{terms} = {offset}",
+            )
+        )
+    return sheets_figure([_panel(shown, "table", f"Source offsets, as {plan.index_dtype}", cells)], {})
+
+
+def sheets_figure(panels: Sequence[Panel], legend: dict[str, str]) -> go.Figure:
+    """Return grids side by side at a fixed row height, with the part of the legend that they use."""
+    used = {cell.colour for panel in panels for row in panel.cells for cell in row if cell}
+    height = max(len(panel.cells) for panel in panels) * ROW_PIXELS + FRAME_PIXELS
+    figure = grid_figure(panels, {label: colour for label, colour in legend.items() if colour in used}, height=height)
+    return figure.update_layout(margin={"b": FRAME_PIXELS - 40}).update_traces(
+        textfont_size=12, selector={"type": "heatmap"}
+    )
+
+
+def _table(plan: TransposePlan, memories: Memories) -> Placement:
+    reads, inner = memories.router.reads, plan.inner_axes
+    return Placement(tuple(max(size, 1) for size in reads.sizes[-inner:]), reads.strides[-inner:])
+
+
+def _panel(shown: Excerpt, name: str, title: str, cells: Sequence[Cell]) -> Panel:
+    sheet = shown.sheet
+    panel = shown.panel(name, title, cells, lambda row: short_number(sheet.offset + row * sheet.pitch, 10))
+    return replace(panel, row_title="row starts at", column_title="+ elements")
+
+
+def _distinct(placement: Placement) -> Placement:
+    """Return the placement less its repeats."""
+    sizes = (size if stride else 1 for size, stride in zip(placement.sizes, placement.strides, strict=True))
+    return replace(placement, sizes=tuple(sizes))
+
+
+def _tracked_axis(router: WalkRouter | RepeatRouter) -> int:
+    """Pick the axis that shows the move best: the source's outermost."""
+    return max(
+        range(len(router.source.sizes)), key=lambda axis: (router.source.sizes[axis] > 1, router.source.strides[axis])
+    )
+
+
+def _source_cells(memories: Memories, picked: int | None) -> Iterator[Cell]:
+    addresses = memories.source.addresses
+    positions, is_element = memories.router.source.positions_of(addresses)
+    for address, colour, is_used in zip(addresses.tolist(), memories.colours(positions), is_element, strict=True):
+        hover = f"source address {address:,}" + ("" if is_used else "\nno element of the tile lies here")
+        fill = CHOSEN if address == picked else colour if is_used else FAINT
+        yield Cell(fill, short_number(address) if is_used else "", hover, str(address), outlined=address == picked)
+
+
+def _target_cells(memories: Memories, picked: int | None) -> Iterator[Cell]:
+    router, addresses = memories.router, memories.target.addresses
+    positions, is_element = router.target.positions_of(addresses)
+    routes, (sources, is_written) = router.routes(positions), router.contents(addresses)
+    is_refused = isinstance(router, RepeatRouter) and not router.numpy_accepts
+    columns = addresses, sources, is_written, is_element, routes.wanted_source, routes.index.T
+    rows = zip(memories.colours(positions), *(column.tolist() for column in columns), strict=True)
+    for colour, address, source, written, wanted, wanted_source, index in rows:
+        holds = f"address {address:,} " + (f"gets source address {source:,}" if written else "is not written")
+        label, pick = (short_number(source), str(source)) if written else ("", "")
+        if not wanted:
+            stray = PADDING if isinstance(router, RepeatRouter) else BAD
+            fill, needs = stray if written else FAINT, "no element belongs here"
+        elif is_refused:
+            fill, needs = BAD, "NumPy refuses to broadcast these sizes"
+        else:
+            fill = colour if written and source == wanted_source else BAD
+            needs = f"element {listed(index)} belongs here, from source address {wanted_source:,}"
+        is_picked = written and source == picked
+        label = f"✕{short_number(source, 3) * written}" if fill == BAD else label
+        yield Cell(CHOSEN if is_picked and fill != BAD else fill, label, f"{holds}\n{needs}", pick, outlined=is_picked)

@@ -1,0 +1,211 @@
+"""Global memory and the unified buffer as two strips, joined by a copy's bursts."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Any, Self
+
+import plotly.graph_objects as go
+
+from explorer.core.api.transfer import Burst, Run, Transfer
+from explorer.core.words import counted
+from explorer.figures.api.sheet import short_number
+from explorer.figures.theme import (
+    ALARM,
+    BAD,
+    CHOSEN,
+    DATA,
+    DATA_ALTERNATE,
+    FAINT,
+    HIDDEN_AXIS,
+    INK,
+    MUTED,
+    PADDING,
+    TEXT,
+    legend_traces,
+    new_figure,
+)
+
+SHOWN_BURSTS = 6
+MAX_BLOCK_TICKS = 120
+LEAST_SHARE = 0.12  # Of a burst, so that a gap of 2 after 1,000 elements stays in sight.
+LEAST_LABEL_GAP = 0.045
+GM_ROW, UB_ROW, HALF_STRIP = 1.0, 0.0, 0.15
+HEIGHT = 310
+_WANTED_LINE = {"color": ALARM, "width": 2, "dash": "dash"}
+
+
+@dataclass(frozen=True, slots=True)
+class Ruler:
+    """Places addresses along a strip. A long empty stretch is shortened, and a tiny one widened."""
+
+    marks: list[int]
+    places: list[float]
+    empty: list[Run]
+
+    @classmethod
+    def of(cls, runs: Sequence[Run], length: int, block: int) -> Self:
+        marks = sorted({end for run in runs for end in (run.start, run.stop)})
+        pieces = [Run(*pair) for pair in pairwise(marks)]
+        empty = [piece for piece in pieces if not any(run.start <= piece.start < run.stop for run in runs)]
+        longest = max(length, block)
+        widths = [max(min(piece.stop - piece.start, longest) / length, LEAST_SHARE) for piece in pieces]
+        return cls(marks, [0.0, *accumulate(widths)], empty)
+
+    def __call__(self, address: int) -> float:
+        piece = min(bisect_right(self.marks, address), len(self.marks) - 1)
+        share = (address - self.marks[piece - 1]) / (self.marks[piece] - self.marks[piece - 1])
+        return self.places[piece - 1] + share * (self.places[piece] - self.places[piece - 1])
+
+
+def shown_bursts(transfer: Transfer, current: int) -> list[Burst]:
+    """Return the page of bursts that holds the current one."""
+    first = max(0, min(current - current % SHOWN_BURSTS, transfer.count - SHOWN_BURSTS))
+    return [transfer.burst(number) for number in range(first, min(first + SHOWN_BURSTS, transfer.count))]
+
+
+def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | None = None) -> go.Figure:
+    """Return the bursts in both memories. A click on one sends its number."""
+    paddings = [Run(burst.ub.stop, burst.ub.stop + burst.padding) for burst in bursts if burst.padding]
+    gm_runs = [run for burst in bursts for run in (burst.gm, burst.wanted_gm)]
+    ub_runs = [run for burst in bursts for run in (burst.ub, burst.wanted_ub)] + paddings
+    gm, ub = (Ruler.of(runs, transfer.length, transfer.block) for runs in (gm_runs, ub_runs))
+    width = max(gm.places[-1], ub.places[-1])
+
+    bars = [_bar(ub, run, UB_ROW, PADDING, "pad") for run in paddings]
+    wanted, bands = [], []
+    for ruler, row in ((gm, GM_ROW), (ub, UB_ROW)):
+        bars += [_bar(ruler, run, row, FAINT, "gap") for run in ruler.empty]
+    for burst in bursts:
+        colour = (
+            BAD if burst.is_wrong else CHOSEN if burst.number == current else (DATA, DATA_ALTERNATE)[burst.number % 2]
+        )
+        bands.append(_band(gm, ub, burst, colour, is_current=burst.number == current))
+        for ruler, row, run, wanted_run in (
+            (gm, GM_ROW, burst.gm, burst.wanted_gm),
+            (ub, UB_ROW, burst.ub, burst.wanted_ub),
+        ):
+            name = f"{'✕ ' * burst.is_wrong}#{burst.number}"
+            bars.append(_bar(ruler, run, row, colour, name) | {"customdata": str(burst.number)})
+            wanted += [_outline(ruler, wanted_run, row)] * (run != wanted_run)
+
+    legend = {
+        "burst": DATA,
+        "padding to a whole block": PADDING,
+        "skipped": FAINT,
+        "✕ lands wrongly": BAD,
+        "current": CHOSEN,
+    }
+    used = {bar["colour"] for bar in bars}
+    wanted_key = {"x": [None], "y": [None], "mode": "lines", "name": "where it belongs", "line": _WANTED_LINE}
+    traces = [
+        _bar_trace(bars),
+        _block_ticks(ub, transfer.block),
+        _address_labels(gm, [burst.gm for burst in bursts], width, GM_ROW + HALF_STRIP + 0.07),
+        _address_labels(ub, [burst.ub for burst in bursts], width, UB_ROW - HALF_STRIP - 0.16),
+        *legend_traces({label: colour for label, colour in legend.items() if colour in used}),
+        *([go.Scatter(wanted_key)] if wanted else []),
+    ]
+    roles = ("destination", "source") if transfer.is_store else ("source", "destination")
+    names = [f"<b>GM</b><br>{roles[0]}", "↑" if transfer.is_store else "↓", f"<b>UB</b><br>{roles[1]}"]
+    rows = {"range": [-0.45, 1.35], "tickvals": [GM_ROW, 0.5, UB_ROW], "ticktext": names, "ticklabelstandoff": 10}
+    return new_figure(
+        traces,
+        HEIGHT,
+        barmode="overlay",
+        shapes=[*bands, *wanted],
+        margin={"t": 4, "b": 34},
+        xaxis=HIDDEN_AXIS | {"range": [-0.004 * width, 1.01 * width]},
+        yaxis=rows | {"showgrid": False, "fixedrange": True},
+        uniformtext={"mode": "hide", "minsize": 11},
+    )
+
+
+def _bar(ruler: Ruler, run: Run, row: float, colour: str, name: str) -> dict[str, Any]:
+    count = run.stop - run.start
+    return {
+        "base": ruler(run.start),
+        "x": ruler(run.stop) - ruler(run.start),
+        "y": row,
+        "colour": colour,
+        "text": f"{name}<br>{count:,}",
+        "hovertext": f"{name}: {counted(count, 'element')}<br>addresses {run.start:,} to {run.stop - 1:,}",
+        "customdata": "",
+    }
+
+
+def _bar_trace(bars: Sequence[dict[str, Any]]) -> go.Bar:
+    return go.Bar(
+        name="bursts",
+        orientation="h",
+        width=2 * HALF_STRIP,
+        **{key: [bar[key] for bar in bars] for key in ("x", "y", "base", "text", "hovertext", "customdata")},
+        marker={"color": [bar["colour"] for bar in bars], "line": {"color": MUTED, "width": 0.5}},
+        textfont={"color": [TEXT if bar["colour"] == FAINT else INK for bar in bars], "size": 12},
+        textposition="inside",
+        insidetextanchor="middle",
+        textangle=0,
+        hoverinfo="text",
+        showlegend=False,
+    )
+
+
+def _band(gm: Ruler, ub: Ruler, burst: Burst, colour: str, *, is_current: bool) -> dict[str, Any]:
+    top, bottom = GM_ROW - HALF_STRIP, UB_ROW + HALF_STRIP
+    corners = (
+        (gm(burst.gm.start), top),
+        (gm(burst.gm.stop), top),
+        (ub(burst.ub.stop), bottom),
+        (ub(burst.ub.start), bottom),
+    )
+    path = f"M{' L'.join(f'{x:.5f},{y}' for x, y in corners)} Z"
+    line = {"color": TEXT, "width": 1.5 * is_current}
+    return {
+        "type": "path",
+        "path": path,
+        "fillcolor": colour,
+        "opacity": 0.7 if is_current else 0.35,
+        "line": line,
+        "layer": "below",
+    }
+
+
+def _outline(ruler: Ruler, run: Run, row: float) -> dict[str, Any]:
+    place = {"x0": ruler(run.start), "x1": ruler(run.stop), "y0": row - HALF_STRIP, "y1": row + HALF_STRIP}
+    return {"type": "rect", "line": _WANTED_LINE, **place}
+
+
+def _block_ticks(ub: Ruler, block: int) -> go.Scatter:
+    """Return the block boundaries under the strip. A stretch with too many to tell apart has them only at its ends."""
+    ticks: set[int] = set()
+    for start, stop in pairwise(ub.marks):
+        is_crowded = (stop - start) * len(ub.marks) > 2 * block * MAX_BLOCK_TICKS
+        inside = (start, stop) if is_crowded else range(start + -start % block, stop + 1, block)
+        ticks.update(address for address in inside if address % block == 0)
+    return go.Scatter(
+        x=[ub(address) for address in sorted(ticks)],
+        y=[UB_ROW - HALF_STRIP - 0.04] * len(ticks),
+        mode="markers",
+        name="32-byte block boundary",
+        marker={"symbol": "line-ns", "size": 9, "line": {"color": TEXT, "width": 1.2}},
+        hoverinfo="skip",
+    )
+
+
+def _address_labels(ruler: Ruler, runs: Sequence[Run], width: float, row: float) -> go.Scatter:
+    starts: list[int] = []
+    for start in sorted({run.start for run in runs}):
+        if not starts or ruler(start) - ruler(starts[-1]) >= LEAST_LABEL_GAP * width * max(1, len(str(starts[-1])) / 6):
+            starts.append(start)
+    return go.Scatter(
+        x=list(map(ruler, starts)),
+        y=[row] * len(starts),
+        text=[short_number(start, 14) for start in starts],
+        mode="text",
+        textposition="middle right",
+        textfont={"size": 12},
+        hoverinfo="skip",
+        showlegend=False,
+        cliponaxis=False,
+    )
