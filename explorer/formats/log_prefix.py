@@ -3,8 +3,14 @@
 import re
 
 MAX_PREFIX_LENGTH = 400
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+[mK]")
 _RANK = re.compile(r"rank[ =_]?(\d+)", re.IGNORECASE)
 _VARYING = re.compile(r"(\s*\d+|\b(?:DEBUG|INFO|WARNING|WARN|ERROR)\b)")
+
+
+def as_printed(text: str) -> str:
+    """Return the text without a terminal's colour codes, and with a web page's fixed spaces as plain ones."""
+    return _COLOUR_CODE.sub("", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def unprefixed_lines(text: str, anchor: str) -> list[str]:
@@ -16,7 +22,7 @@ def unprefixed_lines(text: str, anchor: str) -> list[str]:
     >>> unprefixed_lines("[rank0] 9.9 Nodes:\n[rank1] 9.9 other\n[rank0] 10.0   x", "Nodes:")
     [' Nodes:', '', '   x']
     """
-    lines = text.split("\n")
+    lines = as_printed(text).split("\n")
     find = re.compile(anchor).search
     prefix = next((line[: found.start()].rstrip() for line in reversed(lines) if (found := find(line))), "")
     if not prefix or len(prefix) > MAX_PREFIX_LENGTH:

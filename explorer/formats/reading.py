@@ -11,6 +11,7 @@ from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.validation import parse_case
 from explorer.core.words import byte_size
+from explorer.formats.log_prefix import as_printed
 from explorer.formats.table import FORMATS, Format
 
 MAX_FILE_BYTES = 256 * 2**20
@@ -49,7 +50,7 @@ def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
 
 
 def recognise(text: str) -> Format:
-    text = _with_plain_newlines(text)
+    text = as_printed(_with_plain_newlines(text))
     for text_format in FORMATS:
         if text_format.recognises(text):
             return text_format

@@ -22,6 +22,7 @@ EXPECTED = {
 SMALL = [path for path in EXPECTED if path.suffix != ".gz"]
 PREFIXES = {
     "rank": lambda number: "[rank3]: ",
+    "coloured": lambda number: "\x1b[1;36m(Worker\N{NO-BREAK SPACE}pid=509)\x1b[0m ",
     "worker": lambda number: f"(Worker rank=3 pid=509) INFO 06-02 03:36:{number % 60} [executor.py:527] ",
     "plog": lambda number: f"[INFO] GE(71,python3):2026-06-07-23:31:05.{number} [dump.cc:{number % 200}]71 Dump:",
 }

@@ -32,7 +32,7 @@ class Script:
     """A script's graphs and variables, statement by statement.
 
     A variable that cannot be read holds its error, which is raised only if a graph uses it. `is_building` tells that
-    nothing has followed the last piece of a graph.
+    no other call has followed the last piece of a graph.
     """
 
     is_building: bool = False
@@ -44,15 +44,12 @@ class Script:
     def read(self, statement: ast.stmt) -> None:
         match statement:
             case ast.Assign(targets=targets, value=value):
-                builds = [self._assign(target, value) for target in targets]
+                for target in targets:
+                    self._assign(target, value)
             case ast.AnnAssign(target=target, value=ast.expr() as value):
-                builds = [self._assign(target, value)]
-            case _:
-                builds = []
-        if any(builds):
-            self.is_building = True
-        elif any(isinstance(part, ast.Call | ast.Return) for part in ast.walk(statement)):
-            self.is_building = False
+                self._assign(target, value)
+            case ast.Expr(value=ast.Call()) | ast.Return():
+                self.is_building = False
 
     def finished_kernels(self) -> list[Kernel]:
         for node in (node for kernel in self._kernels for node in kernel.nodes):
@@ -64,20 +61,23 @@ class Script:
             node.outputs = node.outputs or [{}]
         return self._kernels
 
-    def _assign(self, target: ast.expr, value: ast.expr) -> bool:
-        """Carry one assignment out, and tell whether it adds to a graph."""
+    def _assign(self, target: ast.expr, value: ast.expr) -> None:
         match _path(target):
             case [variable]:
                 built = self._build(value) if isinstance(value, ast.Call) else None
                 self._variables[variable] = built or self._value_or_error(value)
-                return built is not None and self._current is not None
+                if built:
+                    self.is_building = self._current is not None
+                elif isinstance(value, ast.Call) and isinstance(self._variables[variable], CaseError):
+                    self.is_building = False
             case [variable, *path] if self._current:
                 if isinstance(node := self._variables.get(variable), Node):
                     self._set(node, path, value)
-                    return True
-                if variable not in self._variables and re.fullmatch(r"[xy]\d*(\[\d+\])?|attr", path[0]):
+                    self.is_building = True
+                elif variable not in self._variables and re.fullmatch(r"[xy]\d*(\[\d+\])?|attr", path[0]):
                     raise CaseError("", f"no line before this one builds the node {shortened(variable)!r}")
-        return False
+            case [] if isinstance(value, ast.Call):
+                self.is_building = False
 
     def _build(self, call: ast.Call) -> Kernel | Node | _AxisName | None:
         function = _path(call.func)

@@ -23,7 +23,8 @@ def read_script(text: str) -> Iterator[dict[str, object]]:
     lines = unprefixed_lines(text.rstrip(), _GRAPH_ASSIGNMENT)
     marks = [number for number, line in enumerate(lines) if TRACEBACK_MARK in line]
     if marks:
-        lines[: marks[-1] + 1] = [*[""] * marks[-1], lines[marks[-1]].rpartition(TRACEBACK_MARK)[2].strip()]
+        rest = lines[marks[-1]].rpartition(TRACEBACK_MARK)[2].strip()
+        lines[: marks[-1] + 1] = [*[""] * marks[-1], rest if "ascir" in rest else ""]
     tree, last_line = _parse(_dedented(lines), message_follows=bool(marks))
 
     script = Script()

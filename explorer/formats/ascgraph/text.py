@@ -11,7 +11,7 @@ from explorer.core.expressions import parse_expression, split_list
 from explorer.core.words import shortened
 from explorer.formats.ascgraph.kernel import Axis, Kernel, Node, Source, errors_at
 from explorer.formats.ascgraph.serialized import ir_attr_value
-from explorer.formats.log_prefix import unprefixed_lines
+from explorer.formats.log_prefix import as_printed, unprefixed_lines
 from explorer.formats.protobuf_text import parse_message
 
 _STRUCTURE_VIEW = "VIEW 2: Graph Structure"
@@ -47,6 +47,7 @@ class _Line(NamedTuple):
 
 def read_text_dump(text: str) -> Iterator[dict[str, object]]:
     """Yield a case for each dump in the text."""
+    text = as_printed(text)
     anchor = r"Nodes:\s*$" if "Nodes:" in text else r"VIEW 1: |Sizes:\s*$"
     numbered = enumerate(unprefixed_lines(text, anchor), start=1)
     lines = [_Line(number, len(line) - len(line.lstrip()), line.strip()) for number, line in numbered if line.strip()]
@@ -98,7 +99,18 @@ def _read_graph(lines: list[_Line], is_closed: bool) -> dict[str, object]:
     _read_nodes(kernel, pending)
     if not is_closed or heading != "Nodes:":
         kernel.check_not_cut_off(lines[-1].number)
+        _check_last_node(kernel, lines[-1])
     return kernel.document()
+
+
+def _check_last_node(kernel: Kernel, last_line: _Line) -> None:
+    """The flat layout prints every list of every output, empty or not, so a cut shows there even in an Output."""
+    *earlier, last = ("vectorized_strides" in (node.outputs or [{}])[-1] for node in kernel.nodes)
+    name = shortened(kernel.nodes[-1].name)
+    if earlier and all(earlier) and not last:
+        raise CaseError(last_line.place, f"the text is cut off inside the node {name!r}")
+    if not kernel.nodes[-1].outputs:
+        kernel.notes.append(f"The last node, {name!r}, has no tensor, so the text may be cut off.")
 
 
 def _read_axis(kernel: Kernel, text: str) -> None:

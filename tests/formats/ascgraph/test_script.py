@@ -109,6 +109,7 @@ def test_traceback_is_read_from_its_last_script_to_its_message():
         (script("a.y.axis = [z9]"), "line 6: 'z9' is not made by create_axis"),
         (script("for i in range(2):", "    n = ascir.ops.Abs('n')"), "line 6: nodes are built in a loop"),
         (START + "a.y.size = [4,", "line 6: the script is cut off or damaged"),
+        (START + "n = g.create_size('n')", "line 6: the text is cut off"),
         (START, "line 5: the text is cut off"),
         (f"Failed to execute graph code:\n{START}a.y.size = [4,", "line 6: the text is cut off"),
         ("RuntimeError: Failed to execute graph code:\nfrom autofuse", "line 1: the traceback is cut off"),

@@ -25,7 +25,7 @@ Nodes:
     .lo.mem:
       .strides = {9, }
     .hi.dtype = bool
-    .hi.axis = {}
+    .hi.vectorized_strides = {}
   out: Output (1)
     .exec_order = 7
     .x1 = nil
@@ -35,6 +35,7 @@ Nodes:
     size: 8192
     }
     .y.dtype = half
+    .y.vectorized_strides = {}
 """
 RULE = "=" * 20
 VIEWS = f"""\
@@ -111,6 +112,7 @@ def test_dumps_are_found_among_a_log_s_other_lines():
         (NESTED.partition("        .strides")[0], "line 14: the text is cut off inside the node 'ld'"),
         (NESTED.partition("    .x = ld")[0], "line 16: the text is cut off inside the node 'dst'"),
         (NESTED.partition("row}")[0], "line 13: the dump is cut off: the brackets"),
+        (FLAT.partition("    .y.vec")[0], "line 31: the text is cut off inside the node 'out'"),
         (VIEWS.partition(RULE)[0], "line 18: the dump is cut off before the end of 'VIEW 2"),
         (VIEWS.partition("VIEW 2")[0], "line 3: the dump is cut off before the end of 'VIEW 2"),
     ],
