@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from explorer.figures.network.figure import FULL_WIDTH, network_figure
 from explorer.figures.network.model import Gesture, Network, Pick
+from explorer.figures.theme import PICTURE_HEIGHT
 from explorer.ui import chart
 
 
@@ -30,7 +31,10 @@ class Cursor:
         self.chosen, self.output = pick.key, pick.output
 
 
-def show_network(network: Network, cursor: Cursor, name: str, revision: object, width: int = FULL_WIDTH) -> None:
+def show_network(
+    network: Network, cursor: Cursor, name: str, revision: object, width: int = FULL_WIDTH, height: int = PICTURE_HEIGHT
+) -> None:
     """Draw the network. Pan and zoom start afresh when `revision` changes, or the cursor goes somewhere."""
-    figure = network_figure(network, cursor.chosen, cursor.focus, revision=f"{revision} {cursor.moves}", width=width)
+    revision = f"{revision} {cursor.moves}"
+    figure = network_figure(network, cursor.chosen, cursor.focus, revision=revision, width=width, height=height)
     chart.show_chart(figure, name, cursor.follow, scroll_zoom=True)

@@ -43,7 +43,7 @@ FULL_WIDTH = 1000
 OVERVIEW_WIDTH = 76
 LEGEND_HEIGHT = 28
 # Pixels to a unit. Below the smallest, labels are hard to read, so the drawing opens on a part of the graph.
-SMALLEST_SCALE, PART_SCALE, LARGEST_SCALE = 0.76, 0.85, 1.15
+SMALLEST_SCALE, PART_SCALE, LARGEST_SCALE = 0.76, 0.9, 1.15
 BOX_FONT, LABEL_FONT, PORT_FONT = 14, 12.5, 11.5
 HOVER_COLUMNS = 64
 

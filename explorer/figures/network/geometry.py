@@ -18,7 +18,7 @@ from explorer.figures.network.model import Edge, Node
 
 BOX_HEIGHT = 24
 LABEL_HEIGHT = 15
-LABEL_DROP = 4
+LABEL_DROP = 5
 ROWS_HEIGHT = BOX_HEIGHT + LABEL_DROP + LABEL_HEIGHT
 ARROW_LENGTH = 7
 MIN_GAP, MAX_GAP = 13, 64

@@ -28,9 +28,12 @@ class Overview:
 
 def miniature(network: Network, geometry: Geometry, visible: Rectangle, chosen: str | None) -> Overview:
     """Return the drawing itself in small. The chart keeps a shape named `visible` on what is in view."""
-    spots = {node.key: (geometry.boxes[node.key].x, geometry.boxes[node.key].y) for node in network.nodes}
+    spots = {key: (box.x, box.y) for key, box in geometry.boxes.items()}
     edges = lines(
-        ((route[0], *route[len(route) // 2 :: 6], route[-1]) for route in geometry.routes), MUTED, 0.5, **_AXES
+        ((spots[edge.source], spots[edge.target]) for edge in network.edges if edge.source in spots),
+        MUTED,
+        0.6,
+        **_AXES,
     )
     dots = _dots({spots[node.key]: [node] for node in network.nodes}, chosen)
     area = bounds(list(geometry.boxes.values())).grown(2 * MARGIN)

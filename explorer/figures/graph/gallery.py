@@ -1,0 +1,17 @@
+"""A graph report's figures."""
+
+from collections.abc import Iterator
+
+import plotly.graph_objects as go
+
+from explorer.core.graph.decision import GraphReport
+from explorer.figures.graph.colouring import best_colouring
+from explorer.figures.graph.drawing import graph_network
+from explorer.figures.graph.scene import Scene
+from explorer.figures.network.figure import network_figure
+
+
+def gallery(report: GraphReport) -> Iterator[tuple[str, go.Figure]]:
+    scene = Scene.opening(report)
+    colouring = best_colouring(scene)
+    yield f"The graph, coloured by {colouring}", network_figure(graph_network(scene, colouring), focus=scene.start)

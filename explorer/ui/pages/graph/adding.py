@@ -1,0 +1,111 @@
+"""The form that adds a node behind the chosen one, or on one of its edges."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from explorer.core.dtypes import COMMON_DTYPES
+from explorer.core.graph import edits
+from explorer.core.graph.case import GraphCase
+from explorer.core.graph.edit_following import by_name, tensors_named
+from explorer.core.graph.inference import SPANNING_OPS, TYPED_OPS, Recipe, collapses_axes
+from explorer.core.graph.names import tensor_name
+from explorer.core.graph.operators import GATHER
+from explorer.core.words import counted, shortened
+from explorer.ui.pages.graph.edit_fields import Editor, tensors_near
+from explorer.ui.pages.graph.viewing import viewing_of
+from explorer.ui.workspace import Workspace
+
+KERNEL_INPUT, KERNEL_OUTPUT = "Input (Data and Load)", "Output (Store and Output)"
+# The operators on offer, with their inputs. Any other name can be typed, and is elementwise to the compiler.
+OPERATORS = {
+    GATHER: 2,
+    **dict.fromkeys(("Broadcast", "Cast", "Transpose"), 1),
+    **dict.fromkeys(("Add", "Sub", "Mul", "Div", "Maximum", "Minimum", "Eq", "Ne", "Lt", "Gt"), 2),
+    **dict.fromkeys(("Abs", "Neg", "Exp", "Sqrt", "Rsqrt", "Relu", "Sigmoid", "Tanh", "Sin", "Cos"), 1),
+    "Where": 3,
+    **dict.fromkeys(("Sum", "Mean", "Max", "Min", "Prod", "Any", "All", "ArgMax", "Softmax"), 1),
+    **dict.fromkeys(("Load", "Nddma", "Store", "Output"), 1),
+    **dict.fromkeys(("Data", "Scalar", "ScalarData", "Arange"), 0),
+    **dict.fromkeys(("MatMul", "Concat"), 2),
+}
+MAX_EDGES_OFFERED = 50
+
+
+def show_adding(workspace: Workspace, position: int | None) -> None:
+    case: GraphCase = workspace.case
+    cursor = viewing_of(workspace).cursor
+    chosen = None if position is None else tensor_name(case.nodes[position].name, cursor.output)
+    offered = [KERNEL_INPUT, KERNEL_OUTPUT, *OPERATORS] if case.nodes else [KERNEL_INPUT]
+    first = offered.index("Abs") if case.nodes else 0
+    op = st.selectbox("Operator", offered, first, key="graph-new-op", accept_new_options=True)
+    # The other fields start afresh for each operator and chosen node.
+    key = workspace.key(f"new-{op}-{chosen}")
+    tensors = tensors_near(case, position or 0)
+    inputs = _input_fields(key, op, chosen if chosen in tensors else None, tensors)
+    recipe = _recipe_fields(key, op, case, inputs)
+    feeds = _place_field(key, case, inputs[0]) if inputs and op != KERNEL_OUTPUT else []
+    suggested = edits.free_name(case, {KERNEL_INPUT: "x", KERNEL_OUTPUT: "y"}.get(op, op))
+
+    def add(case: GraphCase) -> GraphCase:
+        name = st.session_state[f"{key}-name"].strip() or suggested
+        if op == KERNEL_INPUT:
+            case = edits.add_input(case, name, recipe)
+            name = case.nodes[-1].name
+        elif op == KERNEL_OUTPUT:
+            case = edits.add_output(case, name, inputs[0])
+        else:
+            case = edits.add_node(case, name, recipe, inputs, feeds)
+        cursor.go_to([name])
+        return case
+
+    editor = Editor(workspace, key)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
+        st.text_input("Name", key=f"{key}-name", placeholder=suggested)
+        editor.button("add", "Add node", add, type="primary", disabled=op == KERNEL_OUTPUT and not inputs)
+    editor.show_refusal("add")
+
+
+def _input_fields(key: str, op: str, chosen: str | None, tensors: Sequence[str]) -> list[str]:
+    count = OPERATORS.get(op, 0 if op == KERNEL_INPUT else 1)
+    labels = ["Gather from", "Index"] if op == GATHER else ["After", "Second input", "Third input"][:count]
+    index = tensors.index(chosen) if chosen else 0
+    names = [st.selectbox(label, tensors, index, key=f"{key}-{label}", accept_new_options=True) for label in labels]
+    return [name for name in names if name]
+
+
+def _recipe_fields(key: str, op: str, case: GraphCase, inputs: Sequence[str]) -> Recipe:
+    recipe, declared = Recipe(op), list(dict.fromkeys(axis.name for axis in case.axes))
+    given = [axis for tensor in tensors_named(inputs[:1], by_name(case.nodes)) for axis in dict.fromkeys(tensor.axes)]
+
+    def axes_field(label: str, axes: Sequence[str], default: Sequence[str], tip: str) -> tuple[str, ...]:
+        return tuple(
+            st.multiselect(label, axes, default, key=f"{key}-{label}-{inputs[:1]}", help=tip, placeholder="none")
+        )
+
+    if op in TYPED_OPS or op == KERNEL_INPUT:
+        recipe = replace(recipe, dtype=st.selectbox("Dtype", COMMON_DTYPES, key=f"{key}-dtype"))
+    if op in SPANNING_OPS or op == KERNEL_INPUT:
+        axes = axes_field("Axes", declared, declared, "Outermost first. Change the sizes afterwards, under Edit.")
+        tip = "These get size 1 and stride 0, as the ids of an embedding do along its rows. Follow it with a Broadcast."
+        return replace(recipe, axes=axes, collapsed=axes_field("Constant along", axes, [], tip))
+    if op == "Transpose":
+        return replace(recipe, axes=axes_field("New order", given, given[:-2] + given[:-3:-1], "Outermost first."))
+    if collapses_axes(op):
+        return replace(recipe, collapsed=axes_field("Reduce over", given, given[-1:], "These get size 1 and stride 0."))
+    if op == GATHER and given:
+        return replace(recipe, gather_axis=given.index(st.selectbox("Along", given, key=f"{key}-axis-{inputs[0]}")))
+    return recipe
+
+
+def _place_field(key: str, case: GraphCase, tensor: str) -> list[edits.Use]:
+    if not (uses := edits.uses_of(case, tensor)):
+        return []
+    places = {f"On all {counted(len(uses), 'edge')}": uses} if uses[1:] else {}
+    for position, port in uses[:MAX_EDGES_OFFERED]:
+        consumer = case.nodes[position]
+        which = f", input {port}" if consumer.inputs[1:] else ""
+        places[f"On the edge to {shortened(consumer.name, 30)}{which}"] = [(position, port)]
+    places["On a new branch"] = []
+    return places[st.selectbox("Place", places, key=f"{key}-place-{tensor}")]

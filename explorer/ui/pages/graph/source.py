@@ -1,0 +1,42 @@
+"""The graph as JSON, for those who prefer to type."""
+
+import streamlit as st
+
+from explorer.core.case import InvalidCase
+from explorer.core.errors import CaseError
+from explorer.core.graph.case import GraphCase
+from explorer.figures.theme import PICTURE_HEIGHT
+from explorer.formats.case_json import case_text
+from explorer.formats.reading import read_text
+from explorer.ui.pages.graph.edit_fields import Editor
+from explorer.ui.text import show_caption
+from explorer.ui.workspace import Workspace
+
+MAX_NODES_AS_TEXT = 2000
+
+
+def show_source(workspace: Workspace) -> None:
+    if len(workspace.case.nodes) > MAX_NODES_AS_TEXT:
+        show_caption(f"Past {MAX_NODES_AS_TEXT:,} nodes, download the case file under Share, and edit that.")
+        return
+    show_caption("A node a line. Press Ctrl+Enter, or click outside the box, to apply. Undo takes it back.")
+    text = workspace.cached("case text", lambda: case_text(workspace.case))
+    with st.container(key="graph-source"):
+        Editor(workspace).field(
+            st.text_area,
+            "source",
+            "Case as JSON",
+            text,
+            _read,
+            height=PICTURE_HEIGHT - 40,
+            label_visibility="collapsed",
+        )
+
+
+def _read(_: GraphCase, text: str) -> GraphCase:
+    cases = read_text(text)
+    if invalid := next((case for case in cases if isinstance(case, InvalidCase)), None):
+        raise invalid.errors[0]
+    if len(cases) > 1 or not isinstance(cases[0], GraphCase):
+        raise CaseError("", "this box holds one case of the kind 'graph'; open anything else with Paste or upload")
+    return cases[0]
