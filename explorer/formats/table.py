@@ -44,17 +44,25 @@ FORMATS = (
         "link:read_link",
     ),
     Format(
+        "memory_log",
+        "GE error log (E19999, continuous memory)",
+        "copy it from the console, or take the plog file; open a graph dump with it to see the whole graph",
+        r"node ++memory ++(size ++)?check ++fail|need ++nopadding ++continuous|as ++(in|out)put ++nodes ++for "
+        r"|attrs ++check ++failed\. ++graph:|512_aligned_size: |Continuous(In|Out)put, ++(in|out)put ++nodes ++size",
+        "memory_log.reader:read_memory_log",
+    ),
+    Format(
         "ascgraph_text",
         "Kernel graph, text dump (ascgraph_*.txt)",
-        'AUTOFUSE_DFX_FLAGS="--codegen_compile_debug=true;--debug_dir=DIR"; a failed schedule writes one unasked, '
-        "in autofuse_compile_debug/",
+        'set `AUTOFUSE_DFX_FLAGS="--codegen_compile_debug=true;--debug_dir=DIR"`; failed scheduling leaves one '
+        "in `autofuse_compile_debug/` unasked",
         r"\A(?=(?s:.*?)\bGraph: )(?=(?s:.*?)(\b(Nodes|Sizes):[ \t]*$|VIEW 1: Loop))",
         "ascgraph.text:read_text_dump",
     ),
     Format(
         "ascir_script",
         "Kernel graph, script or torch.compile traceback",
-        "copy the whole traceback, or set TORCH_COMPILE_DEBUG=1 for asc_graph.py",
+        "copy the whole traceback, or set `TORCH_COMPILE_DEBUG=1` for asc_graph.py",
         r"ascir\.HintGraph\(|Failed to execute graph code:",
         "ascgraph.script:read_script",
     ),
@@ -68,14 +76,14 @@ FORMATS = (
     Format(
         "ge_onnx",
         "Model or kernel graph, ONNX-style (ge_onnx_*.pbtxt)",
-        "DUMP_GE_GRAPH=2, or beside a kernel's text dump",
+        "set `DUMP_GE_GRAPH=2`; a kernel's stands beside its text dump",
         r'\bop_type: "ge:|\bproducer_name: "GE"',
         "ge.onnx:read_ge_onnx",
     ),
     Format(
         "ge_proto",
         "Model graph (ge_proto_*.txt)",
-        "DUMP_GE_GRAPH=2 and DUMP_GRAPH_LEVEL=1; the Build stage has the offsets",
+        "set `DUMP_GE_GRAPH=2` and `DUMP_GRAPH_LEVEL=1`; the Build stage has the offsets",
         r"\bop \{[ \t]*$",
         "ge.proto:read_ge_proto",
     ),

@@ -13,6 +13,8 @@ from explorer.core.words import counted, nearest_hint, shortened
 
 MAX_NODES = 200_000
 MAX_PORTS = 100_000
+# The op of a node that a log names but does not describe.
+UNKNOWN_OP = "Unknown"
 
 CONTINUOUS_INPUT = "continuous_input"
 CONTINUOUS_OUTPUT = "continuous_output"

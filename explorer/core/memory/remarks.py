@@ -1,13 +1,12 @@
 """The findings of a memory case: its failures, and what GE does not say about them."""
 
-from collections.abc import Iterator
-
 from explorer.core.memory.case import MemoryCase, Port
 from explorer.core.memory.decision import MemoryDecision
 from explorer.core.memory.explain import exact_bytes, failure_message, move_message, short_name, some_names
 from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.layouts import first_ffts_call
-from explorer.core.memory.values import Constraint, Layout, Row, Skip
+from explorer.core.memory.seams import seams
+from explorer.core.memory.values import Constraint, Layout, Skip
 from explorer.core.memory.wiring import Wiring, port_count
 from explorer.core.report import Trace
 from explorer.core.words import counted, shortened
@@ -37,21 +36,6 @@ def add_findings(case: MemoryCase, decision: MemoryDecision, trace: Trace) -> No
                 ports = counted(port_count(each, constraint), constraint.side)
                 message = f"{shortened(each.name)} sets {constraint.flag}, but with {ports} GE has nothing to check."
                 trace.find(MemoryFinding.FLAG_IGNORED, message, each.name)
-
-
-def overlaps(layout: Layout) -> Iterator[tuple[Row, Row, int]]:
-    """Yield each row whose data starts inside an earlier one's, after that one, with the bytes that they share."""
-    spans = [
-        (row.offset, row.offset + row.no_align_size, row)
-        for row in layout.rows
-        if row.offset is not None and row.no_align_size is not None and row.no_align_size > 0
-    ]
-    reach: tuple[int, Row] | None = None
-    for start, end, row in sorted(spans, key=lambda span: span[:2]):
-        if reach and start < reach[0]:
-            yield reach[1], row, min(end, reach[0]) - start
-        if not reach or end > reach[0]:
-            reach = end, row
 
 
 def _add_explanations(decision: MemoryDecision, trace: Trace) -> None:
@@ -115,6 +99,7 @@ def _add_skip_findings(
 
 def _add_shape_findings(wiring: Wiring, layout: Layout, trace: Trace) -> None:
     node = wiring.nodes[layout.node].name
+    data = ((row.offset, row.no_align_size, row.tensor) for row in layout.rows if row.tensor)
     if layout.is_sliced:
         if any(row.stride is not None and row.stride < (row.no_align_size or 0) for row in layout.rows):
             message = (
@@ -122,9 +107,8 @@ def _add_shape_findings(wiring: Wiring, layout: Layout, trace: Trace) -> None:
                 "of each for every index of the dimensions before it. GE checks where the first runs start."
             )
             trace.find(MemoryFinding.INTERLEAVED, message, node)
-    elif shared := list(overlaps(layout)):
-        lower, upper, size = shared[0]
-        first, second = (wiring.name(row.tensor) for row in (lower, upper) if row.tensor)
+    elif shared := [seam for seam in seams(data) if seam.is_overlap]:
+        first, second, size = wiring.name(shared[0].lower), wiring.name(shared[0].upper), shared[0].size
         more = f" So do {counted(len(shared) - 1, 'more pair')}." if len(shared) > 1 else ""
         message = f"At {shortened(node)}, {shortened(first)} and {shortened(second)} share {exact_bytes(size)} of data."
         trace.find(MemoryFinding.OVERLAP, message + more, node, (first, second))

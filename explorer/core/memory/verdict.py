@@ -73,9 +73,9 @@ def _passing_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
     if case.excerpt:
         whole = sum(layout.walked == len(layout.rows) for layout in layouts)
         return Verdict(
-            "No fault in what the log shows",
-            f"Offsets are known for {whole:,} of {counted(len(layouts), 'layout')} in full. The log does not give the "
-            "rest of the graph, so this does not say that the model compiles.",
+            "No fault among the known offsets",
+            f"Offsets are known for {whole:,} of {counted(len(layouts), 'layout')} in full. The rest of the graph has "
+            "none, so this does not say that the model compiles.",
         )
     if not layouts:
         later = "" if case.offsets_assigned else " The dump has no offsets yet, and a later stage may add constraints."

@@ -1,0 +1,130 @@
+"""Edits to a model graph. Each returns a new case, checked like any other, or raises `CaseError`.
+
+An edited log no longer claims the log's failure: the checks decide afresh, on what the log showed.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import count
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from explorer.core.case import Model
+from explorer.core.errors import CaseError
+from explorer.core.memory.case import (
+    FUSION_STRIDES,
+    INPUT_OFFSET_LIST,
+    OUTPUT_OFFSET_LIST,
+    MemoryCase,
+    Node,
+    Port,
+    Tensor,
+    tensor_name,
+)
+from explorer.core.memory.moves import Move
+from explorer.core.memory.sizes import aligned_size, slice_size
+from explorer.core.memory.values import Constraint, or_none
+from explorer.core.memory.walk import listing_consumer, producer_item
+from explorer.core.memory.wiring import Wiring
+from explorer.core.validation import case_errors
+
+_ModelT = TypeVar("_ModelT", bound=Model)
+_FIRST_INPUT = Tensor(dtype="float32", shape=(120,), size=512, offset=0)
+
+
+def with_tensor(case: MemoryCase, tensor: Port, **fields: object) -> MemoryCase:
+    """Set fields of an output, such as `offset`, `size` or `shape`. None unsets one."""
+    return _with_tensors(case, {tensor: fields})
+
+
+def with_moves(case: MemoryCase, moves: Iterable[Move]) -> MemoryCase:
+    """Put misplaced tensors where they belong."""
+    return _with_tensors(case, {move.tensor: {"offset": move.new_offset} for move in moves})
+
+
+def with_attribute(case: MemoryCase, node: int, name: str, value: object) -> MemoryCase:
+    """Set a flag, the slice dimension or a list on a node. None removes it."""
+    attrs = {key: item for key, item in (case.nodes[node].attrs | {name: value}).items() if item is not None}
+    return _with_nodes(case, {node: _changed(case.nodes[node], attrs=attrs or None)})
+
+
+def with_list_entry(case: MemoryCase, tensor: Port, constraint: Constraint, entry: int) -> MemoryCase:
+    """Say where in the block a part belongs: on its producer for a concat, and on its consumer for a split."""
+    port, name = tensor, OUTPUT_OFFSET_LIST
+    if not constraint.on_inputs:
+        wiring = Wiring(case)
+        if not (readers := wiring.consumers(tensor)):
+            raise CaseError("", "nothing reads this output, so no node holds an entry for it")
+        port, name = listing_consumer(wiring, tensor) or readers[0], INPUT_OFFSET_LIST
+    items = list(case.nodes[port.node].attrs.get(name, ()))
+    items += [0] * (port.number + 1 - len(items))
+    items[port.number] = entry
+    return with_attribute(case, port.node, name, items)
+
+
+def with_input_added(case: MemoryCase, node: int) -> MemoryCase:
+    """Give a node one more input, from a new producer. Its tensor is like the last input's, and lies right after it."""
+    wiring, reader = Wiring(case), case.nodes[node]
+    name = next(name for number in count(len(reader.inputs)) if (name := f"input_{number}") not in wiring.positions)
+    tensor, attrs = _FIRST_INPUT, None
+    if last := next(filter(None, reversed(wiring.sources[node])), None):
+        model, step = wiring.tensor(last), _stride_after(wiring, node, last)
+        offset = None if model.offset is None else model.offset + step
+        tensor = _changed(model, offset=offset, name=None, reuse_input=None)
+        if (entry := or_none(producer_item, wiring, last, OUTPUT_OFFSET_LIST)) is not None:
+            attrs = {OUTPUT_OFFSET_LIST: [entry + step]}
+    producer = _changed(Node(name=name, op="Data", outputs=(tensor,)), attrs=attrs)
+    nodes = list(case.nodes)
+    nodes[node] = _changed(reader, inputs=(*reader.inputs, tensor_name(name, 0)))
+    # At the end, the new node moves no other's position, which is also its default id.
+    return _edited(case, [*nodes, producer])
+
+
+def with_input_removed(case: MemoryCase, node: int, number: int) -> MemoryCase:
+    """Take an input off a node, with its description, name and list entry. Its producer stays in the graph."""
+
+    def less(items: Any) -> Any:
+        return items and [*items[:number], *items[number + 1 :]]
+
+    reader = case.nodes[node]
+    attrs = {name: less(value) if name == INPUT_OFFSET_LIST else value for name, value in reader.attrs.items()}
+    lists = {field: less(getattr(reader, field)) for field in ("inputs", "input_descs", "input_names")}
+    return _with_nodes(case, {node: _changed(reader, attrs=attrs or None, **lists)})
+
+
+def _stride_after(wiring: Wiring, node: int, last: Port) -> int:
+    tensor = wiring.tensor(last)
+    if (fusion_stride := or_none(producer_item, wiring, last, FUSION_STRIDES)) is not None:
+        return fusion_stride
+    if wiring.nodes[node].attrs.get(Constraint.CONCAT.flag):
+        return or_none(slice_size, tensor, wiring.slice_dim(node)) or 0
+    return or_none(aligned_size, tensor) or 0
+
+
+def _with_tensors(case: MemoryCase, changes: Mapping[Port, Mapping[str, object]]) -> MemoryCase:
+    outputs = {node: list(case.nodes[node].outputs) for node in {tensor.node for tensor in changes}}
+    for tensor, fields in changes.items():
+        outputs[tensor.node][tensor.number] = _changed(outputs[tensor.node][tensor.number], **fields)
+    return _with_nodes(case, {node: _changed(case.nodes[node], outputs=each) for node, each in outputs.items()})
+
+
+def _with_nodes(case: MemoryCase, changed: Mapping[int, Node]) -> MemoryCase:
+    return _edited(case, [changed.get(position, node) for position, node in enumerate(case.nodes)])
+
+
+def _edited(case: MemoryCase, nodes: list[Node]) -> MemoryCase:
+    # Offsets that are typed into a dump which had none are checked as far as they go.
+    gains_offsets = not case.offsets_assigned and any(
+        each.offset is not None for node in nodes for each in node.outputs
+    )
+    if case.logged or gains_offsets:
+        return _changed(case, nodes=nodes, logged=None, offsets_assigned=None, excerpt=True)
+    return _changed(case, nodes=nodes)
+
+
+def _changed(model: _ModelT, **fields: object) -> _ModelT:
+    kept = {name: getattr(model, name) for name in model.model_fields_set} | fields
+    try:
+        return model.model_validate({name: value for name, value in kept.items() if value is not None})
+    except ValidationError as error:
+        raise case_errors(error)[0] from None

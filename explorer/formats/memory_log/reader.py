@@ -1,0 +1,52 @@
+"""From a log to one `memory` case for each failure that it states."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from explorer.core.case import InvalidCase
+from explorer.core.errors import CaseError
+from explorer.core.words import shortened
+from explorer.formats.memory_log.entries import Entry, read_entries
+from explorer.formats.memory_log.graph import GraphBuilder
+from explorer.formats.memory_log.messages import NO_HEADLINE
+
+_ASK_FOR_DUMP = "Run again with DUMP_GE_GRAPH=2 and DUMP_GRAPH_LEVEL=1, and open the last graph dump (ge_proto_*.txt)."
+
+
+def read_memory_log(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
+    entries, builder = read_entries(text), GraphBuilder()
+    if not entries:
+        raise _why_no_case(text)
+    last_line = text.count("\n") + 1
+    for entry in entries:
+        name = shortened(entry.node.name)
+        try:
+            nodes = builder.nodes(entry)
+        except CaseError as error:
+            yield InvalidCase((error,), "memory", name)
+            continue
+        description = _description(entry, is_open_ended=entry.headline.line == last_line and text[-1].isdigit())
+        yield {"version": 1, "kind": "memory", "name": name, "description": description} | {
+            "logged": entry.logged(),
+            "nodes": nodes,
+        }
+
+
+def _description(entry: Entry, *, is_open_ended: bool) -> str:
+    doubt = " The text ends in that line's last number, which may be cut short." if is_open_ended else ""
+    return (
+        f"Read from the error at line {entry.headline.line:,} of a log, which shows only a piece of the graph.{doubt}"
+    )
+
+
+def _why_no_case(text: str) -> CaseError:
+    if found := NO_HEADLINE.search(text):
+        quoted = re.split(r"\[FUNC:", found[0])[0].strip()
+        line = text.count("\n", 0, found.start()) + 1
+        cause = "a memory check failed, but the log has no headline with numbers for it"
+        return CaseError(f"line {line}", f'{cause}: "{quoted}". If the log is whole, GE printed none. {_ASK_FOR_DUMP}')
+    return CaseError(
+        "",
+        "this looks like a log of GE's memory checks, but its headline (such as \"continuous input node memory check "
+        f'failed. node: …") is missing, wrapped or cut short. Paste the log from that line on. {_ASK_FOR_DUMP}',
+    )
