@@ -22,7 +22,7 @@ class Tile:
 
 
 class Cutter(Protocol):
-    """Cuts the range from `start` up to `stop`, which is never empty. Its tiles are numbered from 0."""
+    """Cuts the range from `start` up to `stop`. Its tiles are numbered from 0, and an empty range has none."""
 
     def count(self, start: int, stop: int) -> int: ...
 
@@ -128,12 +128,6 @@ class _InParts:
     def parts(self, start: int, stop: int) -> list[tuple[Cutter, int, int]]:
         raise NotImplementedError
 
-    def count(self, start: int, stop: int) -> int:
-        tiles = 0
-        for cutter, first, last in self.parts(start, stop):
-            tiles += cutter.count(first, last)
-        return tiles
-
     def number_at(self, start: int, stop: int, position: int) -> int:
         before = 0
         for cutter, first, last in self.parts(start, stop):
@@ -158,6 +152,9 @@ class AtWrap(_InParts):
     wrap: int
     inner: Cutter
 
+    def count(self, start: int, stop: int) -> int:
+        return sum([cutter.count(first, last) for cutter, first, last in self.parts(start, stop)])
+
     def parts(self, start: int, stop: int) -> list[tuple[Cutter, int, int]]:
         cut = start - start % self.period + self.wrap
         if start < cut < stop:
@@ -173,13 +170,15 @@ class Periods(_InParts):
     partial: Cutter
     whole: Cutter
 
+    def count(self, start: int, stop: int) -> int:
+        # This runs for every core of every analysis, so it builds no parts.
+        first, last = start + -start % self.period, stop - stop % self.period
+        if first > last:
+            return self.partial.count(start, stop)
+        return self.partial.count(start, first) + self.whole.count(first, last) + self.partial.count(last, stop)
+
     def parts(self, start: int, stop: int) -> list[tuple[Cutter, int, int]]:
         first, last = start + -start % self.period, stop - stop % self.period
         if first > last:
             return [(self.partial, start, stop)]
-        parts = [(self.partial, start, first)] if start < first else []
-        if first < last:
-            parts.append((self.whole, first, last))
-        if last < stop:
-            parts.append((self.partial, last, stop))
-        return parts
+        return [(self.partial, start, first), (self.whole, first, last), (self.partial, last, stop)]

@@ -1,6 +1,7 @@
 """What the kernels do with a tiling: each core's tiles, the copies that write them back, and the UB they reserve."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from explorer.core.roll.axes import whole_blocks
@@ -141,18 +142,29 @@ def _core_tiles(tiling: Tiling, cutter: Cutter) -> tuple[int, ...]:
     last = cutter.count(last_start, axes.elements)
     if isinstance(cutter, Chop):
         return (cutter.count(0, share),) * (tiling.block_dim - 1) + (last,)
-    plane, wrap = axes.plane, _wrap_in_plane(tiling)
-    columns = axes.row if axes.rank > 1 and axes.column_shift else 1
+    row, plane, wrap, columns = axes.row, axes.plane, _wrap_in_plane(tiling), _deciding_columns(tiling)
     counts, known = [], dict[int, int]()
     for start in range(0, last_start, share):
         phase = start % plane
         # A share that meets neither the wrap nor the plane's end depends only on the column at which it starts.
         if phase + share <= (wrap if phase < wrap else plane):
-            phase = -1 - phase % columns
+            phase = -1 - bisect(columns, phase % row)
         if phase not in known:
             known[phase] = cutter.count(start, start + share)
         counts.append(known[phase])
     return (*counts, last)
+
+
+def _deciding_columns(tiling: Tiling) -> Sequence[int]:
+    """Return the columns at which a share that starts there may have another tile count than one a column earlier."""
+    axes, share = tiling.axes, tiling.share
+    if axes.rank == 1 or axes.column_shift == 0:
+        return ()
+    if axes.row > tiling.max_elements:
+        return range(axes.row)
+    # A partial row is then one tile or two, so all that counts is where the share's ends lie against the wrap.
+    edges = (1, axes.wrap_column, -share, 1 - share, axes.wrap_column + 1 - share)
+    return sorted([edge % axes.row for edge in edges])
 
 
 def _buffers(tiling: Tiling) -> Buffers:

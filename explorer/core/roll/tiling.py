@@ -13,11 +13,11 @@ MIN_BUDGETED_BYTES = 2
 MAX_GATHER_ELEMENTS = 65_535
 
 IS_EMPTY = "Is the tensor empty?"
-IS_SMALL_TAIL = "Is a shifted row under 64 bytes, or a plane under a cache line?"
+IS_SMALL_TAIL = "Shifted row < 64 B, or plane < cache line?"
 IS_ROW_SHIFTED = "Is the last axis shifted?"
 IS_ONE_AXIS = "Is only one axis left?"
-FITS_PLANES = "Does UB take whole planes?"
-CUTS_ROWS = "Must rows be cut, for UB or for the cores?"
+FITS_PLANES = "Does a plane fit a buffer, and does each core get whole planes?"
+CUTS_ROWS = "Is a row too long for a buffer, or shared between cores?"
 IS_ALIGNED = "Is the last axis unshifted, or its wrap 32-byte aligned?"
 
 
@@ -115,7 +115,7 @@ def choose_tiling(axes: Axes, platform: Platform, trace: Trace) -> Tiling:
     rank, shift, element_bytes = axes.rank, axes.column_shift, axes.element_bytes
     row_bytes, plane_bytes, line = axes.row_bytes, axes.plane * element_bytes, platform.cache_line_bytes
     small_tail = (row_bytes < SMALL_ROW_BYTES and shift > 0) or (rank > 1 and plane_bytes < line)
-    if trace.check(IS_SMALL_TAIL, small_tail, row_bytes=row_bytes, shift=shift, plane_bytes=plane_bytes):
+    if trace.check(IS_SMALL_TAIL, small_tail, row_bytes=row_bytes, shift=shift, plane_bytes=plane_bytes, line=line):
         cores = _split_cores(axes, platform, trace)
         capacity = _capacity(_gather_budget(platform, element_bytes), element_bytes, trace)
         main, tail = _split_ub(axes, cores, axes.row, capacity, trace)

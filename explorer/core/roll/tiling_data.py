@@ -39,7 +39,7 @@ FIELDS = (
     DataField("Core split", "blockCount", "cores used"),
     DataField("Core split", "blockFactor", "units for each core"),
     DataField("Core split", "blockTailFactor", "units for the last core"),
-    DataField("Core split", "blockSplitAxis", "a unit is one step of this axis; -1 if there is no core split"),
+    DataField("Core split", "blockSplitAxis", "the axis of a unit; -1 without a core split"),
     *_ub_fields("UB split", "mainCoreubparam"),
     *_ub_fields("UB split, last core", "tailCoreubparam"),
     DataField("Moves", "MoveParam.mte3Count", "rectangles in a plane; 1 if none is used"),

@@ -45,7 +45,7 @@ def _reason(tiling: Tiling, platform: Platform) -> str:
         return f"The roll comes down to one axis of {counted(axes.row, 'element')}, which the cores share evenly."
     if key is Key.WHOLE_PLANES:
         return (
-            f"A plane of {axes.sizes[-2]:,} × {axes.row:,} fits a UB buffer, so a tile is whole planes, and each "
+            f"A plane of {axes.sizes[-2]:,} × {axes.row:,} fits a buffer in UB, so a tile is whole planes, and each "
             f"leaves in {counted(len(tiling.moves), 'rectangle')}."
         )
     return _rows_reason(tiling)
@@ -58,11 +58,13 @@ def _rows_reason(tiling: Tiling) -> str:
             return (
                 f"{axes.elements // axes.row} rows are too few for the cores, which get even runs of elements instead."
             )
-        return f"A row is charged {tiling.row_cost:,} elements, too many for a UB buffer, so rows are moved in pieces."
+        return (
+            f"A row is charged {tiling.row_cost:,} elements, too many for a buffer in UB, so rows are moved in pieces."
+        )
     if core_axis < axes.rank - 2:
-        cause = "A plane is too large for a UB buffer, but a row fits"
+        cause = "A plane is too large for a buffer in UB, but a row fits"
     else:
-        cause = "The work is shared out by rows, and a row fits a UB buffer"
+        cause = "The work is shared out by rows, and a row fits a buffer in UB"
     if not axes.column_shift:
         return f"{cause}. The last axis is unshifted, so rows move whole."
     wrap = f"{cause}. It wraps at byte {axes.wrap_column * axes.element_bytes:,}"

@@ -53,3 +53,14 @@ def test_an_unaligned_row_is_padded_and_given_room_to_be_realigned():
     loaded = LoadedTile.of(plan, plan.place(0, 0).tile)
     assert plan.tiling.key is Key.WHOLE_PLANES
     assert (loaded.runs, loaded.run_bytes, loaded.padding_bytes, loaded.scratch_bytes) == (5 * 56, 112, 16, 256)
+
+
+def test_cores_that_are_counted_together_have_the_same_number_of_tiles():
+    random = Random(2)
+    for _ in range(1500):
+        shape = [random.randint(1, 3), random.randint(2, 300), random.randint(16, 90)]
+        shifts = [1, random.randrange(3) * random.randrange(300), random.randrange(90)]
+        platform = {"cores": random.choice([7, 64, 200]), "ub_bytes": random.choice([600, 2560, 253_952])}
+        plan = roll(shape, shifts, [0, 1, 2], platform=platform).decision.plan
+        shares = map(plan.tiling.owned, range(plan.tiling.block_dim)) if plan else ()
+        assert not plan or plan.core_tiles == tuple(plan.cutter.count(share.start, share.stop) for share in shares)

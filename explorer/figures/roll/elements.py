@@ -1,0 +1,235 @@
+"""Source and result side by side, with the wrap lines."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cache
+from itertools import accumulate, pairwise
+from operator import mul
+from typing import Any, Self
+
+import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
+
+from explorer.core.roll.axes import Axes
+from explorer.core.roll.kind import RollReport
+from explorer.core.roll.plan import Place, Plan
+from explorer.core.words import listed
+from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.theme import CHOSEN, INK, NEUTRAL, SERIES, TEXT, series_colour
+from explorer.figures.window import Window
+
+CLOSE_UP_ROWS, CLOSE_UP_COLUMNS = 12, 16
+SAMPLED_CELLS = 22  # Along each side.
+HEIGHT = 415
+_CORNER_COLOURS = [hex_to_rgb(colour) for colour in SERIES[:4]]
+_SHADES = 7
+
+
+class Colouring(StrEnum):
+    VALUE = "value"
+    CORE = "core"
+    TILE = "tile"
+
+
+@dataclass(frozen=True, slots=True)
+class RolledTensor:
+    """The tensor in the shape that the user wrote, and the roll that the tiling made of it."""
+
+    written: Axes
+    normalised: Axes
+    plan: Plan | None
+
+    @classmethod
+    def of(cls, report: RollReport) -> Self:
+        normalisation = report.decision.normalisation
+        assert normalisation
+        axes = normalisation.axes
+        written = Axes.row_major(normalisation.written_sizes, normalisation.written_shifts, axes.element_bytes)
+        return cls(written, axes, report.decision.plan)
+
+    @property
+    def shifted_dims(self) -> list[int]:
+        return [dim for dim, shift in enumerate(self.written.shifts) if shift]
+
+    @property
+    def overview(self) -> Window:
+        """The whole of two dimensions, shifted ones first."""
+        sizes = self.written.sizes
+        return Window.of(sizes, max(sizes), max(sizes), self.shifted_dims)
+
+    @property
+    def telling_colouring(self) -> Colouring:
+        """By core, if the overview reaches several cores and no more than there are colours."""
+        last = self.position(self.overview.along(dim)[-1] for dim in range(self.written.rank))
+        return Colouring.CORE if self.plan and 0 < last // self.plan.tiling.share < len(SERIES) else Colouring.VALUE
+
+    @property
+    def close_up(self) -> tuple[int, int]:
+        """The most rows and columns that can carry labels. A single axis is folded into rows."""
+        return (1, CLOSE_UP_ROWS * CLOSE_UP_COLUMNS) if self.written.rank == 1 else (CLOSE_UP_ROWS, CLOSE_UP_COLUMNS)
+
+    def is_close_up(self, window: Window) -> bool:
+        rows, columns = self.close_up
+        return len(window.rows) <= rows and len(window.columns) <= columns
+
+    def position(self, index: Iterable[int]) -> int:
+        return sum(map(mul, index, self.written.strides))
+
+    def named(self, position: int) -> str:
+        return listed(self.written.coordinates(position))
+
+
+@dataclass(frozen=True, slots=True)
+class _Side:
+    """The flat index that each cell of one panel shows, and the source index of the element that lies there."""
+
+    window: Window
+    positions: list[list[int]]
+    sources: list[list[int]]
+    row_labels: Sequence[int]
+    column_labels: Sequence[object]
+
+
+def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, picked: int | None = None) -> go.Figure:
+    """Return a window of the source beside the part of the result that it goes to. A large window is sampled."""
+    axes = tensor.normalised
+    landing = None if picked is None else axes.destination(picked)
+    source = _side(tensor, window, picked, lambda position: position)
+    result = _side(tensor, _result_window(tensor, window, landing), landing, axes.reversed().destination)
+    shown = sorted({position for side in (source, result) for row in side.sources for position in row})
+    places = dict(zip(shown, tensor.plan.places_of(shown), strict=True)) if tensor.plan else {}
+    colouring = colouring if places else Colouring.VALUE
+    colour_of = _colours(tensor, window, colouring, places)
+    landings = {position: axes.destination(position) for position in shown}
+    is_labelled, cells = tensor.is_close_up(window), {}
+    for position in shown:
+        hover = f"element {position:,}\n{tensor.named(position)} → {tensor.named(landings[position])}"
+        number = position
+        if place := places.get(position):
+            hover += f"\ncore {place.core}, tile {place.number:,}"
+            number = place.number if colouring is Colouring.TILE else position
+        cells[position] = Cell(colour_of(position), _short(number) if is_labelled else "", hover, str(position))
+    if picked in cells:
+        cells[picked] = replace(cells[picked], colour=CHOSEN, outlined=True)
+
+    chosen = tensor.plan.place_of(picked) if tensor.plan and picked is not None else None
+    panels, shapes = [], []
+    for name, side, suffix in (("source", source, ""), ("result", result, "2")):
+        panels.append(_panel(name, side, cells))
+        distances = [[landings[position] - position for position in row] for row in side.sources]
+        wraps = _borders(distances, suffix, {"color": INK, "width": 5.5})
+        # The casing keeps the line visible on a dark page, where the text colour is as pale as the cells.
+        shapes += [wraps, wraps | {"line": {"color": TEXT, "width": 2.5}}]
+        if chosen:
+            in_tile = [[places[position] == chosen for position in row] for row in side.sources]
+            shapes.append(_borders(in_tile, suffix, {"color": CHOSEN, "width": 3}, outside=False))
+    cores = sorted({place.core for place in places.values()}) if colouring is Colouring.CORE else []
+    legend = {f"core {core}": series_colour(core) for core in cores}
+    legend = legend if len(set(legend.values())) == len(legend) else {}
+    height = min(HEIGHT, 130 + 40 * len(source.positions))
+    return grid_figure(panels, legend, height=height, shapes=[shape for shape in shapes if shape["path"]])
+
+
+def sampling_note(window: Window) -> str:
+    """Return a sentence for the caption of a window that is too large for every element to get a cell."""
+    sides = [len(window.columns)] if window.row_dim is None else [len(window.rows), len(window.columns)]
+    most = SAMPLED_CELLS**2 if window.row_dim is None else SAMPLED_CELLS
+    points = " × ".join(str(min(side, most)) for side in sides)
+    return f"The cells are {points} evenly spaced samples." if max(sides) > most else ""
+
+
+def _result_window(tensor: RolledTensor, window: Window, landing: int | None) -> Window:
+    """Return the window in which the source's first element lands, moved on to show the one that is followed."""
+    origin = tensor.written.coordinates(tensor.normalised.destination(tensor.position(window.origin)))
+    fitted = [
+        min(start, size - len(window.along(dim)))
+        for dim, (start, size) in enumerate(zip(origin, window.sizes, strict=True))
+    ]
+    moved = replace(window, origin=tuple(fitted))
+    return moved if landing is None else moved.showing(tensor.written.coordinates(landing))
+
+
+def _side(tensor: RolledTensor, window: Window, marked: int | None, source_of: Callable[[int], int]) -> _Side:
+    strides = tensor.written.strides
+    kept = window.origin if marked is None else tensor.written.coordinates(marked)
+    if window.row_dim is None:
+        width = CLOSE_UP_COLUMNS if tensor.is_close_up(window) else SAMPLED_CELLS
+        line = _sampled(window.columns, SAMPLED_CELLS**2, kept[0])
+        positions = [line[start : start + width] for start in range(0, len(line), width)]
+        rows = [row[0] for row in positions]
+        columns: Sequence[object] = [f"+{position - line[0]}" for position in positions[0]]
+    else:
+        rows = _sampled(window.rows, SAMPLED_CELLS, kept[window.row_dim])
+        columns = along = _sampled(window.columns, SAMPLED_CELLS, kept[window.column_dim])
+        down, across = strides[window.row_dim], strides[window.column_dim]
+        first = tensor.position(window.origin) - window.rows.start * down - window.columns.start * across
+        positions = [[first + row * down + column * across for column in along] for row in rows]
+    return _Side(window, positions, [list(map(source_of, row)) for row in positions], rows, columns)
+
+
+def _sampled(coordinates: range, most: int, kept: int) -> list[int]:
+    """Return evenly spaced coordinates from the first to the last, with `kept` in place of its nearest."""
+    last = len(coordinates) - 1
+    if last < most:
+        return list(coordinates)
+    sample = [coordinates[step * last // (most - 1)] for step in range(most)]
+    if kept in coordinates and kept not in sample:
+        sample[min(range(1, most - 1), key=lambda step: abs(sample[step] - kept))] = kept
+    return sample
+
+
+def _colours(
+    tensor: RolledTensor, window: Window, colouring: Colouring, places: dict[int, Place]
+) -> Callable[[int], str]:
+    if colouring is Colouring.CORE:
+        return lambda position: series_colour(places[position].core)
+    if colouring is Colouring.TILE and tensor.plan:
+        tiles_before = [0, *accumulate(tensor.plan.core_tiles)]
+        return lambda position: series_colour(tiles_before[places[position].core] + places[position].number)
+
+    dims = [dim for dim in (window.row_dim, window.column_dim) if dim is not None]
+    drawn = [(window.along(dim), window.sizes[dim], tensor.written.strides[dim]) for dim in dims]
+
+    def by_place_in_source(position: int) -> str:
+        shades = [(position // stride % size - span.start) * (_SHADES + 1) // len(span) for span, size, stride in drawn]
+        return _blend(shades[0], shades[-1]) if min(shades) >= 0 and max(shades) <= _SHADES else NEUTRAL
+
+    return by_place_in_source
+
+
+@cache
+def _blend(down: int, across: int) -> str:
+    weights = [first * second for first in (_SHADES - down, down) for second in (_SHADES - across, across)]
+    channels = (sum(map(mul, weights, channel)) // _SHADES**2 for channel in zip(*_CORNER_COLOURS, strict=True))
+    return f"#{bytes(channels).hex()}"
+
+
+def _short(number: int) -> str:
+    return str(number) if number < 1000 else f"…{number % 100:02}"
+
+
+def _panel(name: str, side: _Side, cells: dict[int, Cell]) -> Panel:
+    window, width = side.window, len(side.sources[0])
+    grid = [[*(cells[position] for position in row), *[None] * (width - len(row))] for row in side.sources]
+    drawn = (window.row_dim, window.column_dim)
+    fixed = listed(":" if dim in drawn else coordinate for dim, coordinate in enumerate(window.origin))
+    title = f"{name.capitalize()} {fixed if len(window.sizes) > 2 else ''}"
+    titles = ("index", "") if window.row_dim is None else (f"dim {dim}" for dim in drawn)
+    return Panel(name, title, grid, side.row_labels, side.column_labels, *titles)
+
+
+def _borders(
+    groups: Sequence[Sequence[object]], suffix: str, line: dict[str, Any], outside: object = None
+) -> dict[str, Any]:
+    """Return a path between neighbouring cells of different groups. `outside` is the group around the grid, if any."""
+
+    def changes(cells: Sequence[object]) -> Iterator[float]:
+        for place, pair in enumerate(pairwise([outside, *cells, outside])):
+            if None not in pair and pair[0] != pair[1]:
+                yield place - 0.5
+
+    columns = [[row[column] for row in groups if column < len(row)] for column in range(len(groups[0]))]
+    path = [f"M{x},{y - 0.5}L{x},{y + 0.5}" for y, row in enumerate(groups) for x in changes(row)]
+    path += [f"M{x - 0.5},{y}L{x + 0.5},{y}" for x, column in enumerate(columns) for y in changes(column)]
+    return {"type": "path", "path": "".join(path), "xref": f"x{suffix}", "yref": f"y{suffix}", "line": line}

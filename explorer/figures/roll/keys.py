@@ -1,0 +1,57 @@
+"""The eight tiling keys, and the checks before them, as decision diagrams."""
+
+import plotly.graph_objects as go
+
+from explorer.core.roll import refusals, tiling
+from explorer.core.roll.kind import RollReport
+from explorer.core.roll.tiling import Key
+from explorer.core.roll.verdict import KEY_TITLES
+from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.theme import BAD
+
+_KERNELS = {
+    Key.EMPTY: "nothing is moved",
+    Key.SMALL_TAIL: "reordered in registers",
+    Key.SMALL_TAIL_UNSHIFTED: "reordered in registers",
+    Key.ONE_AXIS: "even runs, cut at the wrap",
+    Key.WHOLE_PLANES: "each leaves in up to 4 rectangles",
+    Key.CUT_ROWS: "even runs, rows in pieces",
+    Key.WHOLE_ROWS: "loaded whole, stored in parts",
+    Key.UNALIGNED_ROWS: "each side of the wrap is a tile",
+}
+_OUTCOMES = {key: Outcome(f"{key.value}: {KEY_TITLES[key]}", kernel) for key, kernel in _KERNELS.items()}
+_SMALL_TAILS = Question(tiling.IS_ROW_SHIFTED, _OUTCOMES[Key.SMALL_TAIL], _OUTCOMES[Key.SMALL_TAIL_UNSHIFTED])
+
+
+def _first_yes(answers: dict[str, Question | Outcome], otherwise: Question | Outcome) -> Question:
+    (text, yes), *rest = answers.items()
+    return Question(text, yes, _first_yes(dict(rest), otherwise) if rest else otherwise)
+
+
+_KEYS = _first_yes(
+    {
+        tiling.IS_EMPTY: _OUTCOMES[Key.EMPTY],
+        tiling.IS_SMALL_TAIL: _SMALL_TAILS,
+        tiling.IS_ONE_AXIS: _OUTCOMES[Key.ONE_AXIS],
+        tiling.FITS_PLANES: _OUTCOMES[Key.WHOLE_PLANES],
+        tiling.CUTS_ROWS: _OUTCOMES[Key.CUT_ROWS],
+        tiling.IS_ALIGNED: _OUTCOMES[Key.WHOLE_ROWS],
+    },
+    _OUTCOMES[Key.UNALIGNED_ROWS],
+)
+_CHECKS = _first_yes(
+    {
+        refusals.LACKS_FIGURES: Outcome("Refused", "the platform is incomplete", BAD),
+        refusals.SHAPES_DIFFER: Outcome("Refused", "a roll keeps the shape", BAD),
+        refusals.RANK_TOO_HIGH: Outcome("Refused", "the tiling data holds 8 axes", BAD),
+        tiling.IS_EMPTY: _OUTCOMES[Key.EMPTY],
+        refusals.COUNTS_DIFFER: Outcome("Refused", "each dim needs one shift", BAD),
+        refusals.DIM_OUTSIDE: Outcome("Refused", "no such axis", BAD),
+    },
+    Outcome("On to the tiling", "which crashes if it divides by 0", BAD),
+)
+
+
+def keys_figure(report: RollReport) -> go.Figure:
+    """Return the path to the tiling key, or for a rejected call the path through the checks."""
+    return decision_figure(_KEYS if report.decision.tiling else _CHECKS, report.steps)

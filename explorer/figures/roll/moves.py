@@ -1,0 +1,43 @@
+"""The rectangles in which a plane leaves the unified buffer."""
+
+from string import ascii_uppercase
+
+import plotly.graph_objects as go
+
+from explorer.core.roll.axes import Axes
+from explorer.core.roll.tiling import plane_moves
+from explorer.figures.roll.boxes import Box, StretchedAxis, boxes_trace, panel_title
+from explorer.figures.theme import DATA, GOOD, PADDING, SERIES, new_figure
+
+_COLOURS = (DATA, GOOD, SERIES[3], SERIES[4])
+_LEAST_SHARE = 0.26
+
+
+def moves_figure(axes: Axes, *, in_ub: bool) -> go.Figure:
+    """Return a plane before and after its moves. `in_ub` draws the first with its rows padded, as UB holds it."""
+    moves, height = plane_moves(axes), axes.plane // axes.row
+    pitch = moves[0].src_stride
+    padded = pitch if in_ub else axes.row
+    sides = (
+        ("A plane in UB" if in_ub else "A source plane", [divmod(move.src_offset, pitch) for move in moves], padded),
+        ("The output plane", [divmod(move.dst_offset, axes.row) for move in moves], axes.row),
+    )
+    traces, titles, layout = [], [], {}
+    for (title, corners, width), suffix, domain in zip(sides, ("", "2"), ([0, 0.45], [0.55, 1]), strict=True):
+        down = StretchedAxis([height, *(top for top, _ in corners)], _LEAST_SHARE)
+        across = StretchedAxis([axes.row, width, *(left for _, left in corners)], _LEAST_SHARE)
+        boxes = []
+        for letter, colour, move, (top, left) in zip(ascii_uppercase, _COLOURS, moves, corners, strict=False):
+            offset = f"dst {move.dst_offset:,}" if suffix else f"src {move.src_offset:,}"
+            label = f"{letter}: {move.rows:,} × {move.length:,}" + (f"\n{offset}" if in_ub else "")
+            boxes.append(
+                Box(across.between(left, left + move.length), down.between(top, top + move.rows), colour, label)
+            )
+        if width > axes.row:
+            boxes.append(Box(across.between(axes.row, width), (0, 1), PADDING, "padding"))
+        traces.append(boxes_trace(title, boxes, suffix))
+        titles.append(panel_title(title, suffix))
+        layout[f"xaxis{suffix}"] = across.layout("column", 60) | {"domain": domain, "anchor": f"y{suffix}"}
+        layout[f"yaxis{suffix}"] = down.layout("row") | {"anchor": f"x{suffix}"}
+    arrow = {"text": "→", "font": {"size": 28}, "x": 0.465, "y": 0.5, "xref": "paper", "yref": "paper"}
+    return new_figure(traces, 400 if height > 1 else 180, annotations=[*titles, arrow], **layout)
