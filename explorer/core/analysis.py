@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from explorer.core.case import Case, InvalidCase
+from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
 from explorer.core.kinds import kind_named
 from explorer.core.replay import Replay
@@ -12,6 +13,7 @@ from explorer.core.validation import parse_case
 INVALID_CODE = "case.invalid"
 
 
+@collector_paused()
 def analyze(case: Case | InvalidCase | Mapping[str, object]) -> AnyReport:
     """Return what the compiler decides about a case, given as an object or as JSON data.
 

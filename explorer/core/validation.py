@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from explorer.core.case import CASE_VERSION, Case, InvalidCase
+from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
 from explorer.core.kinds import KINDS, kind_named
 from explorer.core.words import nearest_hint, shortened
@@ -23,6 +24,7 @@ _EXPECTED = {
 }
 
 
+@collector_paused()
 def parse_case(document: object) -> Case | InvalidCase:
     """Return the case that the data describes, or why there is none."""
     if not isinstance(document, Mapping):

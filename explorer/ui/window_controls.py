@@ -21,6 +21,7 @@ def window_controls(
     max_columns: int = 16,
     hint: str = "",
     prefer: Collection[int] = (),
+    start: Index | None = None,
 ) -> Window:
     """Show, in one row, the choice of dimensions and of the first element, as far as the tensor needs them."""
     window, problem = Window.of(sizes, max_rows, max_columns, prefer), None
@@ -33,11 +34,13 @@ def window_controls(
             preferred = window.column_dim if window.column_dim in others else others[-1]
             column_dim = _choose_dim("Columns", others, preferred, f"{key}-columns-{row_dim}-{preferred}")
             window = replace(window, row_dim=row_dim, column_dim=column_dim)
+        if start:
+            window = window.showing(start)
         if not window.is_whole:
             text = st.text_input(
                 "Start at",
                 key=f"{key}-origin",
-                placeholder=f"Start at {', '.join('0' * len(sizes))}",
+                placeholder=f"Start at {', '.join(map(str, window.origin))}",
                 label_visibility="collapsed",
                 live=TYPING_PAUSE,
                 width=190,
