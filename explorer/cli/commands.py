@@ -53,7 +53,8 @@ def analyze(
 ) -> None:
     """Print each case's verdict and findings. Exits 1 on an error finding, and 2 on invalid input."""
     exit_code = 0
-    for case in _open(files).cases:
+    opened = _open(files)
+    for position, case in enumerate(opened.cases):
         report = analysis.analyze(case)
         outcome = analysis.replay(report) if replay else None
         changes = suggestions.suggest(report) if suggest else None
@@ -63,9 +64,9 @@ def analyze(
                 document["suggestions"] = [change.document() for change in changes]
             print(json.dumps(document))
         else:
-            from explorer.cli.terminal import print_report
+            from explorer.cli.terminal import origin_lines, print_report
 
-            print_report(report, outcome, changes, with_steps=why)
+            print_report(report, outcome, changes, origin_lines(opened, position), with_steps=why)
         exit_code = max(exit_code, _exit_code(report))
     raise typer.Exit(exit_code)
 

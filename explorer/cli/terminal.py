@@ -13,7 +13,7 @@ from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Severity, Status
 from explorer.core.suggestions import Suggestion
 from explorer.core.words import named_values
-from explorer.formats.opened import PassedOver
+from explorer.formats.opened import Opened, PassedOver
 
 STATUS_STYLES = {Status.OK: "bold green", Status.REJECTED: "bold red", Status.INVALID: "bold magenta"}
 SEVERITY_STYLES = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
@@ -21,7 +21,12 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def print_report(
-    report: AnyReport, replay: Replay | None, suggestions: Sequence[Suggestion] | None, *, with_steps: bool
+    report: AnyReport,
+    replay: Replay | None,
+    suggestions: Sequence[Suggestion] | None,
+    origin: Sequence[str],
+    *,
+    with_steps: bool,
 ) -> None:
     console, verdict = Console(), report.verdict
     title = " ".join(filter(None, [report.name, report.kind and f"({report.kind})"]))
@@ -42,6 +47,7 @@ def print_report(
         lines += [_plain(f"  {suggestion.pytorch}", "dim")] if suggestion.pytorch else []
     if suggestions is not None and not suggestions:
         lines.append(_plain("No known change makes this case better.", "dim"))
+    lines += [_plain(line, "dim") for line in origin]
     console.print(Padding.indent(Text("\n").join(lines), 2))
     if with_steps and report.steps:
         table = Table("On", "Rule", "Values", "Outcome", box=None)
@@ -49,6 +55,18 @@ def print_report(
             table.add_row(*map(_plain, (step.subject, step.question, named_values(step.values), step.outcome)))
         console.print(Padding.indent(table, 1))
     console.print()
+
+
+def origin_lines(opened: Opened, position: int) -> list[str]:
+    """Return where a case is from, if there is a choice, and what its reader guessed or lost."""
+    entry, stages = opened.entries[position], opened.stages_beside(position)
+    if isinstance(entry.case, InvalidCase):
+        return []  # Its errors name the file.
+    lines = [entry.source] if opened.entries[0].source != opened.entries[-1].source else []
+    if len(stages) > 1:
+        advice = ": read this one first" if position in opened.leads else ""
+        lines.append(f"Stage {stages.index(position) + 1} of {len(stages)}, {entry.stage_title}{advice}")
+    return lines if entry.format_name in ("case", "link") else [*lines, *filter(None, [entry.case.description])]
 
 
 def print_errors(invalid: InvalidCase) -> None:

@@ -15,17 +15,14 @@ from typing import IO, NamedTuple
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import byte_size, counted
-from explorer.formats.opened import Entry, Opened, PassedOver, entry_of
-from explorer.formats.reading import MAX_FILE_BYTES, read_as, recognise, text_of
-from explorer.formats.table import Format
+from explorer.formats.opened import JOINED_STAGE, Entry, Opened, PassedOver, entry_of
+from explorer.formats.reading import MAX_FILE_BYTES, format_of, read_as, recognise, text_of
 
 # In one folder or zip.
 MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 2**30
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
-# Almost any source file holds something that reads as a view, so in a folder these formats do not count.
-_LOOSE_FORMATS = ("pasted_view", "view_chain")
 _UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 Source = Path | tuple[str, IO[bytes]]
@@ -83,7 +80,8 @@ class _Opening:
                 self._add_members(_zip_files(name, data))
             else:
                 text = text_of(data)
-                self._add_cases(name, read_as(recognise(text), text))
+                text_format = recognise(text)
+                self._add_cases(name, read_as(text_format, text), text_format.name)
         except CaseError as error:
             self._add_cases(name, [InvalidCase((error,))])
         except OSError as error:
@@ -110,26 +108,23 @@ class _Opening:
                 raise CaseError("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
             data = file.read()
             text = "" if data.startswith(ZIP_MAGIC) else text_of(data)
-            if text_format := _dump_format(text):
-                self._add_cases(file.name, read_as(text_format, text))
-                return len(text)
-            raise CaseError("", "a zip; open it by itself" if data.startswith(ZIP_MAGIC) else "no dump, log or case")
+            self._add_cases(file.name, *_read_dump(data, text))
         except CaseError as error:
             # A file that is named as a stage's dump must not drop out unseen.
             if entry_of(invalid := InvalidCase((error,)), file.name).stage:
                 self._add_cases(file.name, [invalid])
             else:
                 self.passed_over.append(PassedOver(file.name, error.message))
-            return len(text)
+        return len(text)
 
-    def _add_cases(self, name: str, cases: Iterable[Case | InvalidCase]) -> None:
+    def _add_cases(self, name: str, cases: Iterable[Case | InvalidCase], format_name: str = "") -> None:
         for case in cases:
             if isinstance(case, InvalidCase):
                 errors = (
                     CaseError(f"{name}: {each.field}" if each.field else name, each.message) for each in case.errors
                 )
                 case = replace(case, errors=tuple(errors))
-            self.entries.append(entry_of(case, name))
+            self.entries.append(replace(entry_of(case, name), format_name=format_name))
 
 
 def _file_at(path: Path) -> _File:
@@ -146,13 +141,18 @@ def _zip_files(name: str, data: bytes) -> Iterator[_File]:
             yield _File(f"{name}/{member.filename}", member.file_size, partial(archive.open, member))
 
 
-def _dump_format(text: str) -> Format | None:
-    try:
-        text_format = recognise(text)
-    except CaseError:
-        return None
-    is_other_json = text_format.name == "case" and '"kind"' not in text
-    return None if is_other_json or text_format.name in _LOOSE_FORMATS else text_format
+def _read_dump(data: bytes, text: str) -> tuple[list[Case | InvalidCase], str]:
+    """Return a file's cases and its format's name, or raise why it is passed over."""
+    if data.startswith(ZIP_MAGIC):
+        raise CaseError("", "a zip; open it by itself")
+    text_format = format_of(text)
+    # Almost any source file holds something that reads as a view.
+    if text_format and text_format.name != "pasted_view":
+        cases = read_as(text_format, text)
+        is_damaged = isinstance(cases[0], InvalidCase) and cases[0].errors[0].field.startswith("line")
+        if text_format.name != "case" or any(case.kind for case in cases) or (is_damaged and '"kind"' in text):
+            return cases, text_format.name
+    raise CaseError("", "no dump, log or case")
 
 
 def _check_total(size_bytes: int) -> None:
@@ -170,4 +170,20 @@ def _natural_key(name: str) -> list[tuple[int, str]]:
 
 
 def _with_logs_joined(entries: Sequence[Entry]) -> Sequence[Entry]:
-    return entries
+    """Lay each memory log on the dump of its graph, which it then replaces. A case file is left as it was saved."""
+    logs = [entry for entry in entries if entry.format_name == "memory_log" and isinstance(entry.case, Case)]
+    dumps = [entry for entry in entries if entry.format_name in ("ge_proto", "ge_onnx") and entry.case.kind == "memory"]
+    if not logs or not dumps:
+        return entries
+    from explorer.core.memory.join import join_logs
+
+    shown = join_logs([entry.case for entry in (*logs, *dumps) if isinstance(entry.case, Case)])
+    kept = {id(case) for case in shown}
+    used = [dump for dump in dumps if isinstance(dump.case, Case) and id(dump.case) not in kept]
+    changed: dict[int, Entry | None] = dict.fromkeys(map(id, used))
+    for log, case in zip(logs, shown, strict=False):
+        # A log that fits no dump keeps its description, and gains only the list of unmatched names.
+        is_joined = isinstance(log.case, Case) and case.description != log.case.description
+        source = " + ".join(entry.source for entry in (log, *used))
+        changed[id(log)] = Entry(case, source, stage=JOINED_STAGE) if is_joined else replace(log, case=case)
+    return [shown_entry for entry in entries if (shown_entry := changed.get(id(entry), entry))]

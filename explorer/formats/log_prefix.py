@@ -25,7 +25,8 @@ def unprefixed_lines(text: str, anchor: str) -> list[str]:
     lines = as_printed(text).split("\n")
     find = re.compile(anchor).search
     prefix = next((line[: found.start()].rstrip() for line in reversed(lines) if (found := find(line))), "")
-    if not prefix or len(prefix) > MAX_PREFIX_LENGTH:
+    # A comment sign or an open block belongs to the dump itself.
+    if not prefix or len(prefix) > MAX_PREFIX_LENGTH or prefix.lstrip().startswith("#") or "{" in prefix:
         return lines
     parts = _VARYING.split(prefix)
     parts[::2] = map(re.escape, parts[::2])

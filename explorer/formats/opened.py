@@ -42,6 +42,7 @@ class Entry:
     kernel: str = ""
     stage: str = ""
     number: int = -1
+    format_name: str = ""
 
     @property
     def folder(self) -> str:
@@ -53,12 +54,12 @@ class Entry:
 
     @property
     def is_onnx_style(self) -> bool:
-        return self.source.rpartition("/")[2].startswith("ge_onnx_")
+        return self.format_name == "ge_onnx"
 
     @property
     def stage_title(self) -> str:
         """A stage is often dumped in two forms."""
-        return f"{self.stage} (ONNX)" if self.is_onnx_style and self.stage != JOINED_STAGE else self.stage
+        return f"{self.stage} (ONNX)" if self.is_onnx_style else self.stage
 
 
 class PassedOver(NamedTuple):

@@ -49,11 +49,15 @@ def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
     return cases
 
 
-def recognise(text: str) -> Format:
+def format_of(text: str) -> Format | None:
     text = as_printed(_with_plain_newlines(text))
-    for text_format in FORMATS:
-        if text_format.recognises(text):
-            return text_format
+    return next((text_format for text_format in FORMATS if text_format.recognises(text)), None)
+
+
+def recognise(text: str) -> Format:
+    """Return the text's format, or raise the list of those that are read."""
+    if text_format := format_of(text):
+        return text_format
     formats = "".join(f"\n- {each.title}: {each.how_to_get}" for each in FORMATS)
     cause = "the text is not recognised" if text.strip() else "the text is empty"
     raise CaseError("", f"{cause}.{FORMATS_FOLLOW}{formats}")

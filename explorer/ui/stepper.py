@@ -19,6 +19,7 @@ def show_stepper(workspace: Workspace) -> None:
     visit = current_visit()
     if not visit or visit.position is None or workspace.sample:
         return
+    visit.follow(workspace.case)
     opened, case = visit.opened, visit.opened.entries[visit.position].case
     if (case.kind, case.name) != (workspace.case.kind, workspace.case.name):
         return

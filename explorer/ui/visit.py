@@ -45,6 +45,10 @@ class Visit:
             self.position = position
             open_case(case)
 
+    def follow(self, case: Case) -> None:
+        """Undo and redo also move between opened cases."""
+        self.position = next((at for at, entry in enumerate(self.opened.entries) if entry.case is case), self.position)
+
     def arrive(self) -> None:
         """Go to the case if there is just one to choose, and otherwise to the list on the home page."""
         opened = self.opened

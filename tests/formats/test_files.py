@@ -3,8 +3,11 @@ import io
 import zipfile
 
 import pytest
+from typer.testing import CliRunner
 
+from explorer.cli import app
 from explorer.formats import files
+from explorer.formats.case_json import case_line
 from explorer.formats.files import open_files, together
 from tests.formats.texts import NESTED, graph, op
 
@@ -18,6 +21,7 @@ FOLDER = {
     "k2/py_code_copy.py": SCRIPT,
     "k2/output_code.py": "buf = empty_strided((4, 8), (8, 1))",
     "k2/kernel.json": '{"blockDim": 8}',
+    "k2/listing.json": '{"files": [{"kind": "object"}]}',
     "k2/kernel.o": "\x7fELF\0\0\0",
 }
 
@@ -57,7 +61,7 @@ def test_dump_folder_gives_kernels_and_stages_in_order(as_zip, tmp_path):
     assert [opened.entries[lead].stage for lead in opened.leads] == ["AfterMergeAxis", "AutoFuseBeforeOptimize"]
     assert opened.entries[opened.first].source == f"{root}/k2/ascgraph_00005_copy_AfterMergeAxis_0.txt"
     passed_over = [file.source.rpartition("/")[2] for file in opened.passed_over]
-    assert passed_over == ["kernel.json", "kernel.o", "output_code.py"]
+    assert passed_over == ["kernel.json", "kernel.o", "listing.json", "output_code.py"]
 
 
 def test_model_opens_on_the_stage_with_offsets_or_else_its_latest():
@@ -119,3 +123,32 @@ def test_unreadable_member_stops_no_other():
     opened = opened_from({"d.zip": bytes(data)})
     assert [entry.source for entry in opened.entries] == ["d.zip/b.txt"]
     assert "cannot be read" in opened.passed_over[0].reason
+
+
+LOG = (
+    "E19999: continuous input node memory check failed. node: sum, topo_id: 2, input_index: 1, "
+    "input node b, topo_id: 1, out_index: 0, offset: 4096, expect_offset: 512\n"
+)
+MODEL = graph("g", op("a"), op("b"), op("sum", inputs=["a:0", "b:0"]), op("other_reader", inputs=["b:0"]))
+
+
+def test_log_is_laid_on_the_dump_that_is_opened_with_it_or_after_it():
+    at_once = opened_from({"k.txt": NESTED, "model.txt": MODEL, "run.log": LOG})
+    assert at_once == together(opened_from({"k.txt": NESTED, "model.txt": MODEL}), opened_from({"run.log": LOG}))
+    assert [entry.source for entry in at_once.entries] == ["k.txt", "run.log + model.txt"]
+    joined = at_once.cases[at_once.first]
+    assert (joined.logged.actual, [node.name for node in joined.nodes]) == (4096, ["a", "b", "sum", "other_reader"])
+
+
+def test_log_of_another_model_and_saved_cases_are_not_joined():
+    assert len(opened_from({"model.txt": graph("g", op("x")), "run.log": LOG}).leads) == 2
+    saved = [opened_from({"file": text}).cases[0] for text in (MODEL, LOG)]
+    assert opened_from({"cases.jsonl": "\n".join(map(case_line, saved))}).cases == saved
+
+
+def test_command_line_names_each_stage_and_what_it_passed_over(tmp_path):
+    (tmp_path / "d.zip").write_bytes(zipped(FOLDER))
+    outcome = CliRunner().invoke(app, ["analyze", str(tmp_path / "d.zip")])
+    assert "Stage 3 of 4, AfterMergeAxis: read this one first" in outcome.stdout
+    assert "The script gives no dtype for 1 tensor" in outcome.stdout
+    assert "k2/kernel.o: no dump, log or case" in outcome.stderr

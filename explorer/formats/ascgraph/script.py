@@ -78,8 +78,9 @@ def _statements(tree: ast.AST) -> Iterator[ast.stmt]:
     while pending:
         part = pending.pop()
         inner = [child for child in ast.iter_child_nodes(part) if isinstance(child, ast.stmt)]
-        if isinstance(part, ast.For | ast.While) and any(isinstance(each, ast.Assign) for each in ast.walk(part)):
-            if any(isinstance(each, ast.Attribute) and each.attr == "ops" for each in ast.walk(part)):
+        if isinstance(part, ast.For | ast.While):
+            attributes = (each for each in ast.walk(part) if isinstance(each, ast.Attribute))
+            if any(each.attr in ("ops", "create_axis") or isinstance(each.ctx, ast.Store) for each in attributes):
                 raise CaseError(f"line {part.lineno}", "nodes are built in a loop, and a script is never run")
         elif inner:
             pending += reversed(inner)
@@ -103,7 +104,7 @@ def _guess_dtypes(kernel: Kernel) -> None:
             heir["dtype"] = output["dtype"]
     if untyped:
         kernel.notes.append(
-            f"It gives no dtype for {counted(len(untyped), 'tensor')}: those are guessed from the inputs."
+            f"The script gives no dtype for {counted(len(untyped), 'tensor')}: those are guessed from the inputs."
         )
     if untyped and any(output["dtype"] == "uint8" for node in kernel.nodes for output in node.outputs):
         kernel.notes.append("A uint8 here may stand for bool.")

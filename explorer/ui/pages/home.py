@@ -17,7 +17,7 @@ def show_home() -> None:
     st.html('<h1 class="home-title">CANN Explorer</h1>')
     show_text(
         "See what Huawei's CANN compiler decides about a tensor view, a kernel or a model graph, why, and what would "
-        "change it. No NPU is needed. Bring what the compiler gave you, and it opens on the page that explains it."
+        "change it. No NPU is needed.\nBring what the compiler gave you, and it opens on the page that explains it."
     )
     show_opener("home", side_by_side=True)
     if visit:

@@ -84,6 +84,10 @@ def test_each_hint_graph_is_a_case_and_the_wrapper_is_skipped():
     assert [(case.name, len(case.nodes)) for case in cases] == [("kernel", 2), ("second", 2)]
 
 
+def test_comment_sign_is_no_log_prefix():
+    assert document_of(script('# g = ascir.HintGraph("old")'))["name"] == "kernel"
+
+
 def test_script_is_never_run(tmp_path):
     mark = tmp_path / "ran"
     assert list(nodes_of(script(f"f = open({str(mark)!r}, 'w')"))) == ["half", "long"]
@@ -108,6 +112,7 @@ def test_traceback_is_read_from_its_last_script_to_its_message():
         (script("a.x = b.y[2]"), "line 6: an input reads output y[2] of 'long'"),
         (script("a.y.axis = [z9]"), "line 6: 'z9' is not made by create_axis"),
         (script("for i in range(2):", "    n = ascir.ops.Abs('n')"), "line 6: nodes are built in a loop"),
+        (script("for each in (a, b):", "    each.y.size = [4]"), "line 6: nodes are built in a loop"),
         (START + "a.y.size = [4,", "line 6: the script is cut off or damaged"),
         (START + "n = g.create_size('n')", "line 6: the text is cut off"),
         (START, "line 5: the text is cut off"),

@@ -1,0 +1,72 @@
+from playwright.sync_api import expect
+
+from scripts.browser import SERVE, Visitor, running_server
+from tests.formats.texts import NESTED
+
+PASTE_BOX = "Or paste a traceback, log, dump or view"
+STAGES = {
+    "ascgraph_00001_copy_AutoFuseBeforeOptimize_0.txt": NESTED,
+    "ascgraph_00004_copy_AfterMergeAxis_0.txt": NESTED.replace("ld", "merged_load"),
+    "ascgraph_00009_copy_AfterDoTiling_0.txt": NESTED.replace("ORIGINAL", "TILE_IN"),
+}
+
+
+def paste(visitor, text):
+    visitor.type(PASTE_BOX, text)
+    visitor.press("Open")
+
+
+def go_home(visitor):
+    with visitor.rerun():
+        visitor.page.get_by_role("link", name="CANN Explorer").click()
+
+
+def test_pasted_text_goes_to_its_page_or_stays_with_its_error(visitor):
+    visitor.open("/")
+    paste(visitor, "what *is* this")
+    expect(visitor.main.get_by_role("alert")).to_contain_text("not recognised")
+    expect(visitor.main.locator("table.formats").first).to_contain_text("DUMP_GE_GRAPH=2")
+    expect(visitor.page.get_by_role("textbox", name=PASTE_BOX)).to_have_value("what *is* this")
+
+    paste(visitor, "(8, 4) (16, 4) float32")
+    strides = visitor.page.get_by_role("textbox", name="Strides")
+    expect(strides).to_have_value("4, 1")
+    visitor.press("Read the strides the other way")
+    expect(strides).to_have_value("16, 4")
+
+    go_home(visitor)
+    expect(visitor.page.get_by_role("textbox", name=PASTE_BOX)).to_have_value("(8, 4) (16, 4) float32")
+
+
+def test_dropped_files_give_a_list_whose_stages_can_be_stepped_through(visitor):
+    visitor.open("/")
+    texts = STAGES | {"cut.txt": NESTED.partition("  dst")[0]}
+    files = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
+    visitor.page.locator("input[type=file]").set_input_files(files)
+    expect(visitor.main).to_contain_text("1 graph in 3 stages and 1 other case: 1 failing")
+    expect(visitor.main).to_contain_text("cut.txt: line 15: the text is cut off")
+
+    visitor.press("Show")
+    expect(visitor.page.get_by_role("combobox", name="Stage")).to_have_value("2/3 AfterMergeAxis")
+    expect(visitor.main).to_contain_text("merged_load")
+    with visitor.rerun():
+        visitor.sidebar.locator(".st-key-step-on button").first.click()
+    expect(visitor.sidebar).to_contain_text("already scheduled")
+    with visitor.rerun():
+        visitor.sidebar.locator(".st-key-undo button").first.click()
+    expect(visitor.page.get_by_role("combobox", name="Stage")).to_have_value("2/3 AfterMergeAxis")
+
+    visitor.press("Back to the list")
+    expect(visitor.main).to_contain_text("1 graph in 3 stages")
+
+
+def test_served_folder_opens_on_the_stage_that_the_candidates_are_made_from(browser, tmp_path):
+    for name, text in (STAGES | {"notes.md": "hello"}).items():
+        (tmp_path / name).write_text(text)
+    with running_server([*SERVE, str(tmp_path)]) as url:
+        visitor = Visitor(browser, url)
+        visitor.open("/")
+        expect(visitor.page.get_by_role("combobox", name="Stage")).to_have_value("2/3 AfterMergeAxis")
+        go_home(visitor)
+        expect(visitor.main).to_contain_text("1 file passed over")
+        visitor.context.close()
