@@ -45,6 +45,11 @@ class Access:
     index_varying_extent: Expr
     can_use_simd_embedding: bool
 
+    def has_fast_path(self, template: Template) -> bool:
+        if template is Template.SIMD:
+            return self.can_use_simd_embedding
+        return template is Template.SIMT and bool(self.embedding_like)
+
 
 def analyze_access(graph: Graph, gather: Gather, source: Operand, index: Operand, trace: Trace) -> Access:
     axis, view, output = gather.axis, source.view, gather.output.view
@@ -82,8 +87,7 @@ def sk_source_converged(graph: Graph, gather: Gather) -> bool:
 def score(template: Template, access: Access, before_softmax: bool, trace: Trace) -> int:
     """Return the candidate's hint to the cost model: higher is better, and only a fast path or a `Softmax` scores."""
     slice_bytes, lookups = access.input_slice_bytes, access.index_varying_extent
-    has_fast_path = {Template.SIMD: access.can_use_simd_embedding, Template.SIMT: bool(access.embedding_like)}
-    points = int(has_fast_path.get(template, False))
+    points = int(access.has_fast_path(template))
     if points and isinstance(slice_bytes, int) and isinstance(lookups, int):
         favours_simd = trace.check(
             f"Are there {SIMD_MIN_LOOKUPS} lookups of {SIMD_MIN_SLICE_BYTES} bytes, which favours SIMD?",

@@ -14,6 +14,7 @@ from explorer.core.view.view import View
 from explorer.core.words import counted
 
 INDEX_DTYPES = ("int32", "int64")
+_NO_TENSOR = Tensor()
 
 
 class InputFields(ViewFields):
@@ -88,14 +89,19 @@ class GatherCase(Case):
         yield from self.input.chain_expressions()
         yield from self.index.chain_expressions()
 
-    def as_graph(self) -> GraphCase:
-        """Return the graph that the case stands for: two loads, the gather and a store."""
-        view, dtype = self.output_view, self.input.element_dtype
-        result = _tensor(dtype, "y", view)
+    def tensors(self) -> dict[str, Tensor]:
+        """Return what the loads, any broadcasts and the gather put out, by node name."""
+        result = _tensor(self.input.element_dtype, "y", self.output_view)
         if vectorized := self.output.vectorized_strides:
             vectorized_axes = result.axes[-len(vectorized) :]
             result = result.model_copy(update={"vectorized_axes": vectorized_axes, "vectorized_strides": vectorized})
-        input_nodes, index_nodes = _operand_nodes("x", "x", self.input), _operand_nodes("index", "y", self.index)
+        return _operand_tensors("x", "x", self.input) | _operand_tensors("index", "y", self.index) | {"gather": result}
+
+    def as_graph(self) -> GraphCase:
+        """Return the graph that the case stands for: two loads, the gather and a store."""
+        outputs = self.tensors()
+        result, dtype = outputs["gather"], self.input.element_dtype
+        input_nodes, index_nodes = _operand_nodes("x", outputs), _operand_nodes("index", outputs)
         operands = (input_nodes[-1].name, index_nodes[-1].name)
         nodes = (
             *input_nodes,
@@ -110,22 +116,32 @@ class GatherCase(Case):
         return GraphCase(axes=tuple(Axis(name=axis, size=size) for axis, size in sizes.items()), nodes=nodes, **shared)
 
 
-def _operand_nodes(name: str, axis_prefix: str, operand: InputFields) -> list[Node]:
+def _operand_tensors(name: str, axis_prefix: str, operand: InputFields) -> dict[str, Tensor]:
     dtype, view = operand.element_dtype, operand.view
-    stored = View.of_dims((1 if operand.broadcast and stride == 0 else size, stride) for size, stride in view.dims)
+    if not operand.broadcast:
+        return {f"{name}_load": _tensor(dtype, axis_prefix, view)}
+    stored = View.of_dims((1 if stride == 0 else size, stride) for size, stride in view.dims)
+    return {
+        f"{name}_load": _tensor(dtype, axis_prefix, stored),
+        f"{name}_broadcast": _tensor(dtype, axis_prefix, View.row_major(view.sizes)),
+    }
+
+
+def _operand_nodes(name: str, outputs: dict[str, Tensor]) -> list[Node]:
+    load, broadcast = f"{name}_load", f"{name}_broadcast"
     nodes = [
-        Node(name=name, op="Data", outputs=(Tensor(dtype=dtype),)),
-        Node(name=f"{name}_load", op="Load", inputs=(name,), outputs=(_tensor(dtype, axis_prefix, stored),)),
+        Node(name=name, op="Data", outputs=(Tensor(dtype=outputs[load].dtype),)),
+        Node(name=load, op="Load", inputs=(name,), outputs=(outputs[load],)),
     ]
-    if operand.broadcast:
-        stretched = _tensor(dtype, axis_prefix, View.row_major(view.sizes))
-        nodes.append(Node(name=f"{name}_broadcast", op="Broadcast", inputs=(f"{name}_load",), outputs=(stretched,)))
+    if broadcast in outputs:
+        nodes.append(Node(name=broadcast, op="Broadcast", inputs=(load,), outputs=(outputs[broadcast],)))
     return nodes
 
 
 def _tensor(dtype: str, axis_prefix: str, view: View) -> Tensor:
-    axes = tuple(f"{axis_prefix}{dim}" for dim in range(view.rank))
-    return Tensor(dtype=dtype, axes=axes, sizes=view.sizes, strides=view.strides)
+    axes = tuple([f"{axis_prefix}{dim}" for dim in range(view.rank)])
+    # The case has checked all of these, and a sweep would spend a fifth of its time checking them again.
+    return _NO_TENSOR.model_copy(update={"dtype": dtype, "axes": axes, "sizes": view.sizes, "strides": view.strides})
 
 
 def _require_int64(view: View, field: str) -> None:

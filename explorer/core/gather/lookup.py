@@ -53,8 +53,7 @@ class Lookup:
         assert graph
         assert gather
         simt = decision.candidates.get(Template.SIMT)
-        seen = [each.operands for each in (simt, *decision.candidates.values()) if each and each.operands]
-        source, index = (each.view for each in (seen[0] if seen else map(graph.tensor, graph.inputs[gather.name])))
+        source, index = decision.operand_views
         load = input_load(graph, gather, simt) if simt and simt.lowering else None
         index_loads = decision.simt.index_loads if decision.simt else ()
         index_strides = (len(index_loads) == 1 and index_loads[0].right_strides) or index.strides
@@ -126,7 +125,7 @@ class Launch:
     def of(cls, decision: GraphDecision, lookup: Lookup) -> Self:
         simt, case = decision.simt, decision.case
         assert simt
-        loads = tuple(
+        runs = (
             LoadRun(
                 load.node,
                 load.addressing,
@@ -136,6 +135,11 @@ class Launch:
             for load in simt.index_loads + simt.output_loads
             if load.right_strides
         )
+        # Of loads that are read alike, one stands for all: a large graph has thousands.
+        distinct: dict[LoadRun, LoadRun] = {}
+        for run in runs:
+            distinct.setdefault(replace(run, node=""), run)
+        loads = tuple(distinct.values())
         loaded_index = len(simt.index_loads) == 1 and bool(simt.index_loads[0].right_strides)
         return cls(lookup, AddressPlan.of(simt.policy, case.example, simt.row_copy), loads, loaded_index)
 
@@ -148,6 +152,8 @@ class Launch:
         )
         index_offset = offsets[0] if self.loaded_index else offset_of(coordinates, self.lookup.index_strides)
         value = self.lookup.values.at(index_offset)
+        if working is not None:
+            working.append(Line("index value", f"index buffer [{index_offset}]", value, wrapped=False))
         return Reads(index_offset, value, thread.input_offset(base, value), offsets)
 
 
@@ -162,6 +168,13 @@ def coordinates_of(position: Lanes, sizes: Sequence[int]) -> list[Lanes]:
         coordinates.append(position % size)
         position = position // size
     return coordinates[::-1]
+
+
+def position_of(coordinates: Sequence[int], sizes: Sequence[int]) -> int:
+    position = 0
+    for coordinate, size in zip(coordinates, sizes, strict=True):
+        position = position * size + coordinate
+    return position
 
 
 def offset_of(coordinates: Sequence[Lanes], strides: Sequence[int]) -> Lanes:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from explorer.core.gather.access import Access
 from explorer.core.graph.operands import Operand
 from explorer.core.report import Trace
-from explorer.core.symbolic import Expr, product
+from explorer.core.symbolic import Expr, Truth, product
 from explorer.core.view.layout import Layout
 from explorer.core.view.view import View
 
@@ -16,12 +16,11 @@ MAGIC_SPAN_LIMIT = 2**63
 SPAN_LIMIT = 2**64
 
 IS_EMBEDDING = "Does each index pick a whole row?"
-IS_DENSE = "Are the input and the index dense?"
-IS_STRUCTURED = "Do input and output match off the axis?"
-IS_STATIC = "Are the spans constants?"
-INNER_IS_POWER = "Is the inner span a power of two?"
+IS_IRREGULAR = "Is the input or the index anything but dense?"
+SHAPES_DIFFER = "Do the input and the output differ off the axis?"
+INNER_IS_POWER = "Are the spans static, and the inner one a power of two?"
 AXIS_SPAN_IS_POWER = "Is the axis span a power of two?"
-SPANS_FIT_MAGIC = "Are both spans below 2^63?"
+SPANS_FIT_MAGIC = "Are the spans below 2^63, or not static?"
 OFFSETS_FIT = "Is every offset a constant below 2^32?"
 DIVISORS_FIT = "Is every divisor a constant below 2^31?"
 
@@ -92,6 +91,12 @@ class SimtPolicy:
         return self.policy in (Policy.EMBEDDING, Policy.STRIDED) and not self.compact
 
     @property
+    def division_count(self) -> int:
+        """The most divisions that a thread makes."""
+        structured = {Policy.STATIC_POWER_OF_TWO: 0, Policy.STATIC_INNER: 1, Policy.STRUCTURED_MAGIC: 2}
+        return 1 if self.compact else structured.get(self.policy, self.output.rank)
+
+    @property
     def runtime_params(self) -> dict[str, tuple[Expr, ...]]:
         """The arguments of the SIMT call, by name, in their order."""
         spans = {each.name: (getattr(self.spans, each.name),) for each in fields(Spans)}
@@ -116,11 +121,12 @@ def choose_policy(
 
     forced = {"index_strides_forced": "yes"} if strides.mixed or strides.borrowed_from else {}
     both_dense = source.layout is index.layout is Layout.DENSE and not forced
-    if trace.check(IS_EMBEDDING, access.embedding_like, row_dims=access.payload_dims, index_strides=index.view.strides):
+    row = {"row_dims": access.payload_dims, "index_strides": index.view.strides, "row_pitch": step}
+    if trace.check(IS_EMBEDDING, access.embedding_like, **row):
         policy = Policy.EMBEDDING
-    elif not trace.check(IS_DENSE, both_dense, input=source.layout, index=index.layout, **forced):
+    elif trace.check(IS_IRREGULAR, not both_dense, input=source.layout, index=index.layout, **forced):
         policy = Policy.STRIDED
-    elif not _is_structured(view, strides.view, output, axis, trace):
+    elif _shapes_differ(view, strides.view, output, axis, trace):
         policy = Policy.RECURSIVE
     else:
         policy = _structured_policy(spans, static, trace)
@@ -144,25 +150,27 @@ def is_power_of_two(value: Expr) -> bool:
     return isinstance(value, int) and value > 0 and value.bit_count() == 1
 
 
-def _is_structured(source: View, index: View, output: View, axis: int, trace: Trace) -> bool:
+def _shapes_differ(source: View, index: View, output: View, axis: int, trace: Trace) -> bool:
+    """Tell whether the gather is not structured. An odd stride on a size-1 dimension counts as a difference too."""
     same_sizes = all(size == output.sizes[dim] for dim, size in enumerate(source.sizes) if dim != axis)
-    odd = {
-        f"{name}_strides": view.strides
-        for name, view in (("input", source), ("index", index), ("output", output))
-        if not view.is_dense
-    }
-    return trace.check(IS_STRUCTURED, same_sizes and not odd, input=source.sizes, output=output.sizes, **odd)
+    views = {"input_strides": source, "index_strides": index, "output_strides": output}
+    odd = {name: view.strides for name, view in views.items() if not view.is_dense}
+    return trace.check(
+        SHAPES_DIFFER, bool(odd) or not same_sizes, input=source.sizes, output=output.sizes, axis=axis, **odd
+    )
 
 
 def _structured_policy(spans: Spans, static: bool, trace: Trace) -> Policy:
     inner_span, axis_span = spans.inner_span, spans.output_axis_span
-    if not trace.check(IS_STATIC, static, inner_span=inner_span, axis_span=axis_span):
-        return Policy.STRUCTURED_MAGIC
-    if trace.check(INNER_IS_POWER, is_power_of_two(inner_span), inner_span=inner_span):
+    if trace.check(
+        INNER_IS_POWER, static and is_power_of_two(inner_span), inner_span=inner_span, static=Truth.of(static)
+    ):
         is_power = trace.check(AXIS_SPAN_IS_POWER, is_power_of_two(axis_span), axis_span=axis_span)
         return Policy.STATIC_POWER_OF_TWO if is_power else Policy.STATIC_INNER
-    fit = trace.check(SPANS_FIT_MAGIC, _below(MAGIC_SPAN_LIMIT, inner_span, axis_span), axis_span=axis_span)
-    return Policy.STRUCTURED_MAGIC if fit else Policy.RECURSIVE
+    fit = not static or _below(MAGIC_SPAN_LIMIT, inner_span, axis_span)
+    if trace.check(SPANS_FIT_MAGIC, fit, inner_span=inner_span, axis_span=axis_span):
+        return Policy.STRUCTURED_MAGIC
+    return Policy.RECURSIVE
 
 
 def _stored_spans(source: View, output: View, axis: int, spans: Spans) -> tuple[Spans, bool]:

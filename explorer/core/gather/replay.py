@@ -1,32 +1,33 @@
 """Running the SIMT threads' own arithmetic against `numpy.take_along_axis`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from math import prod
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from explorer.core.gather.addresses import Lanes
-from explorer.core.gather.lookup import Launch, LoadRun, Lookup, coordinates_of, offset_of
+from explorer.core.gather.lookup import Launch, Lookup, coordinates_of, offset_of
 from explorer.core.graph.decision import GraphReport
 from explorer.core.replay import Replay, replay_positions
 
 # NumPy is given real buffers up to this many elements, and real arrays up to this rank.
 MAX_BUFFER_ELEMENTS = 2**21
 MAX_NUMPY_RANK = 32
+# Offsets that differ by this much are one address, and an output of half as many elements fits no memory.
+ADDRESS_SPACE = 2**64
 
 
 def replay_gather(report: GraphReport) -> Replay | None:
     """Replay the SIMT candidate, the only one whose addresses are modelled. None if it was not accepted."""
-    if not report.decision.simt:
+    if not report.decision.simt or (lookup := Lookup.of(report.decision)).elements > ADDRESS_SPACE // 2:
         return None
-    return replay_launch(Launch.of(report.decision, Lookup.of(report.decision)))
+    return replay_launch(Launch.of(report.decision, lookup))
 
 
 def replay_launch(launch: Launch) -> Replay:
     """Compare where each thread reads the input and its other loads with where it should."""
-    launch, lookup = _without_twin_loads(launch), launch.lookup
+    lookup = launch.lookup
     positions = np.array(replay_positions(lookup.elements, _boundaries(launch)), dtype=object)
     coordinates = coordinates_of(positions, lookup.sizes)
     reads = launch.run(positions, coordinates)
@@ -46,7 +47,7 @@ def replay_launch(launch: Launch) -> Replay:
     else:
         compared.append(("input", reads.input_offset, offset_of(lookup.source(coordinates), lookup.input_strides)))
 
-    differs = np.array([np.broadcast_to(real != right, positions.shape) for _, real, right in compared])
+    differs = np.array([_differs(real, right, len(positions)) for _, real, right in compared])
     wrong = np.flatnonzero(differs.any(axis=0))
     if not len(wrong):
         return Replay(len(positions), lookup.elements, 0)
@@ -58,12 +59,11 @@ def replay_launch(launch: Launch) -> Replay:
     return Replay(len(positions), lookup.elements, len(wrong), first)
 
 
-def _without_twin_loads(launch: Launch) -> Launch:
-    """Keep one of the loads that are read alike: a large graph has thousands."""
-    first: dict[LoadRun, LoadRun] = {}
-    for load in launch.loads:
-        first.setdefault(replace(load, node=""), load)
-    return replace(launch, loads=tuple(first.values()))
+def _differs(real: Lanes, right: Lanes, count: int) -> Lanes:
+    real, right = (np.broadcast_to(np.asarray(each, dtype=object), count) for each in (real, right))
+    differs = real != right
+    differs[differs] = (real[differs] - right[differs]) % ADDRESS_SPACE != 0
+    return differs
 
 
 def _boundaries(launch: Launch) -> Iterator[int]:

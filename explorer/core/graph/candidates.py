@@ -16,7 +16,7 @@ from explorer.core.graph.reductions import (
     refuse_reduce_layout,
 )
 from explorer.core.graph.refusals import refuse_dtype, refuse_layout, refuse_rank
-from explorer.core.graph.rewrites import Rewrite, fold, hoist, write_back
+from explorer.core.graph.rewrites import Rewrite, fold, hoist, takes_hoist, write_back
 from explorer.core.graph.roles import plan_nodes, skipped_chain_result
 from explorer.core.graph.simt import plan_simt
 from explorer.core.report import Trace
@@ -25,18 +25,20 @@ from explorer.core.report import Trace
 def try_candidates(graph: Graph, gather: Gather, trace: Trace) -> dict[Template, Candidate]:
     """Try all four on a raw graph, or the one that an annotated graph names. A fatal refusal ends the trying."""
     annotated = graph.nodes[gather.name].attrs.get("template")
+    hoisted = None if annotated else hoist(graph, gather)
     candidates = {}
     for template in [Template(str(annotated))] if annotated else Template:
-        candidates[template] = _try(graph, gather, template, bool(annotated), trace.about(template))
+        candidates[template] = _try(graph, gather, template, hoisted, trace.about(template))
         if candidates[template].fatal:
             break
     return candidates
 
 
-def _try(graph: Graph, gather: Gather, template: Template, annotated: bool, trace: Trace) -> Candidate:
+def _try(graph: Graph, gather: Gather, template: Template, hoisted: Rewrite | None, trace: Trace) -> Candidate:
+    """`hoisted` is None for an annotated graph, which the scheduler does not prepare."""
     rewrite, operands = Rewrite(graph), None
     try:
-        if not annotated:
+        if hoisted:
             if template is not Template.SK:
                 refuse_reduce_before_axis(graph, gather, trace)
             refuse_dtype(graph, gather, template, trace)
@@ -46,10 +48,11 @@ def _try(graph: Graph, gather: Gather, template: Template, annotated: bool, trac
             logical_operand(graph, index, template, trace.about("index")),
         )
         refuse_layout(operands, trace)
-        if annotated:
+        if not hoisted:
             marks = annotated_marks(graph, gather)
         else:
-            rewrite = hoist(graph, gather, template, trace)
+            if takes_hoist(graph, gather, template, hoisted.hoisted, trace):
+                rewrite = hoisted
             rewrite = fold(rewrite, gather, template, operands, trace)
             if template is Template.SIMT:
                 rewrite = write_back(rewrite, gather, operands, trace)

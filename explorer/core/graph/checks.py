@@ -50,6 +50,11 @@ def check_graph(graph: Graph, gathers: Sequence[str], trace: Trace) -> Gather:
     post_reduce = next((each for each in graph.downstream([name]) if is_reduction(graph.op(each))), None)
     if post_reduce:
         _check_rank_is_kept(graph, post_reduce, trace)
+    return check_gather(graph, name, post_reduce, trace)
+
+
+def check_gather(graph: Graph, name: str, post_reduce: str | None, trace: Trace) -> Gather:
+    """Check the gather's axis and the views of its tensors, in a graph whose nodes have passed."""
     written_axis = _check_axis(graph, name, trace)
     output = graph.output(name)
     gather = Gather(name, written_axis % len(output.sizes), written_axis, output, post_reduce)

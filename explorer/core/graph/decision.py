@@ -18,6 +18,7 @@ from explorer.core.graph.roles import NodePlan
 from explorer.core.graph.simt import SimtPlan
 from explorer.core.report import Report
 from explorer.core.view.layout import Classification
+from explorer.core.view.view import View
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,16 @@ class GraphDecision:
         """The SIMT candidate's plan, if it was accepted."""
         candidate = self.candidates.get(Template.SIMT)
         return candidate.lowering.simt if candidate and candidate.lowering else None
+
+    @property
+    def operand_views(self) -> tuple[View, View]:
+        """The input and the index as SIMT sees them, or else another candidate, or else as they enter the gather."""
+        assert self.graph
+        assert self.gather
+        for candidate in (self.candidates.get(Template.SIMT), *self.candidates.values()):
+            if candidate and candidate.operands:
+                return candidate.operands[0].view, candidate.operands[1].view
+        return self.graph.input(self.gather.name, 0).view, self.graph.input(self.gather.name, 1).view
 
     def rewritten(self, template: Template) -> GraphCase:
         """Return the graph as the scheduler left it for one candidate."""

@@ -1,7 +1,7 @@
 """A structurally sound graph, indexed for the walks that the rules make."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from explorer.core.graph.case import Node, Tensor
@@ -45,12 +45,12 @@ class Graph:
             consumers[port.node].append(name)
         return cls(by_name, inputs, consumers, {name: position for position, name in enumerate(by_name)})
 
-    def with_output(self, name: str, tensor: Tensor) -> Self:
-        """Return the graph with one node's output 0 replaced."""
-        node = self.nodes[name]
-        return replace(
-            self, nodes={**self.nodes, name: node.model_copy(update={"outputs": (tensor, *node.outputs[1:])})}
-        )
+    def with_outputs(self, tensors: Mapping[str, Tensor]) -> Self:
+        """Return the graph with output 0 of the named nodes replaced."""
+        nodes = dict(self.nodes)
+        for name, tensor in tensors.items():
+            nodes[name] = nodes[name].model_copy(update={"outputs": (tensor, *nodes[name].outputs[1:])})
+        return type(self)(nodes, self.inputs, self.consumers, self.positions)
 
     def op(self, name: str) -> str:
         return self.nodes[name].op

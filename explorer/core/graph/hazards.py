@@ -65,21 +65,24 @@ def _number_or_zero(value: Expr) -> int:
 
 def _check_width(gather: Gather, simt: SimtPlan, trace: Trace) -> None:
     if simt.policy.offset_bits == 64:
-        message = f"SIMT threads compute their offsets in 64 bits, because {_why_wide(simt.policy)}."
+        message = f"SIMT threads compute their offsets in 64 bits, because {why_wide(simt.policy)}."
         trace.find(GatherFinding.WIDE_OFFSETS, message, gather.name)
         return
     plan = AddressPlan.of(simt.policy, _number_or_zero, simt.row_copy)
     if wrap := plan.first_wrap():
         position, divider = wrap
+        wrapping, exact = Thread(plan), Thread(replace(plan, exact_division=True))
+        cancels = all(wrapping.locate(each) == exact.locate(each) for each in (position, plan.elements - 1))
+        outcome = "With these strides the errors cancel in the addresses." if cancels else "The addresses are wrong."
         message = (
-            f"SIMT reads wrong addresses from output element {position:,} of {plan.elements:,} on, which is in row "
-            f"{position // prod(plan.sizes[1:]):,}. Every offset fits 32 bits, but the magic division by "
-            f"{divider.divisor:,} adds two numbers whose sum no longer does. Up to 2^31 output elements are safe."
+            f"From output element {position:,} on, in row {position // prod(plan.sizes[1:]):,}, the 32-bit magic "
+            f"division by {divider.divisor:,} overflows. {outcome} Up to 2^31 output elements are safe, and this "
+            f"gather has {plan.elements:,}."
         )
         trace.find(GatherFinding.DIVISION_WRAPS, message, gather.name)
 
 
-def _why_wide(policy: SimtPolicy) -> str:
+def why_wide(policy: SimtPolicy) -> str:
     for name, view in (("input", policy.input), ("index", policy.index.view), ("output", policy.output)):
         if constants(view.sizes + view.strides) is None:
             return f"the {name}'s largest offset, {view.span - 1}, is symbolic"

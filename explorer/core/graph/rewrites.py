@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from explorer.core.gather.templates import Template
 from explorer.core.graph.case import Node, Tensor
@@ -26,36 +27,40 @@ class Rewrite:
     written_back: tuple[str, ...] = ()
 
 
-def hoist(graph: Graph, gather: Gather, template: Template, trace: Trace) -> Rewrite:
+def hoist(graph: Graph, gather: Gather) -> Rewrite:
     """Move the elementwise nodes that end at the gather's input behind it, so that only what is picked is computed."""
     run: list[str] = []
-    last = graph.inputs[gather.name][0]
-    source = last
-    while (
-        template is not Template.SK
-        and is_elementwise(graph.op(source.node))
-        and len(graph.inputs[source.node]) == len(graph.consumers[source.node]) == 1
-    ):
-        run.append(source.node)
-        source = graph.inputs[source.node][0]
+    last = source = graph.inputs[gather.name][0]
+    while is_elementwise(graph.op(name := source.node)) and len(graph.inputs[name]) == len(graph.consumers[name]) == 1:
+        run.append(name)
+        source = graph.inputs[name][0]
     if not run:
         return Rewrite(graph)
-    counts = {"input": product(graph.tensor(last).sizes), "output": product(gather.output.sizes)}
-    if template.is_simd and trace.check("Would hoisting add work?", is_less(*counts.values()), **counts):
-        return Rewrite(graph)
     run.reverse()
-    trace.decide("Which nodes move behind the gather?", named(run))
 
-    def with_view(tensor: Tensor) -> Tensor:
-        return gather.output.model_copy(update={"dtype": tensor.dtype})
+    @cache
+    def gathered(dtype: str) -> Tensor:
+        return gather.output.model_copy(update={"dtype": dtype})
 
-    moved = [_changed(graph.nodes[name], outputs=tuple(map(with_view, graph.nodes[name].outputs))) for name in run]
+    nodes = [graph.nodes[name] for name in run]
+    moved = [_changed(node, outputs=tuple(gathered(tensor.dtype) for tensor in node.outputs)) for node in nodes]
     moved[0] = _changed(moved[0], inputs=(gather.name,))
     node = graph.nodes[gather.name]
-    new_gather = _changed(node, inputs=(source.name, node.inputs[1]), outputs=(with_view(graph.tensor(source)),))
+    new_gather = _changed(node, inputs=(source.name, node.inputs[1]), outputs=(gathered(graph.tensor(source).dtype),))
     replacements: dict[str, Sequence[Node]] = dict.fromkeys(run, ())
     replacements |= _rewired(graph, gather.name, last) | {gather.name: (new_gather, *moved)}
     return Rewrite(_replaced(graph, replacements), tuple(run))
+
+
+def takes_hoist(graph: Graph, gather: Gather, template: Template, hoisted: Sequence[str], trace: Trace) -> bool:
+    """Tell whether a candidate works on the hoisted graph. SK never does, and SIMD not if the output is the larger."""
+    if not hoisted or template is Template.SK:
+        return False
+    counts = {"input": product(graph.input(gather.name).sizes), "output": product(gather.output.sizes)}
+    if template.is_simd and trace.check("Would hoisting add work?", is_less(*counts.values()), **counts):
+        return False
+    trace.decide("Which nodes move behind the gather?", named(hoisted))
+    return True
 
 
 def fold(rewrite: Rewrite, gather: Gather, template: Template, operands: Sequence[Operand], trace: Trace) -> Rewrite:
@@ -85,7 +90,7 @@ def write_back(rewrite: Rewrite, gather: Gather, operands: Sequence[Operand], tr
             tensor = graph.output(producer).model_copy(update={"axes": operand.axes, **view})
             if tensor != graph.output(producer):
                 written.append(trace.decide("Which node takes the logical view?", producer, **view))
-                graph = graph.with_output(producer, tensor)
+                graph = graph.with_outputs({producer: tensor})
     return Rewrite(graph, rewrite.hoisted, rewrite.folded, tuple(written))
 
 

@@ -49,13 +49,13 @@ def plan_simt(
     regions = find_regions(graph, gather, plans, trace)
     strides = index_strides(graph, regions, operands[1].view, trace)
     policy = choose_policy(*operands, strides, gather.output.view, gather.axis, access, trace)
-    obstacle = _row_copy_obstacle(graph, gather, policy, regions)
+    obstacle = row_copy_obstacle(graph, gather, policy, regions)
     if policy.compact:
         trace.check("Can whole rows be copied?", obstacle is None, **({"because": obstacle} if obstacle else {}))
     return SimtPlan(policy, regions, *plan_loads(graph, regions, strides, gather.output, row_broadcasts), obstacle)
 
 
-def _row_copy_obstacle(graph: Graph, gather: Gather, policy: SimtPolicy, regions: Regions) -> str | None:
+def row_copy_obstacle(graph: Graph, gather: Gather, policy: SimtPolicy, regions: Regions) -> str | None:
     if not policy.compact:
         return "only an embedding of rank 2 on axis 0 can copy rows"
     dtype, row = graph.input(gather.name).dtype, policy.index.view.sizes[1]

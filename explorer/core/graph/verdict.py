@@ -66,7 +66,7 @@ def policy_reason(candidate: Candidate, simt: SimtPlan) -> str:
     inner_span, axis_span = policy.spans.inner_span, policy.spans.output_axis_span
     if policy.policy is Policy.EMBEDDING:
         copy = "Rows are copied whole." if simt.row_copy else f"No row copy: {simt.no_row_copy}."
-        return f"Each index picks a contiguous row of {inner_span} elements. {copy}"
+        return f"Each index picks a contiguous row of {inner_span} elements. {copy if policy.compact else ''}".strip()
     if policy.policy is Policy.STRIDED:
         return _why_strided(candidate, simt)
     if policy.policy is Policy.RECURSIVE:
@@ -109,7 +109,7 @@ def _simt_verdict(candidate: Candidate, simt: SimtPlan, trace: Trace) -> Verdict
     parts = [f"{policy.policy.label}{' with row copy' if simt.row_copy else ''}", f"{policy.offset_bits}-bit offsets"]
     reason = policy_reason(candidate, simt)
     if error := next((each for each in trace.findings if each.severity is Severity.ERROR), None):
-        parts.append("wrong addresses")
+        parts.append("division overflows" if error.code == GatherFinding.DIVISION_WRAPS.code else "wrong addresses")
         reason = error.message
     return Verdict(" · ".join(parts), reason, (policy.policy.identifier, f"uint{policy.offset_bits}"))
 

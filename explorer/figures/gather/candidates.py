@@ -1,0 +1,101 @@
+"""The four candidates, each with its plan and score, or its refusal."""
+
+from textwrap import wrap
+from typing import Any
+
+import plotly.graph_objects as go
+
+from explorer.core.gather.access import SIMD_MIN_LOOKUPS, SIMD_MIN_SLICE_BYTES
+from explorer.core.gather.simd import FALLBACK_TITLES, Fallback
+from explorer.core.gather.templates import TEMPLATE_MEANINGS, TEMPLATE_TITLES, Template
+from explorer.core.graph.decision import Candidate, GraphDecision, Lowering
+from explorer.core.view.layout import Layout
+from explorer.figures.theme import BAD, DATA, FAINT, GOOD, HIDDEN_AXIS, INK, MUTED, NEUTRAL, TEXT, new_figure, plain
+
+MAX_SCORE = 3
+ROW_PIXELS = 100
+LINE_CHARACTERS = 105
+NAME_END, SCORE_START, SCORE_PITCH = 0.16, 0.195, 0.028
+TEXT_START = 0.285
+
+
+def candidates_figure(decision: GraphDecision) -> go.Figure:
+    boxes: list[dict[str, Any]] = []
+    labels: list[dict[str, Any]] = []
+    pips: list[tuple[float, float, bool]] = []
+    for row, template in enumerate(Template):
+        candidate = decision.candidates.get(template)
+        lowering = candidate.lowering if candidate else None
+        state, fill = ("✓ accepted", GOOD) if lowering else ("✗ refused", BAD) if candidate else ("not tried", NEUTRAL)
+        band = {"type": "rect", "y0": row - 0.45, "y1": row + 0.45, "line": {"width": 0}, "layer": "below"}
+        boxes += [
+            band | {"x0": 0, "x1": 1, "fillcolor": FAINT, "opacity": 0.5},
+            band | {"x0": 0, "x1": NAME_END, "fillcolor": fill},
+        ]
+        name = f"<b>{TEMPLATE_TITLES[template]}</b><br>{state}"
+        labels.append({"text": name, "x": NAME_END / 2, "y": row, "font": {"color": INK, "size": 15}})
+        if lowering:
+            pips += [(SCORE_START + pip * SCORE_PITCH, row - 0.1, pip < lowering.score) for pip in range(MAX_SCORE)]
+            labels.append({"text": f"score {lowering.score}", "x": SCORE_START + SCORE_PITCH, "y": row + 0.15})
+        lines = [f'<span style="color:{MUTED}">{TEMPLATE_MEANINGS[template]}</span>']
+        lines += map(plain, wrap(_account(candidate), LINE_CHARACTERS, max_lines=4, placeholder=" …"))
+        labels.append({"text": "<br>".join(lines), "x": TEXT_START, "y": row, "xanchor": "left", "align": "left"})
+    scores = go.Scatter(
+        name="scores",
+        x=[x for x, _, _ in pips],
+        y=[y for _, y, _ in pips],
+        mode="markers",
+        hoverinfo="skip",
+        marker={
+            "size": 18,
+            "color": [DATA if won else FAINT for _, _, won in pips],
+            "line": {"color": TEXT, "width": 1},
+        },
+    )
+    return new_figure(
+        [scores],
+        len(Template) * ROW_PIXELS,
+        shapes=boxes,
+        annotations=labels,
+        xaxis=HIDDEN_AXIS | {"range": [0, 1]},
+        yaxis=HIDDEN_AXIS | {"range": [len(Template) - 0.5, -0.5]},
+        margin={"t": 0, "b": 0, "l": 0, "r": 0},
+        showlegend=False,
+    )
+
+
+def plan_title(lowering: Lowering) -> str:
+    """Return how an accepted candidate runs, in a few words."""
+    if simt := lowering.simt:
+        return f"{simt.policy.policy.label.lower()}{' with row copy' if simt.row_copy else ''}"
+    if simd := lowering.simd:
+        return f"{'row copy, else ' if simd.try_embedding else ''}{FALLBACK_TITLES[simd.fallback]}"
+    return "stages"
+
+
+def _account(candidate: Candidate | None) -> str:
+    if not candidate:
+        return ""
+    if candidate.refusal:
+        return f"{candidate.refusal.reason}{' This fails the whole compile.' if candidate.fatal else ''}"
+    lowering = candidate.lowering
+    assert lowering
+    plan = f"Plan: {plan_title(lowering)}"
+    if lowering.simt:
+        plan += f", with {lowering.simt.policy.offset_bits}-bit offsets"
+    if lowering.simd and lowering.simd.fallback is Fallback.STRIDED:
+        operands = zip(("input", "index"), candidate.operands or (), strict=True)
+        causes = [f"the {name} is not dense" for name, operand in operands if operand.layout is not Layout.DENSE]
+        plan += f", since {causes[0] if causes else 'the output is padded in UB'}"
+    return f"{plan}. {_score_reason(candidate.template, lowering)}"
+
+
+def _score_reason(template: Template, lowering: Lowering) -> str:
+    access = lowering.access
+    if not access.has_fast_path(template):
+        return "Only its Softmax scores." if lowering.score else "No fast path, so no score."
+    return (
+        f"A fast path for {access.index_varying_extent} lookups of {access.input_slice_bytes} bytes. "
+        f"From {SIMD_MIN_LOOKUPS} lookups of {SIMD_MIN_SLICE_BYTES} bytes on SIMD is favoured, below that SIMT, "
+        "and with a symbol neither."
+    )

@@ -1,0 +1,45 @@
+"""The Gather page."""
+
+import streamlit as st
+
+from explorer.core.dtypes import COMMON_DTYPES
+from explorer.core.gather.case import INDEX_DTYPES
+from explorer.ui.fields import choice_field, expressions, flag_field, integer, text_field
+from explorer.ui.page import Page
+from explorer.ui.pages.gather.pictures import gather_pictures
+from explorer.ui.session import open_case
+from explorer.ui.view_fields import chain_field, size_fields
+from explorer.ui.workspace import Workspace
+
+AXIS_TIP = "The dimension that the index values count along, as in `torch.gather`. A negative one counts from the end."
+BROADCAST_TIP = "Its zero strides are made by a Broadcast node behind the load, as PyTorch's `expand` is lowered."
+UB_TIP = "The strides of the output's last dimensions in UB. Padding there makes SIMD fall back to a strided gather."
+
+
+def _form(workspace: Workspace) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container():
+            text_field(workspace, "axis", "Axis", integer, tip=AXIS_TIP)
+        st.button(
+            "Open as graph",
+            help="The same gather as a graph, on the Graph page, where nodes can be added around it.",
+            on_click=lambda: open_case(workspace.case.as_graph()),
+        )
+    for name in ("input", "index"):
+        size_fields(workspace, getattr(workspace.case, name), f"{name}.", "row-major")
+    has_chain = any(workspace.value(f"{name}.chain") for name in ("input", "index"))
+    with st.expander("Dtypes and broadcasts"):
+        for name, dtypes in (("input", COMMON_DTYPES), ("index", INDEX_DTYPES)):
+            default = getattr(workspace.case, name).element_dtype
+            choice_field(workspace, f"{name}.dtype", f"{name.capitalize()} dtype", dtypes, default)
+            flag_field(workspace, f"{name}.broadcast", f"The {name} comes through a Broadcast", BROADCAST_TIP)
+    with st.expander("As PyTorch chains", expanded=has_chain):
+        for name in ("input", "index"):
+            chain_field(workspace, f"{name}.", lines=2)
+    with st.expander("Output", expanded=bool(workspace.value("output"))):
+        text_field(workspace, "output.sizes", "Output sizes", expressions, placeholder="the index's")
+        text_field(workspace, "output.strides", "Output strides", expressions, placeholder="row-major")
+        text_field(workspace, "output.vectorized_strides", "UB strides", expressions, placeholder="none", tip=UB_TIP)
+
+
+PAGE = Page("pick_three_per_row", _form, gather_pictures)

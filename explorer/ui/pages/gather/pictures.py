@@ -1,0 +1,203 @@
+"""The gather's picture tabs, which the Gather page and the Graph page both show."""
+
+import streamlit as st
+
+from explorer.core.errors import CaseError
+from explorer.core.expressions import split_list
+from explorer.core.gather.access import EMBEDDING_TESTS
+from explorer.core.gather.element import follow
+from explorer.core.gather.lookup import Launch, Lookup, position_of
+from explorer.core.graph.decision import GraphReport
+from explorer.core.graph.hazards import why_wide
+from explorer.documents.report_html import steps_html
+from explorer.figures.gather import cache_lines, elements
+from explorer.figures.gather.candidates import candidates_figure
+from explorer.figures.gather.dynamic import constant_report, dynamic_figure
+from explorer.figures.gather.masks import masks_caption, masks_figure
+from explorer.figures.gather.policy import policy_facts, policy_figure, simt_steps
+from explorer.figures.gather.width import width_figure
+from explorer.figures.window import Window
+from explorer.ui.chart import Pick, show_chart
+from explorer.ui.fields import TYPING_PAUSE, integer
+from explorer.ui.page import Part
+from explorer.ui.text import show_caption, show_error, show_facts, show_formula
+from explorer.ui.window_controls import parse_index, window_controls
+from explorer.ui.workspace import Workspace
+
+MAX_TYPED_VALUES = 4096
+
+
+def gather_pictures(report: GraphReport) -> dict[str, Part]:
+    """Return the tabs that the report of a `gather` or `graph` case has: none unless a gather passed its checks."""
+    decision = report.decision
+    if not decision or not decision.gather:
+        return {}
+    has_simt = decision.simt is not None
+    tabs = {
+        "Elements": (_show_elements, True),
+        "Policy": (_show_policy, has_simt),
+        "Candidates": (_show_candidates, True),
+        "Masks": (_show_masks, True),
+        "Offset width": (_show_width, has_simt),
+        "Cache lines": (_show_cache_lines, has_simt),
+        "Dynamic shape": (_show_dynamic, bool(decision.case.symbols())),
+    }
+    return {name: part for name, (part, applies) in tabs.items() if applies}
+
+
+def _show_elements(workspace: Workspace) -> None:
+    def pick(point: Pick) -> None:
+        if point.data:
+            workspace.marks["element"] = tuple(map(int, split_list(point.data)))
+
+    controls, picture = st.container(), st.container()
+    with controls:
+        values = st.container(horizontal=True, vertical_alignment="center")
+    lookup, launch = _numbers(workspace)
+    start = elements.telling_element(lookup, workspace.replay if workspace.pictured is workspace.report else None)
+    with values:
+        window = window_controls(
+            workspace,
+            "gather-elements",
+            lookup.sizes,
+            elements.MAX_ROWS,
+            elements.MAX_COLUMNS,
+            "Click one to follow its thread.",
+            elements.telling_dims(lookup),
+            start,
+        )
+        _index_value_controls(workspace)
+    shown = [index for row in window.indices for index in row]
+    picked = next(
+        each for each in (workspace.marks.get("element"), start, elements.element_within(window)) if each in shown
+    )
+    workspace.marks["followed"] = picked
+    with picture:
+        show_chart(elements.elements_figure(lookup, launch, window, picked), "gather-elements", pick)
+        show_formula(elements.working_text(follow(lookup, launch, picked)))
+
+
+def _index_value_controls(workspace: Workspace) -> None:
+    def reseed() -> None:
+        workspace.marks["seed"] = workspace.marks.get("seed", 0) + 1
+
+    def commit() -> None:
+        workspace.marks["index values"] = st.session_state[key]
+
+    key = workspace.key("index-values")
+    with st.popover("Index values"):
+        st.text_input(
+            "Index values, in row-major order",
+            workspace.marks.get("index values", ""),
+            key=key,
+            on_change=commit,
+            placeholder="2, 0, -1",
+            live=TYPING_PAUSE,
+        )
+        if isinstance(problem := _typed_values(workspace), CaseError):
+            show_error(problem.message)
+        show_caption("Those not typed are seeded. They change the pictures, never the verdict.")
+        st.button("Draw other values", on_click=reseed)
+
+
+def _typed_values(workspace: Workspace) -> list[int] | CaseError:
+    items = split_list(workspace.marks.get("index values", ""))
+    if len(items) > MAX_TYPED_VALUES:
+        return CaseError("", f"{len(items):,} values are past the limit of {MAX_TYPED_VALUES:,}")
+    try:
+        return [integer(item) for item in items]
+    except CaseError as error:
+        return error
+
+
+def _numbers(workspace: Workspace) -> tuple[Lookup, Launch | None]:
+    """Return the pictured gather in numbers. While the typed index values cannot be read, the last good ones stay."""
+    decision = workspace.pictured.decision
+    if isinstance(typed := _typed_values(workspace), list):
+        workspace.marks["good index values"] = typed
+    lookup = Lookup.of(decision).with_values(
+        workspace.marks.get("seed", 0), workspace.marks.get("good index values", ())
+    )
+    return lookup, Launch.of(decision, lookup) if decision.simt else None
+
+
+def _show_policy(workspace: Workspace) -> None:
+    report = workspace.pictured
+    show_facts(policy_facts(report.decision.simt))
+    show_chart(policy_figure(report), "gather-policy")
+    show_caption(
+        "The lit path is the one taken. The inner span counts the output's elements after the axis, and the axis span "
+        "those from the axis on. An index picks a whole row if all five of these hold:"
+    )
+    st.html(steps_html([step for step in simt_steps(report) if step.question in EMBEDDING_TESTS]))
+
+
+def _show_candidates(workspace: Workspace) -> None:
+    show_caption(
+        "The compiler builds every candidate that it can, and a later cost model picks one. "
+        "The score is only a hint to that model, so the highest need not win."
+    )
+    show_chart(candidates_figure(workspace.pictured.decision), "gather-candidates")
+
+
+def _show_masks(workspace: Workspace) -> None:
+    show_caption(masks_caption(workspace.pictured.decision))
+    show_chart(masks_figure(workspace.pictured.decision), "gather-masks")
+
+
+def _show_width(workspace: Workspace) -> None:
+    policy, (_, launch) = workspace.pictured.decision.simt.policy, _numbers(workspace)
+    assert launch
+    why = why_wide(policy) if policy.offset_bits == 64 else "every offset is below 2^32 and every divisor below 2^31"
+    examples = " The bars are at the example values." if workspace.pictured.decision.case.symbols() else ""
+    show_caption(f"Threads compute in {policy.offset_bits} bits, because {why}.{examples}")
+    show_chart(width_figure(launch), "gather-width")
+
+
+def _show_cache_lines(workspace: Workspace) -> None:
+    decision, (lookup, launch) = workspace.pictured.decision, _numbers(workspace)
+    assert launch
+    with st.container(horizontal=True, vertical_alignment="center"):
+        line_bytes = st.selectbox(
+            "Line size",
+            cache_lines.LINE_SIZES,
+            cache_lines.LINE_SIZES.index(cache_lines.DEFAULT_LINE_BYTES),
+            format_func=lambda size: f"{size} B lines",
+            key="gather-line-bytes",
+            label_visibility="collapsed",
+            width=140,
+            persist_state="session",
+        )
+        followed = Window.of(lookup.sizes).checked(workspace.marks.get("followed")) or (0,) * len(lookup.sizes)
+        text = st.text_input(
+            "Around the element",
+            key=workspace.key("gather-threads"),
+            placeholder=f"Around {', '.join(map(str, followed))}",
+            label_visibility="collapsed",
+            live=TYPING_PAUSE,
+            width=190,
+            persist_state="session",
+        )
+        note = st.container()
+    try:
+        element = parse_index(text, lookup.sizes) if text.strip() else followed
+    except CaseError as error:
+        element = followed
+        show_error(error.message)
+    threads = cache_lines.thread_group(launch, position_of(element, lookup.sizes))
+    copy = " The row copy moves the same addresses in blocks." if decision.simt.row_copy else ""
+    with note:
+        show_caption(
+            f"Threads {threads.start:,} to {threads[-1]:,} of {lookup.elements:,}. The fewer lines they touch, "
+            f"the less is fetched. Each buffer is taken to start on a line.{copy}"
+        )
+    buffers = cache_lines.touches(decision, launch, threads, line_bytes)
+    show_chart(cache_lines.cache_lines_figure(launch, threads, buffers), "gather-cache-lines")
+
+
+def _show_dynamic(workspace: Workspace) -> None:
+    report = workspace.pictured
+    constant = workspace.cached("constant gather", lambda: constant_report(report))
+    show_facts({"with symbols": report.verdict.headline, "as constants": constant.verdict.headline})
+    show_chart(dynamic_figure(report, constant), "gather-dynamic")
+    show_caption(f"As constants: {constant.verdict.reason}")
