@@ -56,7 +56,7 @@ def read_pasted(text: str) -> Iterator[dict[str, object] | InvalidCase]:
     """
     text = _plain(text)
     if _is_chain(text):
-        yield _chain_document(text)
+        yield {"version": 1, "kind": "view", "chain": "\n".join(map(str.rstrip, text.strip().splitlines()))}
         return
     views, is_numpy = _views_in(text), _is_numpy(text)
     for found in views:
@@ -109,10 +109,6 @@ def _is_chain(text: str) -> bool:
         return bool(starts_as_chain or error.message.startswith("step ")) and not (shows_views or is_transcript)
     # Buffers that generated code allocates are a view each.
     return len(steps) > 1 or not STRIDED_CALL.search(text) or not text[: constructor.start()].strip()
-
-
-def _chain_document(text: str) -> dict[str, object]:
-    return {"version": 1, "kind": "view", "chain": text.strip()}
 
 
 def _is_numpy(text: str) -> bool:

@@ -1,0 +1,86 @@
+"""Each core's share of the output order, cut into tiles, and the part of the workspace that it really copies out."""
+
+from collections.abc import Iterator
+
+import plotly.graph_objects as go
+
+from explorer.core.split.cutting import Cutting
+from explorer.core.split.tiling import Tiling
+from explorer.core.words import counted
+from explorer.figures.split.bars import Bar, Bars
+from explorer.figures.split.element import element_pick
+from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, NEUTRAL, legend_traces, new_figure, series_colour
+
+MOST_TILES = 240
+MOST_SLICES = 64
+MOST_LABELLED_CORES = 12
+LEAST_LABELLED_SHARE = 0.05
+
+
+def cores_figure(cutting: Cutting, tiling: Tiling, platform_cores: int) -> go.Figure:
+    """Return a row for each working core, under a row of the slices and above one for the idle cores."""
+    cores, elements = tiling.cores, cutting.elements
+    margin_row = max(1.0, cores / 12)
+    slices_row, idle_row = -0.6 - margin_row / 2, cores - 0.4 + margin_row / 2
+    slices = Bars("slices", bars=list(_slice_bars(cutting, slices_row, 0.8 * margin_row)))
+    tiles = Bars("tiles", 1 if cores <= MOST_LABELLED_CORES else 0, bars=list(_tile_bars(cutting, tiling)))
+    stale = Bars("read", 0, "/" if cores <= MOST_LABELLED_CORES else "", bars=list(_stale_bars(cutting, tiling)))
+    ticks: dict[float, str] = {slices_row: "slices"}
+    ticks |= {core: f"core {core}" for core in range(0, cores, -(-cores // MOST_LABELLED_CORES))}
+    legend = {"what a core writes, tile by tile": DATA} | ({"where it reads the workspace": BAD} if cores > 1 else {})
+    if idle := platform_cores - cores:
+        slices.bars.append(Bar(idle_row, 0, elements, FAINT, "", counted(idle, "idle core"), "", 0.8 * margin_row))
+        ticks[idle_row] = f"{idle} idle"
+    if tiling.covered < elements:
+        hover = f"positions from {tiling.covered:,} on: no core takes them"
+        stale.bars.append(Bar((cores - 1) / 2, tiling.covered, elements, NEUTRAL, "never processed", hover, "", cores))
+    bottom = idle_row + margin_row / 2 if idle else cores - 0.5
+    return new_figure(
+        [slices.trace(), stale.trace(), tiles.trace(), *legend_traces(legend)],
+        min(430, 110 + 52 * (cores + 1 + bool(idle))),
+        barmode="overlay",
+        xaxis={"range": [0, elements], "title": {"text": "position in the output order, in elements"}},
+        yaxis={"range": [bottom, slices_row - margin_row / 2], "showgrid": False, "ticklabelstandoff": 6}
+        | {"tickvals": list(ticks), "ticktext": list(ticks.values())},
+        margin={"t": 24, "b": 76},
+    )
+
+
+def _slice_bars(cutting: Cutting, row: float, thickness: float) -> Iterator[Bar]:
+    if cutting.slice_count > MOST_SLICES:
+        label = f"{cutting.slice_count:,} slices of {counted(len(cutting.positions(0)), 'element')}"
+        yield Bar(row, 0, cutting.elements, NEUTRAL, label, label, "", thickness)
+        return
+    for number in range(cutting.slice_count):
+        if positions := cutting.positions(number):
+            hover = f"slice {number}: {_describe(positions)}"
+            label = f"slice {number}" if len(positions) >= LEAST_LABELLED_SHARE * cutting.elements else ""
+            pick = element_pick(number, 0)
+            yield Bar(row, positions.start, positions.stop, series_colour(number), label, hover, pick, thickness)
+
+
+def _tile_bars(cutting: Cutting, tiling: Tiling) -> Iterator[Bar]:
+    """Yield a bar for each tile or, where they are too many, for each core."""
+    shows_tiles = tiling.tile_count(0) * tiling.cores <= MOST_TILES
+    for core in range(tiling.cores):
+        count = tiling.tile_count(core)
+        parts = [(counted(count, "tile"), tiling.core_positions(core))]
+        if shows_tiles:
+            parts = [(f"tile {tile}", tiling.tile_positions(core, tile)) for tile in range(count)]
+        for order, (name, positions) in enumerate(parts):
+            has_room = tiling.cores <= MOST_LABELLED_CORES and len(positions) >= LEAST_LABELLED_SHARE * cutting.elements
+            colour, hover = (DATA, DATA_ALTERNATE)[order % 2], f"core {core}, {name}: {_describe(positions)}"
+            pick = element_pick(*cutting.locate(positions.start))
+            yield Bar(core, positions.start, positions.stop, colour, name if has_room else "", hover, pick)
+
+
+def _stale_bars(cutting: Cutting, tiling: Tiling) -> Iterator[Bar]:
+    for core in range(1, tiling.cores):
+        positions = tiling.core_positions(core)
+        hover = f"core {core} reads the workspace from position 0, not from {positions.start:,}"
+        label = "reads here" if tiling.cores <= MOST_LABELLED_CORES else ""
+        yield Bar(core, 0, len(positions), BAD, label, hover, element_pick(*cutting.locate(positions.start)))
+
+
+def _describe(positions: range) -> str:
+    return f"{counted(len(positions), 'element')}, positions {positions.start:,} to {positions[-1]:,}"

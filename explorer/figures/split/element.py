@@ -1,0 +1,76 @@
+"""One output element: which is followed at first, and its arithmetic in words."""
+
+from explorer.core.split.case import uint32
+from explorer.core.split.cutting import Cutting
+from explorer.core.split.decision import SplitDecision, SplitReport
+from explorer.core.split.index_map import Exit, map_index, row_major_strides
+from explorer.core.split.journey import follow
+from explorer.core.split.plan import Range, right_elements
+from explorer.core.split.replay import numpy_source
+from explorer.core.words import listed
+
+# A slice, and a flat index in it.
+Element = tuple[int, int]
+
+
+def element_pick(number: int, local: int) -> str:
+    return f"{number}:{local}"
+
+
+def first_element(report: SplitReport) -> Element:
+    """Return the first probe, or else an element that goes wrong, or else the first of the last slice."""
+    decision = report.decision
+    cutting, tiling = decision.cutting, decision.ordered_tiling
+    if report.case.probes:
+        return report.case.probes[0].slice, report.case.probes[0].local
+    if tiling is None:
+        return 0, 0
+    if decision.plan and decision.plan.first_overrun:
+        return cutting.locate(decision.plan.first_overrun.position)
+    right = right_elements(cutting, tiling)
+    return cutting.locate(right) if right < cutting.elements else (cutting.slice_holding(cutting.extent - 1), 0)
+
+
+def map_arithmetic(cutting: Cutting, element: Element) -> str:
+    """Return what the index map does with the element, with the numbers put in."""
+    fetch, subject = map_index(cutting, *element), f"Index {element[1]} of slice {element[0]}"
+    if fetch.exit is not Exit.MAPPED:
+        return f"{subject} {fetch.outcome}."
+    axis = uint32(cutting.axis)
+    terms = [
+        f"({coordinate} + start {fetch.start})×{stride}" if dim == axis else f"{coordinate}×{stride}"
+        for dim, (coordinate, stride) in enumerate(
+            zip(fetch.coordinates, row_major_strides(cutting.shape), strict=True)
+        )
+    ]
+    place = f"{listed(fetch.coordinates)} of {listed(fetch.slice_shape)}"
+    is_exact = cutting.is_partition and cutting.elements <= 2**32
+    return f"{subject} is {place}: it fetches {' + '.join(terms)} = {fetch.source}{'' if is_exact else ' (mod 2^32)'}."
+
+
+def element_story(decision: SplitDecision, element: Element) -> str:
+    """Return the index map's arithmetic and, for an element that exists, what the copy-out then makes of it."""
+    cutting, tiling, first_pass = decision.cutting, decision.ordered_tiling, map_arithmetic(decision.cutting, element)
+    if tiling is None or not cutting.holds(*element):
+        return first_pass
+    position = cutting.positions(element[0])[element[1]]
+    journey = follow(cutting, tiling, position)
+    each, expected = journey.copied_in, numpy_source(cutting, position)
+    if each is None or journey.mishap:
+        return f"{first_pass}\nThe element {journey.mishap}."
+    if each.slice != element[0]:
+        second_pass = f"Slice {each.slice}, whose number wraps to {element[0]}, overwrites it"
+    else:
+        second_pass = f"Core {each.core} writes position {position} from its tile {each.tile}, {_part(each, position)}"
+    if each.core:
+        second_pass += f", but out of workspace position {journey.workspace_position}, which is core 0's"
+    if journey.received == expected:
+        return f"{first_pass}\n{second_pass}."
+    return f"{first_pass}\n{second_pass}: it gets {journey.received}, where NumPy has {expected}."
+
+
+def _part(each: Range, position: int) -> str:
+    offset = position - each.position
+    if offset < each.copy.head:
+        return "in the scalar head"
+    return "in the DMA body" if offset < each.copy.head + each.copy.body else "in the scalar tail"

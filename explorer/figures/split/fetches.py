@@ -1,0 +1,43 @@
+"""What the index map fetches for each slice, where the cuts make no slices that NumPy would."""
+
+import plotly.graph_objects as go
+
+from explorer.core.split.cutting import Cutting
+from explorer.core.split.index_map import Exit, map_index
+from explorer.core.words import counted
+from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.split.element import Element, element_pick
+from explorer.figures.theme import BAD, PADDING, series_colour
+
+SHOWN_SLICES = 11
+SHOWN_INDICES = 16
+
+
+def fetches_figure(cutting: Cutting, picked: Element | None = None) -> go.Figure:
+    """Return a row for each slice, as long as the tiling takes it to be, from its first index on."""
+    lengths = [cutting.slice_elements(number) for number in range(min(cutting.slice_count, SHOWN_SLICES))]
+    columns = range(max(min(max(lengths), SHOWN_INDICES), 1))
+    cells = [
+        [_cell(cutting, (number, local), picked) if local < length else None for local in columns]
+        for number, length in enumerate(lengths)
+    ]
+    names = [f"slice {number}: {counted(length, 'element')}" for number, length in enumerate(lengths)]
+    panel = Panel("slices", "The input element that is fetched", cells, names, columns, "", "index in the slice")
+    meanings = {"a guard's answer": BAD, "past the input's end": PADDING}
+    colours = {cell.colour for row in cells for cell in row if cell}
+    legend = {meaning: colour for meaning, colour in meanings.items() if colour in colours}
+    domain = ((0.0, len(columns) / SHOWN_INDICES), (0.0, 1.0))
+    return grid_figure([panel], legend, domains=[domain], height=min(120 + 50 * len(cells), 400))
+
+
+def _cell(cutting: Cutting, element: Element, picked: Element | None) -> Cell:
+    fetch = map_index(cutting, *element)
+    label, note = str(fetch.source), f"fetches element {fetch.source}"
+    # The colour that marks a read past the end is one of the series, so the slices take turns among two others.
+    colour = series_colour(element[0] % 2 * 2)
+    if fetch.source is None or fetch.exit is not Exit.MAPPED:
+        colour, label, note = BAD, f"{'÷ 0' if fetch.source is None else label} !", f"guard {fetch.exit}"
+    elif fetch.source >= cutting.elements:
+        colour, label, note = PADDING, f"{label} !", f"{note}, past the input's end"
+    hover = f"slice {element[0]}, index {element[1]}\n{note}"
+    return Cell(colour, label, hover, element_pick(*element), element == picked)

@@ -1,0 +1,165 @@
+"""Copies on a byte ruler with block boundaries: scalar head, DMA body and scalar tail."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import plotly.graph_objects as go
+
+from explorer.core.split.copy_out import CopyOut
+from explorer.core.split.decision import SplitDecision
+from explorer.core.split.plan import FIRST_RANGES, CopyPlan, ranges_from
+from explorer.core.words import byte_size, counted
+from explorer.figures.split.bars import Bar, Bars
+from explorer.figures.theme import BAD, DATA, FAINT, HIDDEN_AXIS, MUTED, PADDING, TEXT, legend_traces, new_figure
+
+FIRST_BLOCKS, LAST_BLOCKS = 3, 2
+MOST_SLOTS = FIRST_BLOCKS + 1 + LAST_BLOCKS
+LEAST_SLOTS = 3
+MOST_SCALAR_CELLS = 32
+ROW_PIXELS = 52
+THICKNESS = 0.56
+
+Row = tuple[str, CopyOut]
+
+
+@dataclass(frozen=True, slots=True)
+class _Ruler:
+    """Gives each block that a copy touches a slot of width 1. The middle of a long copy shares one slot."""
+
+    copy: CopyOut
+
+    @property
+    def blocks(self) -> range:
+        copy = self.copy
+        return range(copy.address // copy.block_bytes, max(copy.end_address - 1, copy.address) // copy.block_bytes + 1)
+
+    @property
+    def skipped(self) -> int:
+        return len(self.blocks) - FIRST_BLOCKS - LAST_BLOCKS if len(self.blocks) > MOST_SLOTS else 0
+
+    @property
+    def boundaries(self) -> list[int]:
+        """The byte at the start of each slot, and at the end of the last."""
+        edges = range(self.blocks.start, self.blocks.stop + 1)
+        shown = [*edges[: FIRST_BLOCKS + 1], *edges[-LAST_BLOCKS - 1 :]] if self.skipped else edges
+        return [block * self.copy.block_bytes for block in shown]
+
+    def x(self, byte: int) -> float:
+        blocks = byte / self.copy.block_bytes - self.blocks.start
+        in_middle = min(max(blocks - FIRST_BLOCKS, 0), self.skipped)
+        return blocks - in_middle + (in_middle / self.skipped if self.skipped else 0)
+
+
+def first_position(decision: SplitDecision) -> int:
+    """Return where to start drawing ranges: at the start, unless that would leave the first overrun out."""
+    plan = decision.plan
+    if plan and plan.first_overrun and plan.first_overrun not in plan.first_ranges:
+        return plan.first_overrun.position - 1
+    return 0
+
+
+def range_rows(decision: SplitDecision, position: int) -> list[Row]:
+    """Return a few of the operator's ranges, from the one that holds a position of the output order."""
+    tiling = decision.ordered_tiling
+    ranges = islice(ranges_from(decision.cutting, tiling, position), FIRST_RANGES) if tiling else ()
+    return [(f"<b>slice {each.slice}</b><br>core {each.core}, tile {each.tile}", each.copy) for each in ranges]
+
+
+def copy_rows(copies: Sequence[CopyOut]) -> list[Row]:
+    return [(f"<b>{counted(copy.count, 'element')}</b><br>from byte {copy.address}", copy) for copy in copies]
+
+
+def ruler_figure(rows: Sequence[Row]) -> go.Figure:
+    rulers = [_Ruler(copy) for _, copy in rows]
+    slots = max([LEAST_SLOTS, *(len(ruler.boundaries) - 1 for ruler in rulers)])
+    blocks, parts, overruns = Bars("blocks", 0), Bars("parts"), Bars("overruns", pattern="/")
+    ticks: list[tuple[int, int, int]] = []
+    for row, ruler in enumerate(rulers):
+        blocks.bars.append(Bar(row, 0, len(ruler.boundaries) - 1, FAINT, thickness=THICKNESS))
+        ticks += [(slot, row, byte) for slot, byte in enumerate(ruler.boundaries)]
+        parts.bars += _parts(ruler, row)
+        if ruler.copy.overruns:
+            label = f"DMA of {ruler.copy.body_bytes:,} bytes, far past the end of the slice →"
+            overruns.bars.append(Bar(row, 1, slots, BAD, label, label, thickness=THICKNESS))
+    legend = {"scalar writes, one an element": PADDING, "one DMA": DATA, "the rest of the blocks": FAINT}
+    return new_figure(
+        [blocks.trace(), parts.trace(), overruns.trace(), *_tick_traces(ticks), *legend_traces(legend)],
+        ROW_PIXELS * len(rows) + 72,
+        barmode="overlay",
+        shapes=[_wanted_frame(ruler, row) for row, ruler in enumerate(rulers) if ruler.copy.overruns],
+        xaxis={"range": [-0.03 * slots, 1.04 * slots], "showticklabels": False, "showgrid": False, "fixedrange": True}
+        | {"title": {"text": "byte address in UB, marked at each block boundary"}},
+        yaxis={"range": [len(rows) - 0.3, -0.45], "showgrid": False, "fixedrange": True, "tickfont": {"size": 12}}
+        | {"tickvals": list(range(len(rows))), "ticktext": [title for title, _ in rows]},
+        margin={"t": 4, "b": 56},
+    )
+
+
+def share_figure(plan: CopyPlan) -> go.Figure:
+    """Return one bar: how many of all elements are written singly, and how many by DMA."""
+    moved = max(plan.scalar_elements + plan.dma_elements, 1)
+    share = plan.scalar_elements / moved
+    bars = Bars("share", 0, bars=[Bar(0, 0, share, PADDING), Bar(0, share, share + plan.dma_elements / moved, DATA)])
+    percent = f"{share:.1%}" if share >= 0.0005 or not share else "under 0.1%"
+    ends = (
+        (0, "left", f"<b>{percent} scalar writes</b>: {counted(plan.scalar_elements, 'element')}"),
+        (1, "right", f"{counted(plan.dma_elements, 'element')} by DMA"),
+    )
+    labels = [{"text": text, "x": x, "xanchor": anchor, "y": 0.4, "yanchor": "bottom"} for x, anchor, text in ends]
+    return new_figure(
+        [bars.trace()],
+        40,
+        barmode="overlay",
+        annotations=labels,
+        xaxis=HIDDEN_AXIS | {"range": [0, 1]},
+        yaxis=HIDDEN_AXIS | {"range": [-0.4, 0.4]},
+        margin={"t": 22, "b": 4, "l": 0, "r": 0},
+        modebar={"remove": ["toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]},
+    )
+
+
+def _parts(ruler: _Ruler, row: int) -> Iterator[Bar]:
+    copy = ruler.copy
+    body_start = copy.address + copy.head * copy.element_bytes
+    tail_start = body_start + copy.body * copy.element_bytes
+    if copy.overruns:
+        # Head and tail both cover the wanted bytes, so each gets half of the row.
+        yield from _scalars(ruler, row - THICKNESS / 4, THICKNESS / 2, "head", copy.address, copy.head)
+        yield from _scalars(ruler, row + THICKNESS / 4, THICKNESS / 2, "tail", ruler.boundaries[0], copy.tail)
+        return
+    yield from _scalars(ruler, row, THICKNESS, "head", copy.address, copy.head)
+    if copy.body:
+        hover = f"DMA body: {counted(copy.body, 'element')}, bytes {body_start} to {tail_start - 1}"
+        label = f"DMA, {byte_size(copy.body_bytes)}"
+        yield Bar(row, ruler.x(body_start), ruler.x(tail_start), DATA, label, hover, thickness=THICKNESS)
+    yield from _scalars(ruler, row, THICKNESS, "tail", tail_start, copy.tail)
+
+
+def _scalars(ruler: _Ruler, row: float, thickness: float, part: str, start: int, count: int) -> Iterator[Bar]:
+    size = ruler.copy.element_bytes
+    hover = f"scalar {part}: {counted(count, 'write')}, bytes {start} to {start + count * size - 1}"
+    step = size if count <= MOST_SCALAR_CELLS else count * size
+    for byte in range(start, start + count * size, step):
+        yield Bar(row, ruler.x(byte), ruler.x(byte + step), PADDING, part[0], hover, thickness=thickness)
+
+
+def _tick_traces(ticks: list[tuple[int, int, int]]) -> list[go.Scatter]:
+    reach, quiet = THICKNESS / 2 + 0.07, {"hoverinfo": "skip", "showlegend": False}
+    # Over a body only the ends of a tick show, so that its label stays readable.
+    stubs = ((-reach, 0.1 - THICKNESS / 2), (THICKNESS / 2 - 0.1, reach))
+    xs = [x for slot, _, _ in ticks for _ in stubs for x in (slot, slot, None)]
+    ys = [y for _, row, _ in ticks for top, bottom in stubs for y in (row + top, row + bottom, None)]
+    labels = {"x": [slot for slot, _, _ in ticks], "y": [row + reach + 0.11 for _, row, _ in ticks]}
+    text = [f"{byte:,}" for _, _, byte in ticks]
+    return [
+        go.Scatter(x=xs, y=ys, mode="lines", line={"color": TEXT, "width": 1.5}, **quiet),
+        go.Scatter(**labels, text=text, mode="text", textfont={"size": 11, "color": MUTED}, **quiet),
+    ]
+
+
+def _wanted_frame(ruler: _Ruler, row: int) -> dict[str, Any]:
+    corners = {"x0": ruler.x(ruler.copy.address), "x1": ruler.x(ruler.copy.end_address)}
+    corners |= {"y0": row - THICKNESS / 2, "y1": row + THICKNESS / 2}
+    return {"type": "rect", "line": {"color": TEXT, "width": 2.5}, **corners}

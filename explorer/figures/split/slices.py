@@ -1,0 +1,110 @@
+"""The input coloured by slice, beside what the kernel really puts in the slices."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from explorer.core.split.cutting import Cutting
+from explorer.core.split.journey import follow
+from explorer.core.split.tiling import Tiling
+from explorer.core.words import listed
+from explorer.figures.grid import Cell, Domain, Panel, grid_figure
+from explorer.figures.split.element import Element, element_pick
+from explorer.figures.split.excerpt import Excerpt, Piece
+from explorer.figures.theme import BAD, NEUTRAL, series_colour
+from explorer.figures.window import Index
+
+MOST_COLUMNS_SIDE_BY_SIDE = 16
+CELL_WIDTH = 0.07  # Of the figure, at most.
+PANEL_GAP = 0.11
+FULL_HEIGHT = 380
+SKIPPED = Cell(NEUTRAL, "…", "not shown")
+
+Line = list[Cell | None]
+
+
+def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = None) -> go.Figure:
+    """Return both grids. Each cell is labelled with the flat input index that it holds."""
+    cutting, pieces = excerpt.cutting, excerpt.pieces
+    source = None
+    if picked and cutting.holds(*picked):
+        source = follow(cutting, tiling, cutting.positions(picked[0])[picked[1]]).received
+    inputs: list[Line] = []
+    outputs: list[Line] = []
+    for piece in pieces:
+        outputs += [[None] * len(excerpt.across)] if outputs else []
+        for along in piece.coordinates:
+            pairs = [
+                (SKIPPED, SKIPPED)
+                if along is None
+                else _cells(cutting, tiling, excerpt.index(along, across), picked, source)
+                for across in excerpt.across
+            ]
+            inputs.append([given for given, _ in pairs])
+            outputs.append([written for _, written in pairs])
+
+    along_labels = ["" if along is None else along for piece in pieces for along in piece.coordinates]
+    input_title = f"Input {listed(cutting.shape)}{', flattened' if cutting.flattens else ''}"
+    panels = [
+        _panel(excerpt, "input", input_title, inputs, along_labels, "" if cutting.flattens else f"dim {cutting.axis}"),
+        _panel(excerpt, "slices", "Slices, as the kernel writes them", outputs, [], ""),
+    ]
+    has_wrong = any(cell and cell.colour == BAD for line in outputs for cell in line)
+    domains, height = _arrangement(panels)
+    legend = {"not NumPy's element: what it gets ≠ what it should; ? is undefined": BAD} if has_wrong else None
+    figure = grid_figure(panels, legend, domains=domains, height=height + 24 * has_wrong)
+    return figure.update_layout({"xaxis2" if excerpt.cuts_columns else "yaxis2": _slice_ticks(cutting, pieces)})
+
+
+def _cells(
+    cutting: Cutting, tiling: Tiling, index: Index, picked: Element | None, source: int | None
+) -> tuple[Cell, Cell]:
+    """Return the cell of an input element, and that of the place where NumPy puts it."""
+    dim = cutting.cut_dim
+    number = cutting.slice_holding(index[dim])
+    in_slice = (*index[:dim], index[dim] - cutting.coordinates(number).start, *index[dim + 1 :])
+    flat = int(np.ravel_multi_index(index, cutting.cut_shape))
+    local = int(np.ravel_multi_index(in_slice, cutting.slice_shape(number)))
+    journey = follow(cutting, tiling, cutting.positions(number)[local])
+    colour, pick, is_picked = series_colour(number), element_pick(number, local), picked == (number, local)
+    given = Cell(
+        colour, str(flat), f"input {listed(index)}, element {flat}\nbelongs in slice {number}", pick, flat == source
+    )
+    place = f"slice {number} {listed(in_slice)}, index {local}"
+    if journey.received == flat:
+        return given, Cell(colour, str(flat), f"{place}\nholds element {flat}", pick, is_picked)
+    got = "?" if journey.mishap else journey.received
+    hover = f"{place}\n{journey.mishap or f'holds element {got}'}\nNumPy has element {flat}"
+    return given, Cell(BAD, f"{got}\n≠ {flat}", hover, pick, is_picked)
+
+
+def _panel(excerpt: Excerpt, name: str, title: str, lines: list[Line], along: Sequence[object], axis: str) -> Panel:
+    """`lines` has one list of cells for each place along the cut."""
+    across, other = ((), "") if excerpt.other_dim is None else (excerpt.across, f"dim {excerpt.other_dim}")
+    if excerpt.cuts_columns:
+        return Panel(name, title, list(zip(*lines, strict=True)), across, along, other, axis)
+    return Panel(name, title, lines, along, across, axis, other)
+
+
+def _arrangement(panels: list[Panel]) -> tuple[list[Domain], int]:
+    (input_columns, input_rows), (columns, rows) = ((len(each.cells[0]), len(each.cells)) for each in panels)
+    if input_columns + columns > MOST_COLUMNS_SIDE_BY_SIDE:
+        width, height = min(CELL_WIDTH, 1 / columns), min(FULL_HEIGHT, 150 + 90 * rows)
+        part = (1 - 68 / (height - 70)) / 2
+        return [((0, min(1, input_columns * width)), (1 - part, 1)), ((0, min(1, columns * width)), (0, part))], height
+    width = min(CELL_WIDTH, (1 - PANEL_GAP) / (input_columns + columns))
+    left = max(input_columns * width + PANEL_GAP, 0.25)
+    beside = ((left, min(1, left + columns * width)), (0.0, 1.0))
+    return [((0, input_columns * width), (1 - input_rows / rows, 1)), beside], min(FULL_HEIGHT, 80 + 58 * rows)
+
+
+def _slice_ticks(cutting: Cutting, pieces: list[Piece]) -> dict[str, Any]:
+    centres, names, place = [], [], 0
+    for piece in pieces:
+        shape, count = listed(cutting.slice_shape(piece.number)), len(piece.coordinates)
+        centres.append(place + (count - 1) / 2)
+        names.append(f"slice {piece.number}" + (f"<br>{shape}" if len(shape) <= 7 * (count + 1) else ""))
+        place += count + 1
+    return {"tickvals": centres, "ticktext": names, "tickfont": {"size": 12}}

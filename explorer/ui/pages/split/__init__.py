@@ -1,0 +1,7 @@
+"""The Split page."""
+
+from explorer.ui.page import Page
+from explorer.ui.pages.split.form import show_form
+from explorer.ui.pages.split.pictures import pictures
+
+PAGE = Page("split_columns", show_form, pictures)

@@ -1,0 +1,55 @@
+"""The fields of a split."""
+
+import re
+from collections.abc import Sequence
+
+import streamlit as st
+
+from explorer.core.dtypes import COMMON_DTYPES
+from explorer.core.errors import CaseError
+from explorer.core.split.case import PRESETS
+from explorer.core.words import shortened
+from explorer.ui.fields import Parser, choice_field, integer, integers, list_of, text_field
+from explorer.ui.platform_fields import figure_fields, preset_field
+from explorer.ui.workspace import Workspace
+
+
+def show_form(workspace: Workspace) -> None:
+    left, right = st.columns([5, 2], gap="xsmall")
+    with left:
+        text_field(workspace, "shape", "Shape", integers, placeholder="1, 8, 192")
+    with right:
+        tip = "Any negative axis flattens the input first."
+        text_field(workspace, "axis", "Axis", integer, placeholder="0", tip=tip)
+    left, right = st.columns([4, 3], gap="xsmall")
+    with left:
+        tip = "Where each slice after the first starts, as in numpy.split. Typing here clears Sections."
+        text_field(workspace, "indices", "Cut points", integers, tip=tip, along={"sections": None})
+    with right:
+        tip = "A number of equal slices. Typing here clears Cut points."
+        text_field(workspace, "sections", "or Sections", integer, tip=tip, along={"indices": None})
+    left, right = st.columns([4, 5], gap="xsmall")
+    with left:
+        choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES, "float32")
+    with right:
+        preset_field(workspace, PRESETS, "`teaching` is an invented platform, small enough to draw.")
+    with st.expander("Platform figures", expanded=not isinstance(workspace.case.platform, str)):
+        figure_fields(workspace, PRESETS, {"cores": "Cores", "ub_bytes": "UB, bytes"})
+
+
+def records_field(workspace: Workspace, path: str, label: str, keys: Sequence[str], placeholder: str) -> None:
+    """Show a list of objects as text, with colons between the values of each: `2:4, 0:9`. The first two are needed."""
+    if path not in workspace.typed and (records := workspace.value(path)):
+        written = (":".join(str(record[key]) for key in keys if key in record) for record in records)
+        workspace.typed[path] = ", ".join(written)
+    text_field(workspace, path, label, _records(keys), placeholder=placeholder)
+
+
+def _records(keys: Sequence[str]) -> Parser:
+    def record(text: str) -> dict[str, int]:
+        values = text.split(":")
+        if not 2 <= len(values) <= len(keys):
+            raise CaseError("", f"write {shortened(text)!r} as {keys[0]}:{keys[1]}")
+        return dict(zip(keys, map(integer, values), strict=False))
+
+    return lambda text: list_of(record)(re.sub("\uff1a", ":", text))
