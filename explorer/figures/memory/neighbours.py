@@ -1,0 +1,108 @@
+"""A model graph, or a constrained node among its producers and consumers, for the shared graph drawing."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
+
+from explorer.core.memory.case import UNKNOWN_OP, Port
+from explorer.core.memory.decision import LayoutKey, MemoryDecision
+from explorer.core.memory.explain import displacement
+from explorer.core.memory.wiring import Wiring
+from explorer.core.words import counted, listed
+from explorer.figures.memory.lanes import Blame, Lane
+from explorer.figures.memory.standing import Standing, State
+from explorer.figures.network.model import Edge, Group, Network, Node
+from explorer.figures.theme import ALARM, BAD, DATA, FAINT, GOOD, NEUTRAL, PADDING
+
+# Of one tensor's readers, and of one node's other ports, how many stand beside the node.
+NEIGHBOURS = 4
+
+FAILING = Group("fails its check", BAD, "✖")
+PASSING = Group("passes its check", GOOD, "✔")
+UNCHECKED = Group("constrained, not checked", DATA, "?")
+SECOND_READER = Group("also reads a misplaced tensor", PADDING, "!")
+PLAIN = Group("other node", NEUTRAL)
+LEFT_OUT = Group("not drawn", FAINT)
+_GROUPS = (FAILING, PASSING, UNCHECKED, SECOND_READER, PLAIN, LEFT_OUT)
+_STATE_GROUPS = {State.FAILS: FAILING, State.PASSES: PASSING}
+
+
+def whole_network(decision: MemoryDecision, standings: Mapping[LayoutKey, Standing]) -> Network:
+    return _network(decision, standings, range(len(decision.wiring.nodes)), set(decision.moves))
+
+
+def neighbourhood(
+    decision: MemoryDecision, standings: Mapping[LayoutKey, Standing], node: int, lanes: Iterable[Lane]
+) -> Network:
+    """Return the node, the producers and readers of the lanes' tensors, and a few neighbours on its other side."""
+    wiring, lanes = decision.wiring, list(lanes)
+    tensors = [lane.row.tensor for lane in lanes if lane.row.tensor]
+    shown = {node, *(lane.layout.node for lane in lanes), *(tensor.node for tensor in tensors)}
+    for tensor in tensors:
+        limit = 3 * NEIGHBOURS if tensor in decision.moves else NEIGHBOURS
+        shown.update(port.node for port in wiring.consumers(tensor)[:limit])
+    if not any(lane.layout.constraint.on_inputs for lane in lanes):
+        shown.update(port.node for port in islice(filter(None, wiring.sources[node]), NEIGHBOURS))
+    if all(lane.layout.constraint.on_inputs for lane in lanes):
+        readers = (port.node for output in wiring.outputs(node) for port in wiring.consumers(output))
+        shown.update(islice(readers, NEIGHBOURS))
+    guilty = {lane.row.tensor for lane in lanes if lane.blame is Blame.GUILTY and lane.row.tensor}
+    network = _network(decision, standings, sorted(shown), guilty)
+    stubs = list(_left_out(wiring, node, shown, tensors))
+    return Network(
+        (*network.nodes, *(box for box, _ in stubs)), (*network.edges, *(edge for _, edge in stubs)), _GROUPS
+    )
+
+
+def _network(
+    decision: MemoryDecision, standings: Mapping[LayoutKey, Standing], shown: Collection[int], guilty: set[Port]
+) -> Network:
+    wiring, inside = decision.wiring, set(shown)
+    groups = {port.node: SECOND_READER for tensor in decision.moves for port in wiring.consumers(tensor)}
+    for (node, _), standing in reversed(list(standings.items())):
+        if standing.state is State.FAILS or groups.get(node) is not SECOND_READER:
+            groups[node] = _STATE_GROUPS.get(standing.state, UNCHECKED)
+    groups |= {failure.node: FAILING for failure in decision.failures}
+    marked = {tensor.node for tensor in guilty}
+    nodes = [_box(decision, node, groups.get(node, PLAIN), is_marked=node in marked) for node in shown]
+    edges = [
+        Edge(
+            wiring.nodes[source.node].name,
+            wiring.nodes[node].name,
+            source.number,
+            str(number) if len(wiring.sources[node]) > 1 else "",
+            ALARM if source in guilty else None,
+        )
+        for node in shown
+        for number, source in enumerate(wiring.sources[node])
+        if source and source.node in inside
+    ]
+    return Network(tuple(nodes), tuple(edges), _GROUPS)
+
+
+def _box(decision: MemoryDecision, position: int, group: Group, *, is_marked: bool) -> Node:
+    node, labels = decision.wiring.nodes[position], []
+    for number, tensor in enumerate(node.outputs):
+        if move := decision.moves.get(Port(position, number)):
+            labels.append(displacement(move.error))
+        else:
+            labels.append(
+                f"{tensor.dtype} {listed(tensor.shape)}" if tensor.offset is None else f"at {tensor.offset:,}"
+            )
+    hover = [f"{tensor.dtype} {listed(tensor.shape)}, size {tensor.size:,}" for tensor in node.outputs[:NEIGHBOURS]]
+    hover += [each.title for each in decision.wiring.constraints.get(position, ())]
+    op = "op not logged" if node.op == UNKNOWN_OP else node.op
+    return Node(node.name, op, node.name, group, tuple(labels), tuple(hover), ALARM if is_marked else None)
+
+
+def _left_out(wiring: Wiring, node: int, shown: set[int], tensors: Iterable[Port]) -> Iterator[tuple[Node, Edge]]:
+    """Yield a box for the node's inputs, and for each tensor's readers, that are not drawn."""
+    name = wiring.nodes[node].name
+    if inputs := sum(source is not None and source.node not in shown for source in wiring.sources[node]):
+        yield Node("\n", "from", counted(inputs, "more input"), LEFT_OUT), Edge("\n", name)
+    for tensor in dict.fromkeys(tensors):
+        if readers := len({port.node for port in wiring.consumers(tensor)} - shown):
+            key = f"\n{tensor.node} {tensor.number}"
+            yield (
+                Node(key, "to", counted(readers, "more consumer"), LEFT_OUT),
+                Edge(wiring.nodes[tensor.node].name, key, tensor.number),
+            )

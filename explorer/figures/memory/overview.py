@@ -1,0 +1,47 @@
+"""The strip above an address map that shows only some of its lanes."""
+
+from collections.abc import Sequence
+
+from explorer.figures.memory.bars import Bar, Trace, bar_trace
+from explorer.figures.memory.lanes import Blame, Lane
+from explorer.figures.theme import ALARM, DATA, TEXT
+
+MAX_CELLS = 125
+
+
+def overview_traces(lanes: Sequence[Lane], shown: range) -> list[Trace]:
+    """Return a cell for every few lanes, and a frame around those shown. A click on a cell goes to its first fault."""
+    step = -(-len(lanes) // MAX_CELLS)
+    cells = [range(start, min(start + step, len(lanes))) for start in range(0, len(lanes), step)]
+    faults = [next((number for number in cell if lanes[number].blame is Blame.GUILTY), None) for cell in cells]
+    targets = [cell.start if fault is None else fault for cell, fault in zip(cells, faults, strict=True)]
+    on_strip = {"xaxis": "x3", "yaxis": "y3", "showlegend": False}
+    crosses = [(cell.start + cell.stop) / 2 for cell, fault in zip(cells, faults, strict=True) if fault is not None]
+    return [
+        bar_trace(
+            "overview",
+            [Bar(0, cell.start, cell.stop) for cell in cells],
+            {"color": [DATA if fault is None else ALARM for fault in faults], "line": {"width": 0}},
+            height=0.7,
+            customdata=targets,
+            hovertext=[f"go to {lanes[target].role}: {lanes[target].note or 'in place'}" for target in targets],
+            hoverinfo="text",
+            **on_strip,
+        ),
+        bar_trace(
+            "shown",
+            [Bar(0, shown.start, shown.stop)],
+            {"color": "rgba(0,0,0,0)", "line": {"color": TEXT, "width": 2}},
+            height=1,
+            **on_strip,
+        ),
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": crosses,
+            "y": [0.95] * len(crosses),
+            "marker": {"symbol": "x", "size": 8, "color": ALARM},
+            "hoverinfo": "skip",
+            **on_strip,
+        },
+    ]

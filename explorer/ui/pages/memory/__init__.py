@@ -1,0 +1,7 @@
+"""The Memory page."""
+
+from explorer.ui.page import Page
+from explorer.ui.pages.memory.form import show_form
+from explorer.ui.pages.memory.pictures import picture_tabs
+
+PAGE = Page("misplaced_gradient", show_form, picture_tabs)

@@ -1,0 +1,109 @@
+"""What the user is looking at: a node, one of its layouts, and a tensor. The form and every picture share it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from explorer.core.memory.case import Port
+from explorer.core.memory.decision import LayoutKey, MemoryDecision
+from explorer.core.memory.values import Constraint, Layout
+from explorer.figures.memory.address_map import lanes_around
+from explorer.figures.memory.lanes import Lane, Lanes, lanes_of
+from explorer.figures.memory.standing import Standing, standings
+from explorer.ui.network_chart import Cursor
+from explorer.ui.workspace import Workspace
+
+
+@dataclass(slots=True)
+class _Marks:
+    """What outlasts a rerun. `cursor` is the choice in the neighbourhood, and `whole` that in the whole graph."""
+
+    node: int | None = None
+    constraint: Constraint | None = None
+    lane: int | None = None
+    shown: range = range(0)
+    cursor: Cursor = field(default_factory=Cursor)
+    whole: Cursor = field(default_factory=Cursor)
+
+
+class Focus:
+    """The marks, brought in line with the present case and with the last click in a graph."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.decision: MemoryDecision = workspace.pictured.decision
+        self.wiring = self.decision.wiring
+        self.standings: Mapping[LayoutKey, Standing] = workspace.cached("standings", lambda: standings(self.decision))
+        self.marks: _Marks = workspace.marks.setdefault("focus", _Marks())
+        marks = self.marks
+        if not self.wiring.nodes:
+            marks.node = None
+        elif marks.node is None or marks.node >= len(self.wiring.nodes):
+            failing = self.decision.failures[0].node if self.decision.failures else 0
+            self.choose_node(*next(iter(self.standings), (failing, None)))
+        elif (clicked := self.wiring.positions.get(marks.whole.chosen or "", marks.node)) != marks.node:
+            self.choose_node(clicked, None, moves_whole=False)
+        else:
+            self._follow_cursor()
+
+    @property
+    def layout(self) -> Layout | None:
+        node = self.marks.node
+        if node is None or not (constraints := self.wiring.constraints.get(node)):
+            return None
+        return self.decision.layouts[
+            node, self.marks.constraint if self.marks.constraint in constraints else constraints[0]
+        ]
+
+    @property
+    def unfolded(self) -> Lanes:
+        if (layout := self.layout) is None:
+            return Lanes((), ())
+        return self._workspace.cached(f"lanes {layout.key}", lambda: lanes_of(self.decision, self.standings, layout))
+
+    @property
+    def lane(self) -> Lane | None:
+        return None if self.marks.lane is None else self.unfolded.lanes[self.marks.lane]
+
+    def lit_lanes(self) -> list[int]:
+        """Return the lanes of the tensor that is chosen in the graph, or else those that the chosen node reads."""
+        cursor, lanes = self.marks.cursor, self.unfolded.lanes
+        if (node := self.wiring.positions.get(cursor.chosen or "")) is None:
+            return []
+        own = [number for number, lane in enumerate(lanes) if lane.row.tensor == Port(node, cursor.output)]
+        touched = {*self.wiring.outputs(node), *filter(None, self.wiring.sources[node])}
+        return own or [number for number, lane in enumerate(lanes) if lane.row.tensor in touched]
+
+    def choose_node(self, node: int, constraint: Constraint | None, *, moves_whole: bool = True) -> None:
+        marks, name = self.marks, self.wiring.nodes[node].name
+        marks.node, marks.constraint, marks.shown = node, constraint, range(0)
+        if moves_whole:
+            marks.whole.go_to([name])
+        culprit, lanes = self.unfolded.culprit, self.unfolded.lanes
+        first_row = next((number for number, lane in enumerate(lanes) if lane.index is not None), None)
+        self.choose_lane(first_row if culprit is None else culprit)
+
+    def choose_lane(self, number: int | None) -> None:
+        marks = self.marks
+        self._set_lane(number)
+        tensor = self.lane and self.lane.row.tensor
+        nodes = [*([tensor.node] if tensor else []), marks.node or 0]
+        marks.cursor.go_to([self.wiring.nodes[node].name for node in nodes])
+        marks.cursor.chosen, marks.cursor.output = (marks.cursor.chosen, tensor.number) if tensor else (None, 0)
+
+    def _set_lane(self, number: int | None) -> None:
+        marks, count = self.marks, len(self.unfolded.lanes)
+        if number != marks.lane:
+            # What could not be read was typed for another tensor.
+            self._workspace.unreadable.clear()
+            self._workspace.typed.clear()
+        marks.lane = number
+        wanted = lanes_around(count, number)
+        if number not in marks.shown or len(marks.shown) != len(wanted) or marks.shown.stop > count:
+            marks.shown = wanted
+
+    def _follow_cursor(self) -> None:
+        marks, count, lit = self.marks, len(self.unfolded.lanes), self.lit_lanes()
+        if lit and marks.lane not in lit:
+            self._set_lane(lit[0])
+        else:
+            self._set_lane(min(marks.lane or 0, count - 1) if count else None)

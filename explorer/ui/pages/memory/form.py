@@ -1,0 +1,186 @@
+"""The Memory page's sidebar: the node, one of its tensors, and its flags."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from explorer.core.errors import CaseError
+from explorer.core.memory.case import FUSION_STRIDES, SLICE_DIM, MemoryCase, Port
+from explorer.core.memory.edits import (
+    with_attribute,
+    with_input_added,
+    with_input_removed,
+    with_list_entry,
+    with_tensor,
+)
+from explorer.core.memory.values import Constraint, Mode, StrideSource
+from explorer.core.words import listed, shortened
+from explorer.figures.memory.lanes import Blame, Lane
+from explorer.ui.fields import TYPING_PAUSE, Parser, integer, integers, set_widget, show_field_errors
+from explorer.ui.pages.memory.focus import Focus
+from explorer.ui.text import show_caption
+from explorer.ui.workspace import Workspace
+
+MAX_OPTIONS = 2000
+_FLAG_LABELS = {
+    Constraint.CONTINUOUS_INPUT: "Continuous inputs",
+    Constraint.CONTINUOUS_OUTPUT: "Continuous outputs",
+    Constraint.CONCAT: "Phony concat",
+    Constraint.SPLIT: "Phony split",
+}
+
+
+def show_form(workspace: Workspace) -> None:
+    focus = Focus(workspace)
+    if (node := focus.marks.node) is None:
+        return
+    _layout_choice(focus, node)
+    if lane := focus.lane:
+        _lane_choice(focus)
+        if lane.row.tensor:
+            _tensor_fields(workspace, lane, lane.row.tensor)
+    _input_buttons(workspace, focus, node)
+    with st.expander("Flags of the node", expanded=focus.layout is None):
+        _flag_fields(workspace, node)
+
+
+def _layout_choice(focus: Focus, node: int) -> None:
+    keys, layout = list(focus.standings)[:MAX_OPTIONS], focus.layout
+    if layout and layout.key not in keys:
+        keys.append(layout.key)
+    labels = []
+    for position, (each, constraint) in enumerate(keys, start=1):
+        symbol, name = focus.standings[each, constraint].state.symbol, shortened(focus.wiring.nodes[each].name, 80)
+        labels.append(f"{position}. {symbol} {name} ({constraint.side}s)")
+    chosen = keys.index(layout.key) if layout else None
+    if labels:
+        _choice("Constrained node", labels, chosen, lambda position: focus.choose_node(*keys[position]))
+    if layout is None:
+        show_caption(f"Editing {shortened(focus.wiring.nodes[node].name)}, which has no constraint.")
+
+
+def _lane_choice(focus: Focus) -> None:
+    lanes, chosen = focus.unfolded.lanes, focus.marks.lane or 0
+    first = chosen - chosen % MAX_OPTIONS
+    labels = []
+    for lane in lanes[first : first + MAX_OPTIONS]:
+        name = shortened(focus.wiring.name(lane.row.tensor), 80) if lane.row.tensor else "none"
+        owner = "" if lane.layout is focus.layout else f" of {shortened(focus.wiring.nodes[lane.layout.node].name, 80)}"
+        labels.append(f"{'✖ ' * (lane.blame is Blame.GUILTY)}{name} ({lane.role}{owner})")
+    _choice("Tensor", labels, chosen - first, lambda position: focus.choose_lane(first + position))
+
+
+def _choice(label: str, options: list[str], chosen: int | None, choose: Callable[[int], None]) -> None:
+    """The options are the labels themselves, so that the box follows when an edit changes one."""
+    key = f"memory-choice-{label}"
+    set_widget(key, None if chosen is None else options[chosen])
+
+    def commit() -> None:
+        if st.session_state[key] is not None:
+            choose(options.index(st.session_state[key]))
+
+    st.selectbox(label, options, key=key, placeholder="Search by name", on_change=commit)
+
+
+def _tensor_fields(workspace: Workspace, lane: Lane, port: Port) -> None:
+    node = workspace.case.nodes[port.node]
+    tensor = node.outputs[port.number]
+
+    def tensor_field(name: str, parse: Parser, tip: str) -> None:
+        def edit(case: MemoryCase, value: object) -> MemoryCase:
+            return with_tensor(case, port, **{name: value})
+
+        _field(workspace, name.capitalize(), getattr(tensor, name), parse, edit, tip)
+
+    left, right = st.columns(2, gap="xsmall")
+    with left:
+        tensor_field("offset", _byte_count, "Where the tensor starts, in bytes. A sum such as 1048576 + 512 works too.")
+    with right:
+        tensor_field("size", _byte_count, "The size that GE recorded: usually the data, rounded up to 32, plus 32.")
+    tensor_field("shape", integers, f"Of {tensor.dtype} elements. It sets the stride in a concat or split.")
+    if lane.index is not None and lane.layout.mode is Mode.OFFSET_LIST:
+
+        def set_entry(case: MemoryCase, entry: int | None) -> MemoryCase:
+            return with_list_entry(case, port, lane.layout.constraint, entry or 0)
+
+        _field(workspace, "List entry", lane.row.entry, _byte_count, set_entry, "Its distance from the base, in bytes.")
+    if lane.row.stride_source is StrideSource.FUSION:
+
+        def set_strides(case: MemoryCase, strides: object) -> MemoryCase:
+            return with_attribute(case, port.node, FUSION_STRIDES, strides)
+
+        tip = f"`{FUSION_STRIDES}` of the producer: a stride for each of its outputs."
+        _field(workspace, "Fusion strides", node.attrs[FUSION_STRIDES], integers, set_strides, tip)
+
+
+def _byte_count(text: str) -> int:
+    """Take a number as the page prints it, too."""
+    return integer(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
+
+
+def _field(
+    workspace: Workspace,
+    label: str,
+    value: object,
+    parse: Parser,
+    edit: Callable[[MemoryCase, Any], MemoryCase],
+    tip: str,
+) -> None:
+    """Show a text field for a value deep in the graph, which no dotted path of the draft can name."""
+    key = f"memory-field-{label}"
+
+    def commit() -> None:
+        text = st.session_state[key]
+        try:
+            workspace.apply(edit(workspace.case, parse(text) if text.strip() else None))
+        except CaseError as error:
+            workspace.unreadable[label] = CaseError(label, error.message)
+        workspace.typed[label] = text
+
+    text = listed(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
+    set_widget(key, workspace.typed.get(label, text))
+    st.text_input(label, key=key, on_change=commit, help=tip, live=TYPING_PAUSE)
+    show_field_errors(workspace, label)
+
+
+def _input_buttons(workspace: Workspace, focus: Focus, node: int) -> None:
+    lane = focus.lane
+    owner = lane.layout.node if lane else node
+    number = lane.index if lane and lane.layout.constraint.on_inputs else None
+    if number is None and (inputs := len(focus.wiring.sources[owner])):
+        number = inputs - 1
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button(
+            "Add input",
+            width="stretch",
+            help="A new tensor like the last input, right after it.",
+            on_click=lambda: workspace.apply(with_input_added(workspace.case, owner)),
+        )
+        st.button(
+            "Remove input" if number is None else f"Remove input {number}",
+            key="memory-remove-input",
+            width="stretch",
+            disabled=number is None,
+            on_click=lambda: workspace.apply(with_input_removed(workspace.case, owner, number or 0)),
+        )
+
+
+def _flag_fields(workspace: Workspace, node: int) -> None:
+    attrs = workspace.case.nodes[node].attrs
+
+    def set_flag(flag: str, key: str) -> None:
+        workspace.apply(with_attribute(workspace.case, node, flag, st.session_state[key] or None))
+
+    for constraint, label in _FLAG_LABELS.items():
+        key = f"memory-flag-{constraint.flag}"
+        set_widget(key, bool(attrs.get(constraint.flag)))
+        st.checkbox(label, key=key, help=f"`{constraint.flag}`", on_change=partial(set_flag, constraint.flag, key))
+
+    def set_slice_dim(case: MemoryCase, dim: int | None) -> MemoryCase:
+        return with_attribute(case, node, SLICE_DIM, dim)
+
+    tip = f"`{SLICE_DIM}`: the dimension on which a concat joins or a split cuts. It is 0 if empty."
+    _field(workspace, "Slice dimension", attrs.get(SLICE_DIM), integer, set_slice_dim, tip)

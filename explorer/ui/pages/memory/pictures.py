@@ -1,0 +1,122 @@
+"""The Memory page's picture tabs."""
+
+import streamlit as st
+
+from explorer.core.memory.decision import MemoryReport
+from explorer.core.memory.explain import displacement, row_sum, short_name, stride_origin
+from explorer.core.memory.values import Mode
+from explorer.figures.memory.address_map import address_map_figure
+from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
+from explorer.figures.memory.lanes import Lane
+from explorer.figures.memory.neighbours import neighbourhood, whole_network
+from explorer.ui.chart import Pick, show_chart
+from explorer.ui.network_chart import show_network
+from explorer.ui.page import Part
+from explorer.ui.pages.memory.focus import Focus
+from explorer.ui.pages.memory.tables import show_layout_list, show_sums
+from explorer.ui.text import show_caption, show_formula
+from explorer.ui.workspace import Workspace
+
+MAX_LOG_LINES = 1000
+NEIGHBOURHOOD_PIXELS = 330
+
+
+def picture_tabs(report: MemoryReport) -> dict[str, Part]:
+    decision = report.decision
+    tabs: dict[str, Part] = {}
+    if decision.layouts:
+        tabs |= {"Address map": _show_map_and_neighbours, "Sums": show_sums}
+    if any(interleaving_of(decision.wiring, layout) for layout in decision.layouts.values()):
+        tabs["Interleaving"] = _show_interleaving
+    if len(decision.layouts) > 1:
+        tabs["Constrained nodes"] = _show_list
+    tabs["Whole graph"] = _show_whole_graph
+    return tabs | ({"GE's log": _show_log} if decision.layouts else {})
+
+
+def _show_map_and_neighbours(workspace: Workspace) -> None:
+    focus = Focus(workspace)
+    _show_map(focus)
+    marks = focus.marks
+    lanes = focus.unfolded.lanes[marks.shown.start : marks.shown.stop]
+    network = neighbourhood(focus.decision, focus.standings, marks.node or 0, lanes)
+    show_network(network, marks.cursor, "neighbours", (marks.node, marks.shown), height=NEIGHBOURHOOD_PIXELS)
+
+
+def _show_map(focus: Focus) -> None:
+    if focus.layout is None:
+        show_caption("This node has no constraint. Set one of its flags, or choose a constrained node.")
+        return
+
+    def pick(point: Pick) -> None:
+        if point.data is not None:
+            focus.choose_lane(int(point.data))
+
+    shown, count = focus.marks.shown, len(focus.unfolded.lanes)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        window = f" These are {len(shown)} of {count:,}: click the strip to move." if len(shown) < count else ""
+        runs = " Only the first run of each part is drawn." if interleaving_of(focus.wiring, focus.layout) else ""
+        show_caption(f"A lane for each tensor.{window}{runs} Click a lane or a node to see its sum and edit it.")
+        is_true_scale = st.toggle("True scale", key="memory-true-scale")
+    figure = address_map_figure(focus.wiring, focus.unfolded, shown, focus.lit_lanes(), is_true_scale=is_true_scale)
+    show_chart(figure, "addresses", pick)
+    if focus.lane:
+        show_formula(_lane_sum(focus, focus.lane))
+
+
+def _lane_sum(focus: Focus, lane: Lane) -> str:
+    row, wiring = lane.row, focus.wiring
+    if row.tensor is None:
+        return f"{lane.role}: {lane.note}"
+    name = f"{lane.role}, {short_name(wiring, row.tensor)}"
+    if row.offset is None:
+        return f"{name}: no offset"
+    if lane.index is None:
+        return f"{name}: offset {row.offset:,} + recorded size {row.size:,} = end {row.offset + (row.size or 0):,}"
+    outcome = f", {displacement(row.error)}" if row.error else ""
+    label, step = ("entry", row.entry) if lane.layout.mode is Mode.OFFSET_LIST else ("stride", row.stride)
+    origin = "" if step is None else f"\nits {label} {step:,} is {stride_origin(wiring, lane.layout, row)}"
+    return f"{name}: {row_sum(lane.layout, lane.index)}; it is at {row.offset:,}{outcome}{origin}"
+
+
+def _show_interleaving(workspace: Workspace) -> None:
+    focus = Focus(workspace)
+    interleaving = focus.layout and interleaving_of(focus.wiring, focus.layout)
+    if not interleaving:
+        show_caption("Each tensor of this node is one run of bytes. Choose a concat or split on an inner dimension.")
+        return
+    show_caption(interleaving.caption)
+    show_chart(interleaving_figure(interleaving), "interleaving")
+
+
+def _show_list(workspace: Workspace) -> None:
+    focus = Focus(workspace)
+    show_layout_list(workspace, focus)
+    _show_map(focus)
+
+
+def _show_whole_graph(workspace: Workspace) -> None:
+    focus = Focus(workspace)
+    start = "Constrained nodes are coloured." if focus.standings else "No node here has a constraint to check."
+    if workspace.pictured.case.logged and not focus.standings:
+        start = "The log names this node, and has no table for it."
+    show_caption(f"{start} Click a node to edit it. Drag to pan, and scroll to zoom.")
+    network = workspace.cached("network", lambda: whole_network(focus.decision, focus.standings))
+    show_network(network, focus.marks.whole, "graph", len(network.nodes))
+
+
+def _show_log(workspace: Workspace) -> None:
+    decision = workspace.pictured.decision
+    if decision.log:
+        rest = len(decision.log) - MAX_LOG_LINES
+        show_caption(
+            "What GE prints for the first failure, where it stops, less the prefix of each line."
+            + (f" The report under Share has {rest:,} more lines." if rest > 0 else "")
+        )
+        st.code("\n".join(decision.log[:MAX_LOG_LINES]), language=None, wrap_lines=True)
+    elif not decision.is_reproduced:
+        show_caption("The log has too little after its headline for the messages to be printed again.")
+    elif decision.failures:
+        show_caption("For this failure GE prints no headline and no table: only assertion lines that name the node.")
+    else:
+        show_caption("No check fails, so GE prints no error.")
