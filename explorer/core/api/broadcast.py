@@ -9,17 +9,18 @@ from explorer.core.api.case import BroadcastCase
 from explorer.core.api.findings import ApiFinding, RefusedError, amount
 from explorer.core.api.tile import C_TYPES, Tile, aligned
 from explorer.core.report import Trace, Verdict
-from explorer.core.symbolic import Expr, product, total
+from explorer.core.symbolic import Expr, Truth, is_equal, product, total
+from explorer.core.view.view import View
 from explorer.core.words import counted, listed
 
 MAX_SHAPED_RANK = 9
 MAX_GROUPS = 4
 
 IS_SCALAR = "Is the source one value?"
-RANK_FITS = "Do the ranks agree and fit?"
+RANK_REFUSED = f"Do the ranks differ, or on Ascend 950 pass {MAX_SHAPED_RANK}?"
 IS_NEW_GENERATOR = "Is the chip an Ascend 950?"
-GROUPS_FIT = "Are there 1 to 4 groups?"
-ANY_STRETCHED = "Is a group stretched?"
+GROUPS_REFUSED = f"Do the axes form no group, or more than {MAX_GROUPS}?"
+NONE_STRETCHED = "Is no group stretched?"
 TWO_STRETCHED = "Are two groups stretched?"
 
 
@@ -69,8 +70,8 @@ def plan_broadcast(case: BroadcastCase, trace: Trace) -> BroadcastPlan:
         needs_buffer = not is_new and case.dtype in ("int64", "uint64")
         call = Call("Duplicate", inputs=(Operand("src", False),), tmp_buffer=needs_buffer, count=_span(case, tile))
         return BroadcastPlan(Branch.SCALAR, call)
-    rank_fits = len(src_sizes) == tile.rank and not (is_new and tile.rank > MAX_SHAPED_RANK)
-    if not trace.check(RANK_FITS, rank_fits, source_rank=len(src_sizes), result_rank=tile.rank):
+    is_refused = len(src_sizes) != tile.rank or (is_new and tile.rank > MAX_SHAPED_RANK)
+    if trace.check(RANK_REFUSED, is_refused, source_rank=len(src_sizes), result_rank=tile.rank):
         reason = f"BroadcastExtend takes at most {MAX_SHAPED_RANK} axes, and this tile has {tile.rank}."
         if len(src_sizes) != tile.rank:
             ranks = f"The source has {counted(len(src_sizes), 'axis', 'axes')} and the result {tile.rank}"
@@ -80,11 +81,11 @@ def plan_broadcast(case: BroadcastCase, trace: Trace) -> BroadcastPlan:
         return _shaped(case, tile)
 
     groups = axis_runs(case)
-    if not trace.check(GROUPS_FIT, 1 <= len(groups) <= MAX_GROUPS, groups=len(groups)):
+    if trace.check(GROUPS_REFUSED, not 1 <= len(groups) <= MAX_GROUPS, groups=len(groups)):
         found = f"Stretched and unstretched axes alternate in {len(groups)} groups" if groups else "All strides are 0"
         raise RefusedError(ApiFinding.GROUPS, f"{found}, but the older generator handles 1 to {MAX_GROUPS} groups.")
     stretched = sum(group.broadcast for group in groups)
-    if not trace.check(ANY_STRETCHED, stretched > 0, stretched_groups=stretched):
+    if trace.check(NONE_STRETCHED, stretched == 0, stretched_groups=stretched):
         return BroadcastPlan(Branch.COPY, Call("DataCopy", count=aligned(_span(case, tile), case.dtype)), groups)
     has_two = trace.check(TWO_STRETCHED, stretched == 2, stretched_groups=stretched)
     return _grouped(case, tile, groups, Branch.TWO_GROUPS if has_two else Branch.ONE_GROUP)
@@ -108,8 +109,8 @@ def broadcast_verdict(case: BroadcastCase, plan: BroadcastPlan) -> Verdict:
     along = case.tile.named([axis for axis, is_stretched in enumerate(stretched_axes(case)) if is_stretched])
     reason = f"The source is repeated along {along}." if along else "No axis is stretched."
     if plan.groups:
-        reason += f" The older generator merges the axes into {counted(len(plan.groups), 'group')}."
-    reason += " The result's last size is taken from its row pitch, so padding is filled too."
+        reason += f" The axes form {counted(len(plan.groups), 'group')}."
+    reason += " The last size comes from the row pitch, padding included."
     return Verdict(f"Repeat {listed(plan.src_shape)} to {listed(plan.dst_shape)}", reason, identifiers)
 
 
@@ -125,9 +126,24 @@ def add_broadcast_findings(case: BroadcastCase, plan: BroadcastPlan, trace: Trac
                 "for 1, so the call reads the source as if that axis had a single entry.",
                 name,
             )
+    if plan.broadcast_type is Branch.SHAPED and not trace.findings:
+        _find_ignored_stride(case, plan.src_shape or (), trace)
     if not any(stretched):
         effect = f"the call gets the shape {listed(plan.dst_shape)}" if plan.dst_shape else "the call is a plain copy"
         trace.find(ApiFinding.NOTHING_STRETCHED, f"Source and result have the same sizes, and {effect}.")
+
+
+def _find_ignored_stride(case: BroadcastCase, src_shape: tuple[Expr, ...], trace: Trace) -> None:
+    assumed_strides = View.row_major(src_shape).strides
+    axes = zip(case.axis_names, case.src_sizes or (), case.src_strides or (), assumed_strides, strict=True)
+    for name, size, stride, assumed in axes:
+        if size != 1 and is_equal(stride, assumed) is Truth.FALSE:
+            message = (
+                f"The source's stride on {name} is {stride}, but BroadcastExtend gets no strides. It reads a dense "
+                f"{listed(src_shape)} block, in which that stride is {assumed}."
+            )
+            trace.find(ApiFinding.SOURCE_STRIDE, message, name)
+            return
 
 
 def _span(case: BroadcastCase, tile: Tile) -> Expr:

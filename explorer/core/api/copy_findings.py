@@ -44,11 +44,9 @@ def copy_verdict(case: CopyCase, plan: CopyPlan) -> Verdict:
         shape = " × ".join(str(group.size) for group in plan.nddma_axes if group.axes) or "1"
         reason = f"Nddma walks {merging} by their own strides, so it can reorder and repeat as it loads."
         return Verdict(f"Strided load of {shape} elements{calls}", reason, (plan.call.api_name,))
-    headline = f"{amount(descriptor.block_count, 'burst')} of {amount(descriptor.block_len, 'element')}"
-    if descriptor.loops:
-        headline += (
-            f", looped {' × '.join(str(loop.size) for loop in descriptor.loops[::-1] if loop.size != 1) or 1} times"
-        )
+    headline = f"{amount(descriptor.block_count, 'burst')} of {amount(descriptor.block_len, 'element')} {direction}"
+    if rounds := [str(loop.size) for loop in reversed(descriptor.loops) if loop.size != 1]:
+        headline += f", {' × '.join(rounds)} times"
     if len(plan.groups) == 1:
         spacing = "the whole tile is taken as one contiguous run"
     elif descriptor.padding_mode is PaddingMode.COMPACT:
@@ -56,7 +54,7 @@ def copy_verdict(case: CopyCase, plan: CopyPlan) -> Verdict:
     else:
         spacing = f"the gap after a burst is {descriptor.gm_gap} in GM and {descriptor.ub_gap} in UB"
     identifiers = plan.call.api_name, f"PaddingMode::{descriptor.padding_mode.title()}"
-    return Verdict(f"{headline} {direction}{calls}", f"With {merging}, {spacing}.", identifiers)
+    return Verdict(headline + calls, f"With {merging}, {spacing}.", identifiers)
 
 
 def add_copy_findings(case: CopyCase, plan: CopyPlan, trace: Trace) -> None:

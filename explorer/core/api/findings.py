@@ -27,6 +27,7 @@ class ApiFinding(FindingType):
     RANK = "broadcast.rank", Severity.ERROR, "The ranks of source and result differ, or are too high."
     GROUPS = "broadcast.groups", Severity.ERROR, "The axes form no group, or more than four."
     SOURCE_NOT_ONE = "broadcast.source_not_one", Severity.ERROR, "A stretched axis has a source size other than 1."
+    SOURCE_STRIDE = "broadcast.source_stride", Severity.WARNING, "The source does not lie as its shape implies."
     NOTHING_STRETCHED = "broadcast.nothing_stretched", Severity.WARNING, "Source and result have the same sizes."
 
 

@@ -1,7 +1,7 @@
 """The analysis of the four kinds of API call."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from explorer.core.api import broadcast, copy, copy_findings, reduce, reduce_findings, transpose
@@ -10,7 +10,7 @@ from explorer.core.api.findings import ApiFinding, RefusedError
 from explorer.core.api.tile import C_TYPES
 from explorer.core.kinds import Kind
 from explorer.core.replay import Replay
-from explorer.core.report import AnyReport, Report, Status, Trace, Verdict
+from explorer.core.report import AnyReport, Report, Severity, Status, Trace, Verdict
 
 CaseT = TypeVar("CaseT", bound=TileCase)
 PlanT = TypeVar("PlanT")
@@ -36,7 +36,10 @@ class _Analysis(Generic[CaseT, PlanT]):
             trace.find(refusal.what, str(refusal))
             return trace.report(case, Status.REJECTED, Verdict("No call is generated", str(refusal)), None, {})
         self.add_findings(case, plan, trace)
-        return trace.report(case, Status.OK, self.verdict(case, plan), plan, self.result(case, plan))
+        verdict = self.verdict(case, plan)
+        if errors := [finding for finding in trace.findings if finding.severity is Severity.ERROR]:
+            verdict = replace(verdict, reason=errors[0].message)
+        return trace.report(case, Status.OK, verdict, plan, self.result(case, plan))
 
 
 def _replay(report: AnyReport) -> Replay | None:

@@ -10,8 +10,8 @@ from explorer.core.report import Trace, Verdict
 from explorer.core.words import counted
 
 ACTION_MEANINGS = {
-    Action.TRIMMED: "idle at the end: never visited",
-    Action.SKIP: "idle: passed over",
+    Action.TRIMMED: "at the end, so never visited",
+    Action.SKIP: "passed over",
     Action.FIRST_AXIS: "multiplies the rows",
     Action.LAST_AXIS: "multiplies the row length",
     Action.LAST_STRIDE: "counted through the stride before it",
@@ -35,7 +35,7 @@ def reduce_verdict(case: ReduceCase, plan: ReducePlan) -> Verdict:
         reason += f" Later passes are folded into the first with {plan.combine}."
     if case.op == "Mean":
         reason += " The call only sums" + ("." if case.multi_reduce else "; a multiplication after it divides.")
-    return Verdict(f"{case.op} of each {line} of a {rows} × {columns} tile{passes}", reason, identifiers)
+    return Verdict(f"{case.op} of each {line} of the {rows} × {columns} tile{passes}", reason, identifiers)
 
 
 def add_reduce_findings(case: ReduceCase, plan: ReducePlan, trace: Trace) -> None:
@@ -45,7 +45,7 @@ def add_reduce_findings(case: ReduceCase, plan: ReducePlan, trace: Trace) -> Non
     names, (rows, columns) = case.axis_names, plan.merged
     live = [axis for axis, side in enumerate(plan.sides) if side is not Side.IDLE]
     runs = [side for side, _ in groupby(plan.sides[axis] for axis in live)]
-    folded = f"the call reduces each {'row' if plan.pattern is Pattern.AR else 'column'} of a {rows} × {columns} tile"
+    folded = f"the call reduces each {'row' if plan.pattern is Pattern.AR else 'column'} of {rows} × {columns}"
     if len(runs) > 2:
         trace.find(
             ApiFinding.INTERLEAVED,

@@ -50,10 +50,15 @@ def replay_call(report: AnyReport) -> Replay | None:
 def describe_mismatch(mismatch: Mapping[str, object]) -> str:
     """Say in a sentence what goes wrong with an element."""
     wanted, done = ((mismatch[f"{prefix}source"], mismatch[f"{prefix}target"]) for prefix in ("expected_", ""))
-    text = f"Element {mismatch['index']} should go from address {wanted[0]} to {wanted[1]}"
+    text = f"Element {mismatch['index']} should be read at address {wanted[0]} and end up at {wanted[1]}"
+    if None in done:
+        return f"{text}, but the call does not deliver it."
     if done == wanted:
-        return f"{text}. It does, but the result there holds other data too, or lacks some."
-    return f"{text}, but the call " + ("never delivers it." if None in done else f"goes from {done[0]} to {done[1]}.")
+        return f"{text}. It does, but the result there differs from NumPy's."
+    faults = [
+        f"{verb} {got}" for verb, got, want in zip(("reads", "puts it at"), done, wanted, strict=True) if got != want
+    ]
+    return f"{text}, but the call {' and '.join(faults)}."
 
 
 def _boundaries(router: Router) -> Iterator[int]:

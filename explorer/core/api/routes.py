@@ -89,6 +89,11 @@ class FoldRouter(Router):
         handled = (row < self.rows) & (column < self.used_columns)
         return addresses, row if self.pattern is Pattern.AR else column, handled
 
+    def is_filled(self, address: int) -> bool:
+        """Tell whether an address that holds no element gets the neutral value."""
+        is_padding = self.used_columns == self.columns or address % self.columns >= self.used_columns
+        return self.pattern is Pattern.AR and is_padding
+
 
 @dataclass(frozen=True, slots=True)
 class RepeatRouter(Router):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.core.api.case import MAX_AXES, TileCase, default_axis_names
+from explorer.core.api.case import MAX_AXES, ReduceCase, TileCase, default_axis_names
 from explorer.core.api.tile import C_TYPES, scheduled_strides
-from explorer.core.case import checked_expression
+from explorer.core.case import Case, checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.report import json_data
 from explorer.core.symbolic import Expr
@@ -65,8 +65,10 @@ def reducing(case: TileCase, axes: Sequence[str]) -> dict[str, object]:
     return {"dst_strides": _TENSORS["reduce"][1].strides(draft, align_rows=True)}
 
 
-def completed_edit(case: TileCase, draft: Draft, changes: Mapping[str, object]) -> dict[str, object]:
-    """Return an edit of the draft, with what follows from it. `case` is the last draft that was well formed.
+def completed_edit(
+    case: TileCase, draft: Draft, changes: Mapping[str, object], earlier: Sequence[Case] = ()
+) -> dict[str, object]:
+    """Return an edit of the draft, with what follows from it. `case` is the last well-formed draft.
 
     Strides that were the scheduler's stay the scheduler's, and so do emptied ones. Strides that the user chose are
     kept for as long as the rank is. An edit that cannot be made sense of is left for validation to explain.
@@ -76,12 +78,26 @@ def completed_edit(case: TileCase, draft: Draft, changes: Mapping[str, object]) 
         edited = {**draft, **changes, **following}
         for tensor in _TENSORS[case.kind]:
             if changes.get(tensor.field) is None and (align_rows := _alignment(tensor, case, edited)) is not None:
-                # A reduce's output strides also say which axes it keeps, so emptying them falls back on the case's.
-                known = {**edited, tensor.field: edited.get(tensor.field) or case.document().get(tensor.field)}
+                known = dict(edited)
+                if isinstance(case, ReduceCase) and len(case.sizes) == len(edited["sizes"]):
+                    known["dst_strides"] = _output_steps(case, earlier)
                 following[tensor.field] = tensor.strides(known, align_rows=align_rows) or None
     except (CaseError, LookupError, TypeError):
         return dict(changes)
     return {**changes, **following}
+
+
+def _output_steps(case: ReduceCase, earlier: Sequence[Case]) -> list[Expr]:
+    """Return output strides that say which axes are kept.
+
+    An axis of size 1 has stride 0 either way, as it has while "16" is being typed. It is what it was before that.
+    """
+    rank, steps = len(case.sizes), [1] * len(case.sizes)
+    for each in (*earlier, case):
+        if isinstance(each, ReduceCase) and len(each.sizes) == len(each.dst_strides) == rank:
+            axes = zip(steps, each.sizes, each.dst_strides, strict=True)
+            steps = [step if size == 1 else int(stride != 0) for step, size, stride in axes]
+    return list(steps)
 
 
 def _alignment(tensor: _Tensor, case: TileCase, edited: Draft) -> bool | None:

@@ -63,6 +63,11 @@ class Transfer:
     def _counters(self) -> Placement:
         return Placement.dense(tuple(loop.count for loop in self.loops))
 
+    def first_wrong(self) -> int | None:
+        """Return the first burst that goes astray, looking at the start and at each loop's first step."""
+        starts = sorted({0, *(step for step in self._counters.strides if step < self.count)})
+        return next((number for number in starts if self.burst(number).is_wrong), None)
+
     def burst(self, number: int) -> Burst:
         counters = self._counters.index_at(exact([number], self.count))[:, 0].tolist()
         ends = [number * self.length, (number + 1) * self.length - 1]

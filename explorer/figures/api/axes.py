@@ -8,43 +8,28 @@ from explorer.core.api.call import counter_name
 from explorer.core.api.case import BroadcastCase, CopyCase, ReduceCase, TileCase, TransposeCase
 from explorer.core.api.copy import CopyPlan
 from explorer.core.api.copy_findings import describe_merge
+from explorer.core.api.findings import ApiFinding
 from explorer.core.api.reduce import Action, Pattern, ReducePlan, Side
 from explorer.core.api.reduce_findings import ACTION_MEANINGS
 from explorer.core.api.transpose import TransposePlan
 from explorer.core.report import AnyReport
 from explorer.figures.api.links import Box, links_figure
+from explorer.figures.api.sheet import TRACKS
 from explorer.figures.decision import Outcome, Question, decision_figure
-from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, NEUTRAL, PADDING, SHARED
+from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, PADDING, SHARED
 
 AXES_HEADING = "Axes, outermost first"
 SHOWN_PASSES = 4
 SIDE_COLOURS = {Side.KEPT: DATA, Side.REDUCED: GOOD, Side.IDLE: FAINT}
 
-_BRANCHES = Question(
-    broadcast.IS_SCALAR,
-    Outcome("Duplicate", "scalar: fill the tile"),
-    Question(
-        broadcast.RANK_FITS,
-        Question(
-            broadcast.IS_NEW_GENERATOR,
-            Outcome("BroadcastExtend", "shaped: one size for each axis"),
-            Question(
-                broadcast.GROUPS_FIT,
-                Question(
-                    broadcast.ANY_STRETCHED,
-                    Question(
-                        broadcast.TWO_STRETCHED,
-                        Outcome("Broadcast, four sizes", "two_groups"),
-                        Outcome("Broadcast, three sizes", "one_group"),
-                    ),
-                    Outcome("DataCopy", "copy: nothing to repeat"),
-                ),
-                Outcome("Refused", "no group, or too many", BAD),
-            ),
-        ),
-        Outcome("Refused", "ranks differ, or over 9 on Ascend 950", BAD),
-    ),
-)
+_BRANCHES = {
+    broadcast.IS_SCALAR: Outcome("Duplicate", "scalar: fill the tile"),
+    broadcast.RANK_REFUSED: Outcome("Refused", ApiFinding.RANK.code, BAD),
+    broadcast.IS_NEW_GENERATOR: Outcome("BroadcastExtend", "shaped: one size for each axis"),
+    broadcast.GROUPS_REFUSED: Outcome("Refused", ApiFinding.GROUPS.code, BAD),
+    broadcast.NONE_STRETCHED: Outcome("DataCopy", "copy: nothing to repeat"),
+    broadcast.TWO_STRETCHED: Outcome("Broadcast with four sizes", "two_groups"),
+}
 
 
 def merging_figure(case: CopyCase, plan: CopyPlan) -> go.Figure:
@@ -119,14 +104,18 @@ def passes_figure(case: ReduceCase, plan: ReducePlan) -> go.Figure:
 def reordering_figure(case: TransposeCase, plan: TransposePlan) -> go.Figure:
     """Return the axes in the input's order beside the output's, each with the loop that walks it."""
     rank, outer = len(case.sizes), len(plan.call.outer_loops)
-    legend = {"plain loop around the call": NEUTRAL, "loop in the kernel": DATA_ALTERNATE, "in the offset table": GOOD}
-    roles = [list(legend)[(position >= outer) + (position >= rank - plan.inner_axes)] for position in range(rank)]
+    roles = ["a plain loop around the call", "a loop in the kernel", "in the offset table"]
     outputs = [
-        Box(_axis_title(case, axis), f"output stride {stride}: {role}", legend[role], (axis,))
-        for axis, stride, role in zip(case.perm, case.dst_strides, roles, strict=True)
+        Box(
+            f"{_axis_title(case, axis)}, {roles[(position >= outer) + (position >= rank - plan.inner_axes)]}",
+            f"output stride {case.dst_strides[position]}",
+            TRACKS[axis % len(TRACKS)],
+            (axis,),
+        )
+        for position, axis in enumerate(case.perm)
     ]
     inputs = [
-        Box(_axis_title(case, axis), f"input stride {stride}", outputs[case.perm.index(axis)].colour)
+        Box(_axis_title(case, axis), f"input stride {stride}", TRACKS[axis % len(TRACKS)])
         for axis, stride in enumerate(case.src_strides)
     ]
     return links_figure(inputs, outputs, ("Input axes, outermost first", "Output axes"))
@@ -172,7 +161,10 @@ def has_groups(report: AnyReport) -> bool:
 
 
 def branch_figure(report: AnyReport) -> go.Figure:
-    return decision_figure(_BRANCHES, report.steps)
+    rest: Question | Outcome = Outcome("Broadcast with three sizes", "one_group")
+    for question, outcome in reversed(_BRANCHES.items()):
+        rest = root = Question(question, outcome, rest)
+    return decision_figure(root, report.steps)
 
 
 def _axis_title(case: TileCase, axis: int) -> str:

@@ -9,13 +9,11 @@ from explorer.core.api.case import ReduceCase
 from explorer.core.api.reduce import Pattern, neutral_value
 from explorer.core.api.routes import FoldRouter
 from explorer.core.words import listed
-from explorer.figures.api.sheet import Excerpt, Sheet, short_number
-from explorer.figures.grid import Cell, grid_figure
+from explorer.figures.api.sheet import Excerpt, Sheet, sheets_figure, short_number
+from explorer.figures.grid import Cell
 from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, PADDING, note_figure
 
 MOST_CELLS = (9, 26)
-ROW_PIXELS = 28
-FRAME_PIXELS = 116
 
 
 def folded_excerpt(router: FoldRouter, origin: Sequence[int] = (0, 0)) -> Excerpt:
@@ -34,7 +32,7 @@ def folded_figure(case: ReduceCase, router: FoldRouter, shown: Excerpt) -> go.Fi
     if router.rows < 1 or router.columns < 1:
         return note_figure(f"The folded tile is {router.rows} × {router.columns}, so the call reads nothing.")
     neutral, by_rows = neutral_value(case.op, case.dtype), router.pattern is Pattern.AR
-    title = f"The folded tile, {router.rows:,} × {router.columns:,}: each element shows the output that it belongs to"
+    title = f"The folded tile, {router.rows:,} × {router.columns:,}: each element points to its output"
     tile = shown.panel("tile", title, list(_cells(router, shown, neutral)))
 
     def result(place: int | None) -> Cell | None:
@@ -55,19 +53,11 @@ def folded_figure(case: ReduceCase, router: FoldRouter, shown: Excerpt) -> go.Fi
     legend = {
         "element": DATA,
         f"padding, filled with {neutral}": PADDING,
-        "padding, left as it is": FAINT,
+        "no element, left as it is": FAINT,
         "✕ goes to the wrong output, or is overwritten": BAD,
         "output": GOOD,
     }
-    used = {cell.colour for row in cells for cell in row if cell}
-    height = max(len(cells), 3) * ROW_PIXELS + FRAME_PIXELS
-    domain = (0.0, min(1.0, len(tile.column_labels) / 14)), (0.0, 1.0)
-    figure = grid_figure(
-        [tile], {label: fill for label, fill in legend.items() if fill in used}, domains=[domain], height=height
-    )
-    return figure.update_layout(margin={"b": FRAME_PIXELS - 40}).update_traces(
-        textfont_size=12, selector={"type": "heatmap"}
-    )
+    return sheets_figure([tile], legend)
 
 
 def _cells(router: FoldRouter, shown: Excerpt, neutral: str) -> Iterator[Cell]:
@@ -76,13 +66,13 @@ def _cells(router: FoldRouter, shown: Excerpt, neutral: str) -> Iterator[Cell]:
     columns = shown.addresses, is_element, routes.index.T, routes.wanted_target, routes.target, routes.handled
     for address, is_used, index, wanted, target, handled in zip(*(each.tolist() for each in columns), strict=True):
         where = f"UB address {address:,}"
-        if not is_used and router.pattern is Pattern.AR:
+        if not is_used and router.is_filled(address):
             yield Cell(PADDING, neutral if len(neutral) <= 4 else "pad", f"{where}\npadding, filled with {neutral}")
         elif not is_used:
             yield Cell(FAINT, hover=f"{where}\nno element: whatever lies here is reduced too")
         elif handled and target == wanted:
             hover = f"{where}\nelement {listed(index)}, reduced into dst[{wanted}]"
-            yield Cell((DATA, DATA_ALTERNATE)[wanted % 2], short_number(wanted), hover)
+            yield Cell((DATA, DATA_ALTERNATE)[wanted % 2], f"→{short_number(wanted, 3)}", hover)
         else:
             fate = f"is reduced into dst[{target}]" if handled else "is overwritten as padding"
             yield Cell(

@@ -40,8 +40,8 @@ def _memories(report: AnyReport, memories: Memories) -> tuple[str, go.Figure]:
 
 def _copy_moves(report: AnyReport) -> _Figures:
     transfer = Transfer.of(report.case, report.decision)
-    bursts = shown_bursts(transfer, 0)
-    yield f"Bursts: the first {len(bursts)} of {transfer.count:,}", strips_figure(transfer, bursts)
+    bursts = shown_bursts(transfer, transfer.first_wrong() or 0)
+    yield f"Bursts: {len(bursts)} of {transfer.count:,}", strips_figure(transfer, bursts)
     yield _memories(report, Memories.of(transfer.router))
     if descriptor := report.decision.descriptor:
         yield "Limits", limits_figure(report.case, descriptor)

@@ -1,13 +1,13 @@
 """Two columns of boxes joined by bands: axes on the left, and what they become on the right."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import plotly.graph_objects as go
 
 from explorer.core.words import shortened
-from explorer.figures.theme import FAINT, HIDDEN_AXIS, INK, MUTED, TEXT, legend_traces, new_figure, plain
+from explorer.figures.theme import FAINT, HIDDEN_AXIS, INK, MUTED, TEXT, new_figure, plain
 
 ROW_PIXELS = 66
 HALF_BOX = 0.42
@@ -25,9 +25,7 @@ class Box:
     sources: tuple[int, ...] = ()
 
 
-def links_figure(
-    left: Sequence[Box], right: Sequence[Box], headings: tuple[str, str], legend: Mapping[str, str] | None = None
-) -> go.Figure:
+def links_figure(left: Sequence[Box], right: Sequence[Box], headings: tuple[str, str]) -> go.Figure:
     rows = max(len(left), len(right))
     right_rows = _rows_beside_sources(right, rows)
     bands = [
@@ -41,16 +39,14 @@ def links_figure(
         {"text": f"<b>{plain(heading)}</b>", "x": column[0], "y": -0.5, "xanchor": "left", "yanchor": "bottom"}
         for heading, column in zip(headings, (LEFT, RIGHT), strict=True)
     ]
-    bottom = 36 if legend else 4
     return new_figure(
-        legend_traces(legend or {}),
-        rows * ROW_PIXELS + 26 + bottom,
+        [],
+        rows * ROW_PIXELS + 30,
         shapes=[*bands, *(_rectangle(*each) for each in placed)],
         annotations=[*titles, *(_label(*each) for each in placed)],
         xaxis=HIDDEN_AXIS | {"range": [-0.003, 1.003]},
         yaxis=HIDDEN_AXIS | {"range": [rows - 0.5, -0.5]},
-        margin={"t": 26, "b": bottom, "l": 0, "r": 0},
-        showlegend=bool(legend),
+        margin={"t": 26, "b": 4, "l": 0, "r": 0},
     )
 
 

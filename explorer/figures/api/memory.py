@@ -11,16 +11,12 @@ from explorer.core.api.case import CopyCase, TileCase, TransposeCase
 from explorer.core.api.routes import RepeatRouter, WalkRouter
 from explorer.core.api.transpose import TransposePlan
 from explorer.core.words import listed
-from explorer.figures.api.sheet import Excerpt, Sheet, short_number
-from explorer.figures.grid import Cell, Panel, grid_figure
-from explorer.figures.theme import BAD, CHOSEN, DATA, DATA_ALTERNATE, FAINT, GOOD, NEUTRAL, PADDING, SHARED
+from explorer.figures.api.sheet import TRACKS, Excerpt, Sheet, sheets_figure, short_number
+from explorer.figures.grid import Cell, Panel
+from explorer.figures.theme import BAD, CHOSEN, FAINT, PADDING
 
 MOST_CELLS = (10, 16)
-ROW_PIXELS = 30
-FRAME_PIXELS = 116
 MAX_OVERRUN = 4  # A wrapped gap sends writes gigabytes away; the picture stays with the tile.
-# Not the whole series, some of whose colours mean padding here or could pass for an error.
-TRACKS = DATA, GOOD, SHARED, DATA_ALTERNATE, NEUTRAL
 LEGEND = {"✕ wrong or missing": BAD, "padding that is written": PADDING, "no element": FAINT, "clicked": CHOSEN}
 
 
@@ -95,16 +91,6 @@ def offset_table_figure(case: TransposeCase, plan: TransposePlan, memories: Memo
     return sheets_figure([_panel(shown, "table", f"Source offsets, as {plan.index_dtype}", cells)], {})
 
 
-def sheets_figure(panels: Sequence[Panel], legend: dict[str, str]) -> go.Figure:
-    """Return grids side by side at a fixed row height, with the part of the legend that they use."""
-    used = {cell.colour for panel in panels for row in panel.cells for cell in row if cell}
-    height = max(len(panel.cells) for panel in panels) * ROW_PIXELS + FRAME_PIXELS
-    figure = grid_figure(panels, {label: colour for label, colour in legend.items() if colour in used}, height=height)
-    return figure.update_layout(margin={"b": FRAME_PIXELS - 40}).update_traces(
-        textfont_size=12, selector={"type": "heatmap"}
-    )
-
-
 def _table(plan: TransposePlan, memories: Memories) -> Placement:
     reads, inner = memories.router.reads, plan.inner_axes
     return Placement(tuple(max(size, 1) for size in reads.sizes[-inner:]), reads.strides[-inner:])
@@ -113,7 +99,7 @@ def _table(plan: TransposePlan, memories: Memories) -> Placement:
 def _panel(shown: Excerpt, name: str, title: str, cells: Sequence[Cell]) -> Panel:
     sheet = shown.sheet
     panel = shown.panel(name, title, cells, lambda row: short_number(sheet.offset + row * sheet.pitch, 10))
-    return replace(panel, row_title="row starts at", column_title="+ elements")
+    return replace(panel, row_title="row starts at" * (len(shown.rows) > 2), column_title="+ elements")
 
 
 def _distinct(placement: Placement) -> Placement:

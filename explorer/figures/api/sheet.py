@@ -1,14 +1,21 @@
 """A stretch of memory laid out in rows, and the excerpt of it that fits a picture."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import plotly.graph_objects as go
+
 from explorer.core.api.addresses import Numbers, Placement, exact
-from explorer.figures.grid import Cell, Panel
+from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.theme import DATA, DATA_ALTERNATE, GOOD, NEUTRAL, SHARED
 
 ELLIPSIS = "…"
 LANDMARK_REACH = 3
+ROW_PIXELS = 30
+LEAST_COLUMNS = 14  # Across the figure, so that the cells of a narrow grid do not become bars.
+# Not the whole series, some of whose colours mean padding here or could pass for an error.
+TRACKS = DATA, GOOD, SHARED, DATA_ALTERNATE, NEUTRAL
 
 
 def excerpt(count: int, start: int, most: int, landmark: int = 0) -> list[int | None]:
@@ -89,6 +96,21 @@ class Excerpt:
         ]
         row_labels = [ELLIPSIS if row is None else row_label(row) for row in self.rows]
         return Panel(name, title, grid, row_labels, [ELLIPSIS if column is None else column for column in self.columns])
+
+
+def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> go.Figure:
+    """Return grids side by side at a fixed row height, with the part of the legend that they use."""
+    colours = {cell.colour for panel in panels for row in panel.cells for cell in row if cell}
+    used = {label: colour for label, colour in legend.items() if colour in colours}
+    bottom = 76 if used else 46
+    height = max(len(panel.cells) for panel in panels) * ROW_PIXELS + 30 + bottom
+    alone = [((0.0, min(1.0, len(panels[0].column_labels) / LEAST_COLUMNS)), (0.0, 1.0))]
+    figure = grid_figure(panels, used, domains=alone if len(panels) == 1 else None, height=height)
+    for axis, panel in zip(figure.select_xaxes(), panels, strict=True):
+        # An excerpt jumps, so a label cannot be guessed from its neighbours'. Long ones stand on end.
+        labels = list(map(str, panel.column_labels))
+        axis.update(tickvals=list(range(len(labels))), ticktext=labels, tickangle=90 * (max(map(len, labels)) > 4))
+    return figure.update_layout(margin={"b": bottom}).update_traces(textfont_size=12, selector={"type": "heatmap"})
 
 
 def short_number(number: int, digits: int = 4) -> str:

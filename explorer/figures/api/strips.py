@@ -22,6 +22,7 @@ from explorer.figures.theme import (
     INK,
     MUTED,
     PADDING,
+    PAPER,
     TEXT,
     legend_traces,
     new_figure,
@@ -88,12 +89,12 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
         ):
             name = f"{'✕ ' * burst.is_wrong}#{burst.number}"
             bars.append(_bar(ruler, run, row, colour, name) | {"customdata": str(burst.number)})
-            wanted += [_outline(ruler, wanted_run, row)] * (run != wanted_run)
+            wanted += [_wanted_place(ruler, wanted_run, row, burst.number)] * (run != wanted_run)
 
     legend = {
         "burst": DATA,
         "padding to a whole block": PADDING,
-        "skipped": FAINT,
+        "gap": FAINT,
         "✕ lands wrongly": BAD,
         "current": CHOSEN,
     }
@@ -171,9 +172,13 @@ def _band(gm: Ruler, ub: Ruler, burst: Burst, colour: str, *, is_current: bool) 
     }
 
 
-def _outline(ruler: Ruler, run: Run, row: float) -> dict[str, Any]:
-    place = {"x0": ruler(run.start), "x1": ruler(run.stop), "y0": row - HALF_STRIP, "y1": row + HALF_STRIP}
-    return {"type": "rect", "line": _WANTED_LINE, **place}
+def _wanted_place(ruler: Ruler, run: Run, row: float, number: int) -> dict[str, Any]:
+    """Return a dashed box on the inner side of a strip."""
+    inwards = 1 if row == UB_ROW else -1
+    near, far = (row + inwards * (HALF_STRIP + distance) for distance in (0.02, 0.16))
+    place = {"x0": ruler(run.start), "x1": ruler(run.stop), "y0": near, "y1": far}
+    label = {"text": f"#{short_number(number)}", "font": {"size": 11, "color": TEXT}}
+    return {"type": "rect", "line": _WANTED_LINE, "fillcolor": PAPER, "label": label, **place}
 
 
 def _block_ticks(ub: Ruler, block: int) -> go.Scatter:

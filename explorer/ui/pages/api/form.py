@@ -25,6 +25,7 @@ from explorer.ui.fields import (
     set_widget,
     text_field,
 )
+from explorer.ui.page import Part
 from explorer.ui.session import open_case
 from explorer.ui.workspace import Workspace
 
@@ -44,8 +45,7 @@ def show_form(workspace: Workspace) -> None:
         st.selectbox("Kind of call", list(FIRST_SAMPLES), key="api-kind", on_change=_open_kind)
     with right:
         choice_field(workspace, "dtype", "Dtype", list(C_TYPES), complete=_completion(workspace))
-    fields, more_fields = _FIELDS[workspace.case.kind]
-    fields(workspace)
+    _FIELDS[workspace.case.kind](workspace)
     with st.container(horizontal=True, gap="xsmall"):
         tip = "Fill in the UB strides as the scheduler does, with rows {}."
         _fill_button(workspace, "Align rows", tip.format("padded to 32-byte blocks"), align_rows=True)
@@ -57,24 +57,44 @@ def show_form(workspace: Workspace) -> None:
         _axes_field(
             workspace, "Tile-inner axes", workspace.case.tile_inner, lambda axes: {"tile_inner": axes or None}, tip
         )
-        more_fields(workspace)
+        if more_fields := _MORE_FIELDS.get(workspace.case.kind):
+            more_fields(workspace)
     _tail_fields(workspace)
 
 
 def _copy_fields(workspace: Workspace) -> None:
-    tip = "Load and Nddma copy GM to UB, and Store copies back. Only Nddma takes any strides."
-    _beside_sizes(workspace, lambda: choice_field(workspace, "op", "Operation", get_args(CopyOp), tip=tip))
+    left, right = st.columns(2, gap="xsmall")
+    with left:
+        tip = "Load and Nddma copy GM to UB, and Store copies back. Only Nddma takes any strides."
+        choice_field(workspace, "op", "Operation", get_args(CopyOp), tip=tip)
+    with right:
+        text_field(workspace, "offset", "GM offset", expression, placeholder="0", tip="Where the tile starts.")
+    _sizes_field(workspace)
     _strides_field(workspace, "gm_strides", "GM strides")
     _strides_field(workspace, "ub_strides", "UB strides")
 
 
-def _more_copy_fields(workspace: Workspace) -> None:
-    text_field(workspace, "offset", "GM offset", expression, placeholder="0", tip="Where the tile starts, in elements.")
-
-
 def _reduce_fields(workspace: Workspace) -> None:
-    case = workspace.case
-    _beside_sizes(workspace, lambda: choice_field(workspace, "op", "Operation", get_args(ReduceOp)))
+    def with_passes(changes: Mapping[str, object]) -> dict[str, object]:
+        return {**changes, "multi_reduce": changes["merge_times"] is not None or None}
+
+    case, (left, right) = workspace.case, st.columns(2, gap="xsmall")
+    with left:
+        choice_field(workspace, "op", "Operation", get_args(ReduceOp))
+    with right:
+        tip = "If the loop around the call runs over a reduced axis, its trip count."
+        given = 1 if case.multi_reduce else None
+        text_field(
+            workspace,
+            "merge_times",
+            "Passes",
+            expression,
+            placeholder="no loop",
+            tip=tip,
+            derived=given,
+            complete=with_passes,
+        )
+    _sizes_field(workspace)
     axes = zip(case.axis_names, case.sizes, case.dst_strides, strict=False)
     reduced = [name for name, size, stride in axes if stride == 0 and size != 1]
     _axes_field(workspace, "Reduced axes", reduced, partial(reducing, case), "Their output stride is 0.")
@@ -82,38 +102,40 @@ def _reduce_fields(workspace: Workspace) -> None:
 
 
 def _more_reduce_fields(workspace: Workspace) -> None:
-    flag_field(workspace, "multi_reduce", "Several passes", "The loop around the call runs over a reduced axis.")
-    if workspace.case.multi_reduce:
-        text_field(workspace, "merge_times", "Passes", expression, placeholder="1")
     flag_field(workspace, "reuse_source", "Reuse the source", "Nothing else reads the input, so it may be overwritten.")
     tip = "Of the whole output, not of one tile. Only `merge_size` reads them."
     text_field(workspace, "output_sizes", "Output sizes", expressions, placeholder="the kept sizes", tip=tip)
 
 
 def _transpose_fields(workspace: Workspace) -> None:
+    _sizes_field(workspace)
     tip = "For each output axis, the input axis that it is, as in NumPy's transpose."
-    _beside_sizes(workspace, lambda: _field(workspace, "perm", "Permutation", integers, tip=tip))
+    _field(workspace, "perm", "Permutation", integers, tip=tip)
     _stride_pair(workspace)
 
 
 def _broadcast_fields(workspace: Workspace) -> None:
-    for side, label, placeholder in (("src", "Source", "a constant"), ("dst", "Result", "")):
-        left, right = st.columns(2, gap="xsmall")
-        with left:
-            _field(workspace, f"{side}_sizes", f"{label} sizes", expressions, placeholder=placeholder)
-        with right:
-            _strides_field(workspace, f"{side}_strides", f"{label} strides")
-    choice_field(
-        workspace, "generation", "Generator", (2, 1), 2, "2 is that of Ascend 950, and 1 that of earlier chips."
+    _field(workspace, "src_sizes", "Source sizes", expressions, placeholder="none: a constant")
+    _strides_field(workspace, "src_strides", "Source strides")
+    _field(workspace, "dst_sizes", "Result sizes", expressions)
+    _strides_field(workspace, "dst_strides", "Result strides")
+    key = "api-older-chip"
+    set_widget(key, workspace.case.generation == 1)
+    st.checkbox(
+        "Chip before Ascend 950",
+        key=key,
+        help="Its generator, generation 1, merges the axes into groups.",
+        on_change=lambda: workspace.edit({"generation": 1 if st.session_state[key] else None}),
     )
 
 
-_FIELDS: dict[str, tuple[Callable[[Workspace], None], Callable[[Workspace], None]]] = {
-    "copy": (_copy_fields, _more_copy_fields),
-    "reduce": (_reduce_fields, _more_reduce_fields),
-    "transpose": (_transpose_fields, lambda _: None),
-    "broadcast": (_broadcast_fields, lambda _: None),
+_FIELDS: dict[str, Part] = {
+    "copy": _copy_fields,
+    "reduce": _reduce_fields,
+    "transpose": _transpose_fields,
+    "broadcast": _broadcast_fields,
 }
+_MORE_FIELDS: dict[str, Part] = {"reduce": _more_reduce_fields}
 
 
 def _open_kind() -> None:
@@ -123,7 +145,7 @@ def _open_kind() -> None:
 
 
 def _completion(workspace: Workspace) -> Completion:
-    return lambda changes: completed_edit(workspace.case, workspace.draft, changes)
+    return lambda changes: completed_edit(workspace.case, workspace.draft, changes, workspace.past)
 
 
 def _field(
@@ -142,14 +164,8 @@ def _stride_pair(workspace: Workspace) -> None:
     _strides_field(workspace, "dst_strides", "Output strides")
 
 
-def _beside_sizes(workspace: Workspace, show_other: Callable[[], None]) -> None:
-    left, right = st.columns(2, gap="xsmall")
-    with left:
-        show_other()
-    with right:
-        _field(
-            workspace, "sizes", "Sizes", expressions, tip="The tile's axes, outermost first. Symbols such as s0 work."
-        )
+def _sizes_field(workspace: Workspace) -> None:
+    _field(workspace, "sizes", "Sizes", expressions, tip="The tile's axes, outermost first. Symbols such as s0 work.")
 
 
 def _axes_field(
@@ -188,6 +204,6 @@ def _apply(workspace: Workspace, changes: Mapping[str, object]) -> None:
 
 def _tail_fields(workspace: Workspace) -> None:
     for axis in dict.fromkeys(filter(str.isidentifier, workspace.case.tile_inner)):
-        label = f"Length of `{shortened(axis, 16)}` on this tile"
+        label = f"Length of {shortened(axis, 16)} on this tile".replace("_", r"\_")  # A label is Markdown.
         tip = "Below the axis's size, the pictures and the replay show the last tile of the split."
         text_field(workspace, f"values.{actual_size_name(axis)}", label, integer, placeholder="a full tile", tip=tip)

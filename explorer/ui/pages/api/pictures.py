@@ -41,7 +41,7 @@ def _show_bursts(workspace: Workspace) -> None:
     report, key = workspace.pictured, "api-burst"
     transfer = Transfer.of(report.case, report.decision)
     last = min(transfer.count - 1, MAX_SLIDER_VALUE)
-    current = min(workspace.marks.get("burst", 0), last)
+    current = min(workspace.marks.get("burst", transfer.first_wrong() or 0), last)
     bursts = shown_bursts(transfer, current)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         if last:
@@ -51,6 +51,7 @@ def _show_bursts(workspace: Workspace) -> None:
                 max_value=last,
                 key=key,
                 width=330,
+                format="burst %d",
                 label_visibility="collapsed",
                 on_change=lambda: workspace.marks.update(burst=st.session_state[key]),
             )

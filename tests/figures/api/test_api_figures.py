@@ -1,0 +1,81 @@
+from hypothesis import given, settings
+
+from explorer.core.analysis import analyze, replay
+from explorer.core.api.call_text import call_text
+from explorer.core.api.routes import router_of
+from explorer.core.api.transfer import Run, Transfer
+from explorer.figures.api.memory import Memories, memory_figure
+from explorer.figures.kinds import gallery
+from explorer.formats.samples import load_sample
+from tests.core.api.strategies import case, odd_cases
+
+
+def figure(name, position=0):
+    return [each for _, each in gallery(analyze(load_sample(name)))][position]
+
+
+def labels(drawn, trace):
+    return [list(row) for row in next(each for each in drawn.data if each.name == trace).text]
+
+
+def transfer(name):
+    report = analyze(load_sample(name))
+    return Transfer.of(report.case, report.decision)
+
+
+def test_bursts_are_numbered_through_the_loops():
+    # Burst 41 of 2 × 2 × 3 × 4 is n = 1, t = 1, c = 1, h = 1.
+    burst = transfer("video_crop_store").burst(41)
+    assert burst.counters == {"outer loop 0": 1, "loop 2": 1, "loop 1": 1, "burst": 1}
+    assert (burst.gm, burst.ub, burst.padding) == (Run(20752, 20758), Run(328, 334), 2)
+
+
+def test_only_the_last_compact_burst_is_padded():
+    assert [transfer("compact_box_load").burst(number).padding for number in range(5)] == [0, 0, 0, 0, 4]
+
+
+def test_misplaced_bursts_are_marked_beside_where_they_belong():
+    drawn = figure("odd_pitch_load")
+    assert [text for text in drawn.data[0].text if "#" in text] == [
+        text for text in ("#0<br>3", "✕ #1<br>3", "✕ #2<br>3") for _ in ("GM", "UB")
+    ]
+    assert [shape.label.text for shape in drawn.layout.shapes if shape.type == "rect"] == ["#1", "#2"]
+
+
+def test_a_folded_row_shows_its_padding_however_long_it_is():
+    row = labels(figure("softmax_row_max"), "tile")[3]
+    assert row[-9:] == ["→3"] * 3 + ["−∞"] * 4 + ["", "3"]
+
+
+def test_a_transposes_result_and_table_hold_the_source_addresses():
+    assert labels(figure("nchw_to_nhwc"), "destination")[0][:6] == ["0", "16", "32", "1", "17", "33"]
+    assert labels(figure("padded_matrix_transpose", 1), "table") == [["0", "8", "16", "24", "32"]]
+
+
+def test_a_strided_output_shows_where_the_values_really_land():
+    rows = labels(figure("strided_output_transpose"), "destination")
+    assert rows[0][:9] == ["0", "✕3", "✕1", "✕4", "✕2", "✕5", "", "", "✕"]
+
+
+def test_the_source_follows_the_window_on_a_huge_result():
+    size = 10**6
+    document = case("transpose", sizes=[size, size], src_strides=[size, 1], perm=[1, 0], dst_strides=[size, 1])
+    drawn = memory_figure(Memories.of(router_of(analyze(document)), (500, 70)), ("in", "out"))
+    source, result = ({pick for row in trace.customdata for pick in row} for trace in drawn.data[:2])
+    assert str(70 * size + 500) in source & result
+
+
+def test_axis_names_stay_text():
+    document = case("copy", op="Load", sizes=[4], gm_strides=[1], ub_strides=[1], axes=["<a href='x'>"])
+    merging = dict(gallery(analyze(document)))["Merging"]
+    assert any("&lt;a href" in label.text for label in merging.layout.annotations)
+
+
+@settings(max_examples=50)
+@given(odd_cases())
+def test_any_well_formed_case_is_analysed_replayed_and_drawn(document):
+    report = analyze(document)
+    assert report.status != "invalid"
+    outcome, drawn = replay(report), [each.to_json() for _, each in gallery(report)]
+    assert outcome is None or outcome.mismatches <= outcome.checked <= outcome.total
+    assert call_text(report) is None or len(drawn) >= 2
