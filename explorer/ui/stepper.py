@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from explorer.core.case import Case
-from explorer.core.words import counted, shortened
+from explorer.core.words import shortened
 from explorer.ui.fields import set_widget
 from explorer.ui.session import go_to, open_case
 from explorer.ui.visit import Visit, current_visit
@@ -29,36 +29,39 @@ def show_stepper(workspace: Workspace) -> None:
     steps = [
         each for each in (stages if len(stages) > 1 else opened.leads) if isinstance(opened.entries[each].case, Case)
     ]
-    if len(steps) > 1 and visit.position in steps:
-        _show_steps(visit, steps, steps.index(visit.position), "stage" if len(stages) > 1 else "case")
+    noun = "stage" if len(stages) > 1 else "case"
+    here = steps.index(visit.position) if len(steps) > 1 and visit.position in steps else None
+    if here is not None:
+        _show_choice(visit, steps, here, noun)
     if len(opened.entries) > 1 or opened.passed_over:
-        label = f"Back to the list of {counted(len(opened.entries), 'case')}"
-        st.button(label, icon=":material/list:", type="tertiary", on_click=go_to, args=("",))
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button("Back to the list", icon=":material/list:", width="stretch", on_click=go_to, args=("",))
+            if here is not None:
+                _show_arrows(visit, steps, here, noun)
 
 
-def _show_steps(visit: Visit, steps: list[int], here: int, noun: str) -> None:
+def _show_choice(visit: Visit, steps: list[int], here: int, noun: str) -> None:
     def label(step: int) -> str:
         entry = visit.opened.entries[steps[step]]
         return f"{step + 1}/{len(steps)} {shortened(entry.stage_title if noun == 'stage' else entry.title, 40)}"
 
-    def go(step: int) -> None:
-        visit.open(steps[step])
-
     key = "stepper"
     set_widget(key, here)
-    arrow = partial(st.button, type="tertiary", width=24, on_click=go)
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        arrow(":material/chevron_left:", help=f"Previous {noun}", key="step-back", args=(here - 1,), disabled=not here)
-        st.selectbox(
-            noun.capitalize(),
-            range(max(here - REACH, 0), min(here + REACH, len(steps))),
-            format_func=label,
-            key=key,
-            label_visibility="collapsed",
-            on_change=lambda: go(st.session_state[key]),
-        )
-        is_last = here == len(steps) - 1
-        arrow(":material/chevron_right:", help=f"Next {noun}", key="step-on", args=(here + 1,), disabled=is_last)
+    st.selectbox(
+        noun.capitalize(),
+        range(max(here - REACH, 0), min(here + REACH, len(steps))),
+        format_func=label,
+        key=key,
+        label_visibility="collapsed",
+        on_change=lambda: visit.open(steps[st.session_state[key]]),
+    )
+
+
+def _show_arrows(visit: Visit, steps: list[int], here: int, noun: str) -> None:
+    arrow = partial(st.button, type="tertiary", width=32, on_click=lambda step: visit.open(steps[step]))
+    is_last = here == len(steps) - 1
+    arrow(":material/chevron_left:", help=f"Previous {noun}", key="step-back", args=(here - 1,), disabled=not here)
+    arrow(":material/chevron_right:", help=f"Next {noun}", key="step-on", args=(here + 1,), disabled=is_last)
 
 
 def _show_other_reading(workspace: Workspace, first: Case, second: Case) -> None:
