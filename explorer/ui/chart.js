@@ -29,6 +29,8 @@ function frameVisible(plot) {
 }
 
 function listen(plot) {
+  plot.removeAllListeners("plotly_click");
+  plot.removeAllListeners("plotly_relayout");
   plot.on("plotly_click", ({ points: [point] }) => {
     const { data, setTriggerValue } = plot.component;
     const pick = { trace: point.data.name ?? "", x: point.x, y: point.y, data: point.customdata ?? null };
@@ -40,7 +42,6 @@ function listen(plot) {
     if (moved) frameVisible(plot);
     if (data.sendsRanges && moved) setTriggerValue("zoom", { x: plot.layout.xaxis.range, y: plot.layout.yaxis.range });
   });
-  new ResizeObserver(() => plot.offsetParent && window.Plotly.Plots.resize(plot)).observe(plot);
 }
 
 async function draw(plot) {
@@ -49,10 +50,14 @@ async function draw(plot) {
   const text = inPageColours(data, plot);
   if (text !== plot.drawnText) {
     const isFirst = plot.drawnText === undefined;
+    const figure = { ...JSON.parse(text), config: data.config };
+    // After Plotly.react, "Reset axes" would go back to the ranges of an earlier figure.
+    const startsAfresh = isFirst || figure.layout.uirevision !== plot.layout?.uirevision;
     plot.drawnText = text;
-    await Plotly.react(plot, { ...JSON.parse(text), config: data.config });
+    await (startsAfresh ? Plotly.newPlot : Plotly.react)(plot, figure);
     await frameVisible(plot);
-    if (isFirst) listen(plot);
+    if (startsAfresh) listen(plot);
+    if (isFirst) new ResizeObserver(() => plot.offsetParent && Plotly.Plots.resize(plot)).observe(plot);
   }
   plot.ariaBusy = "false";
 }

@@ -18,6 +18,7 @@ from explorer.figures.network import model
 from explorer.figures.theme import ALARM
 
 MAX_HOVER_FINDINGS = 2
+MAX_ONE_LINE_LETTERS = 30
 # Marks a node that was searched for or rewritten, and is not to blame for anything.
 POINTER = "#2f6fdd"
 _MARKS = {Severity.ERROR: ALARM, Severity.WARNING: ALARM, Severity.INFO: POINTER}
@@ -57,7 +58,8 @@ def tensor_label(tensor: Tensor) -> str:
     """
     dtype = "" if tensor.dtype == UNDEFINED else re.sub(r"^(bf|f|i|u)(?:loat|i?nt)(\d+)$", r"\1\2", tensor.dtype)
     view = f"{listed(tensor.sizes)} / {listed(tensor.strides)}" if tensor.sizes or tensor.strides else ""
-    return f"{dtype} {view}".strip()
+    label = f"{dtype} {view}".strip()
+    return label.replace("] / [", "]\n/ [") if len(label) > MAX_ONE_LINE_LETTERS else label
 
 
 def port_name(node: Node, number: int) -> str:

@@ -85,9 +85,9 @@ class Scene:
             return {}
         rewrite = self.candidate.rewrite
         return (
-            dict.fromkeys(rewrite.written_back, "given the operand's logical view")
-            | dict.fromkeys(rewrite.hoisted, "moved behind the gather")
-            | dict.fromkeys(rewrite.folded, "folded into a stride of 0")
+            dict.fromkeys(rewrite.hoisted, "moved behind the gather")
+            | dict.fromkeys(rewrite.folded, "removed, and folded into a stride of 0")
+            | {name: "given the operand's logical view" for name in rewrite.written_back if name not in rewrite.hoisted}
         )
 
     @property

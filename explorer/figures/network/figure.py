@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from textwrap import wrap
 from typing import Any
 
@@ -11,6 +12,7 @@ from explorer.core.words import shortened
 from explorer.figures.network.excerpt import Excerpt, excerpt_around, is_drawn_whole
 from explorer.figures.network.geometry import (
     ARROW_LENGTH,
+    LINE_HEIGHT,
     MARGIN,
     Geometry,
     Point,
@@ -18,7 +20,7 @@ from explorer.figures.network.geometry import (
     arrange,
     bounds,
     box_words,
-    label_words,
+    label_lines,
     port_tab,
 )
 from explorer.figures.network.marks import Trace, lines, rectangles, texts
@@ -74,7 +76,9 @@ def network_figure(
     if scale >= SMALLEST_SCALE and is_drawn_whole(network):
         visible = Rectangle(whole.x, whole.y, width / scale, (height - LEGEND_HEIGHT) / scale)
     else:
-        room = Rectangle(0, 0, (width - OVERVIEW_WIDTH) / PART_SCALE, (height - LEGEND_HEIGHT) / PART_SCALE)
+        across = (width - OVERVIEW_WIDTH) / whole.width
+        scale = across if SMALLEST_SCALE <= across < PART_SCALE else PART_SCALE
+        room = Rectangle(0, 0, (width - OVERVIEW_WIDTH) / scale, (height - LEGEND_HEIGHT) / scale)
         visible = _opening_view(room, whole, geometry, focus)
         if is_drawn_whole(network):
             overview = miniature(network, geometry, visible, chosen)
@@ -198,7 +202,11 @@ def _labels(excerpt: Excerpt, geometry: Geometry) -> Iterator[Trace]:
             ],
             marker={"color": "rgba(0,0,0,0)", "line": {"width": 0}},
         )
-        items = [(place, plain(label_words(nodes[key], output))) for (key, output), place in labels.items()]
+        items = [
+            (replace(place, y=place.top + (row + 0.5) * LINE_HEIGHT), plain(line))
+            for (key, output), place in labels.items()
+            for row, line in enumerate(label_lines(nodes[key], output))
+        ]
         yield texts(items, LABEL_FONT, TEXT)
     routes = zip(excerpt.edges, geometry.routes, strict=True)
     if ports := [(port_tab(edge.port, route[-1]), plain(edge.port)) for edge, route in routes if edge.port]:

@@ -17,9 +17,8 @@ from explorer.figures.network.layers import Part, layered_parts
 from explorer.figures.network.model import Edge, Node
 
 BOX_HEIGHT = 24
-LABEL_HEIGHT = 15
+LINE_HEIGHT = 14
 LABEL_DROP = 5
-ROWS_HEIGHT = BOX_HEIGHT + LABEL_DROP + LABEL_HEIGHT
 ARROW_LENGTH = 7
 MIN_GAP, MAX_GAP = 13, 64
 PORT_HEIGHT, PORT_RISE = 12, 10
@@ -27,7 +26,7 @@ MARGIN = 16
 LANE = 12
 PORT_PITCH = 24
 BOX_LETTER, LABEL_LETTER = 6.8, 5.3
-MAX_OP_LETTERS, MAX_NAME_LETTERS, MAX_LABEL_LETTERS = 22, 24, 48
+MAX_OP_LETTERS, MAX_NAME_LETTERS, MAX_LABEL_LETTERS = 22, 24, 44
 CURVE_STEPS = 12
 
 Point = tuple[float, float]
@@ -69,12 +68,22 @@ class Geometry:
     routes: tuple[tuple[Point, ...], ...]
 
 
+@dataclass(frozen=True, slots=True)
+class _Band:
+    """A layer's heights: where edges must be upright above it, where its boxes start, and where its labels end."""
+
+    entry: float
+    top: float
+    bottom: float
+
+
 def box_words(node: Node) -> tuple[str, str]:
     return shortened(node.op, MAX_OP_LETTERS), shortened(node.name, MAX_NAME_LETTERS)
 
 
-def label_words(node: Node, output: int) -> str:
-    return shortened(node.outputs[output], MAX_LABEL_LETTERS) if output < len(node.outputs) else ""
+def label_lines(node: Node, output: int) -> list[str]:
+    label = node.outputs[output] if output < len(node.outputs) else ""
+    return [shortened(line, MAX_LABEL_LETTERS) for line in label.splitlines()]
 
 
 def text_width(text: str, letter: float = LABEL_LETTER) -> float:
@@ -105,20 +114,26 @@ def arrange(excerpt: Excerpt) -> Geometry:
         for source, target in links
     ]
     lanes = _lanes(edges, chains)
-    tops = _layer_tops(max(slot.layer for slot in slots) + 1, edges, chains, lanes)
+    line_counts = [0] * (max(slot.layer for slot in slots) + 1)
+    for node, slot in zip(nodes, slots, strict=True):
+        line_counts[slot.layer] = max(line_counts[slot.layer], *(len(label_lines(node, each)) for each in slot.outputs))
+    bands = _bands(line_counts, edges, chains, lanes)
     boxes, labels = {}, {}
     for node, slot in zip(nodes, slots, strict=True):
-        _, top = tops[slot.layer]
-        boxes[node.key] = Rectangle(slot.x, top + BOX_HEIGHT / 2, slot.box_width, BOX_HEIGHT)
+        box = boxes[node.key] = Rectangle(slot.x, bands[slot.layer].top + BOX_HEIGHT / 2, slot.box_width, BOX_HEIGHT)
         for output, offset in slot.outputs.items():
-            if words := label_words(node, output):
-                middle = top + ROWS_HEIGHT - LABEL_HEIGHT / 2
-                labels[node.key, output] = Rectangle(slot.x + offset, middle, text_width(words) + 8, LABEL_HEIGHT)
+            if height := len(label_lines(node, output)) * LINE_HEIGHT:
+                middle = box.bottom + LABEL_DROP + height / 2
+                labels[node.key, output] = Rectangle(slot.x + offset, middle, _label_width(node, output) + 8, height)
     routes = tuple(
-        _route(chain, xs, tops, (edge.source, edge.output) in labels, bool(edge.port))
+        _route(chain, xs, bands, labels.get((edge.source, edge.output), boxes[edge.source]).bottom, bool(edge.port))
         for edge, chain, xs in zip(edges, chains, lanes, strict=True)
     )
     return Geometry(boxes, labels, routes)
+
+
+def _label_width(node: Node, output: int) -> float:
+    return max(map(text_width, label_lines(node, output)), default=0)
 
 
 def _sized_slots(excerpt: Excerpt) -> list[Slot]:
@@ -130,7 +145,7 @@ def _sized_slots(excerpt: Excerpt) -> list[Slot]:
     slots = []
     for node in excerpt.nodes:
         outputs = sorted(used[node.key]) or [0]
-        widths = [text_width(label_words(node, output)) + MARGIN for output in outputs]
+        widths = [_label_width(node, output) + MARGIN for output in outputs]
         ends = list(accumulate(widths, initial=-sum(widths) / 2))
         offsets = [(left + right) / 2 for left, right in pairwise(ends)]
         box_width = max(
@@ -177,10 +192,14 @@ def _lanes(edges: Sequence[Edge], chains: Sequence[Sequence[Slot]]) -> list[list
     return lanes
 
 
-def _layer_tops(
-    count: int, edges: Sequence[Edge], chains: Sequence[Sequence[Slot]], lanes: Sequence[Sequence[float]]
-) -> list[tuple[float, float]]:
-    """Return where each layer's ports start, and where its boxes do. Far sideways moves get a taller gap."""
+def _bands(
+    line_counts: Sequence[int],
+    edges: Sequence[Edge],
+    chains: Sequence[Sequence[Slot]],
+    lanes: Sequence[Sequence[float]],
+) -> list[_Band]:
+    """The gap above a layer is taller where edges move far sideways, so that they stay apart."""
+    count = len(line_counts)
     gaps, rises = [float(MIN_GAP)] * count, [0] * count
     for edge, chain, xs in zip(edges, chains, lanes, strict=True):
         if edge.port:
@@ -189,8 +208,12 @@ def _layer_tops(
             layer = max(first.layer, second.layer)
             wanted = MIN_GAP + 0.7 * abs(end - start) ** 0.5 if _descends(chain) else MAX_GAP / 2
             gaps[layer] = max(gaps[layer], min(wanted, MAX_GAP))
-    tops = accumulate(ROWS_HEIGHT + gap + rise for gap, rise in zip(gaps, rises, strict=True))
-    return [(top - rise, top) for top, rise in zip(tops, rises, strict=True)]
+    bands, bottom = [], 0.0
+    for gap, rise, lines in zip(gaps, rises, line_counts, strict=True):
+        top = bottom + gap + rise
+        bottom = top + BOX_HEIGHT + LABEL_DROP + lines * LINE_HEIGHT
+        bands.append(_Band(top - rise - ARROW_LENGTH, top, bottom))
+    return bands
 
 
 def _descends(chain: Sequence[Slot]) -> bool:
@@ -198,29 +221,23 @@ def _descends(chain: Sequence[Slot]) -> bool:
 
 
 def _route(
-    chain: Sequence[Slot], xs: Sequence[float], tops: Sequence[tuple[float, float]], has_label: bool, has_port: bool
+    chain: Sequence[Slot], xs: Sequence[float], bands: Sequence[_Band], start: float, has_port: bool
 ) -> tuple[Point, ...]:
-    def entry(layer: int) -> float:
-        return tops[layer][0] - ARROW_LENGTH
-
-    def leave(layer: int) -> float:
-        return tops[layer][1] + ROWS_HEIGHT
-
     source, target = chain[0], chain[-1]
-    points = [(xs[0], leave(source.layer) if has_label else tops[source.layer][1] + BOX_HEIGHT)]
+    points = [(xs[0], start)]
     if _descends(chain):
         for slot, (first, second) in zip(chain, pairwise(xs), strict=False):
-            points += _curve((first, leave(slot.layer)), (second, entry(slot.layer + 1)))
+            points += _curve((first, bands[slot.layer].bottom), (second, bands[slot.layer + 1].entry))
     else:
         # An edge that closes a cycle climbs beside its two ends, and comes down on the input from above.
         source_side, target_side = (slot.x + slot.width / 2 - MARGIN / 4 for slot in (source, target))
-        below, above = leave(source.layer) + LABEL_DROP, entry(target.layer) - LABEL_DROP
+        below, above = bands[source.layer].bottom + LABEL_DROP, bands[target.layer].entry - LABEL_DROP
         points += [(xs[0], below), (source_side, below)]
         climb = [source_side, *xs[1:-1], target_side] if source is not target else []
         for slot, (first, second) in zip(chain, pairwise(climb), strict=False):
-            points += _curve((first, entry(slot.layer)), (second, leave(slot.layer - 1)))
+            points += _curve((first, bands[slot.layer].entry), (second, bands[slot.layer - 1].bottom))
         points += [(target_side, above), (xs[-1], above)]
-    return (*points, (xs[-1], tops[target.layer][1] - PORT_RISE * has_port))
+    return (*points, (xs[-1], bands[target.layer].top - PORT_RISE * has_port))
 
 
 def _curve(start: Point, end: Point) -> list[Point]:

@@ -16,7 +16,7 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    """A box. `key` is unique, `outputs` has the label of each output's edges, and `mark` is the colour of a ring."""
+    """A box. `key` is unique, `outputs` has a label of one or two lines for each, and `mark` colours a ring."""
 
     key: str
     op: str

@@ -8,7 +8,7 @@ from typing import Any
 from explorer.core.words import counted, shortened
 from explorer.figures.network.depths import node_depths
 from explorer.figures.network.excerpt import numbered_links
-from explorer.figures.network.geometry import MARGIN, ROWS_HEIGHT, Geometry, Point, Rectangle, bounds
+from explorer.figures.network.geometry import MARGIN, Geometry, Point, Rectangle, bounds
 from explorer.figures.network.marks import Trace, lines
 from explorer.figures.network.model import Gesture, Network, Node, Pick
 from explorer.figures.theme import MUTED, TEXT, plain
@@ -37,7 +37,7 @@ def miniature(network: Network, geometry: Geometry, visible: Rectangle, chosen: 
     )
     dots = _dots({spots[node.key]: [node] for node in network.nodes}, chosen)
     area = bounds(list(geometry.boxes.values())).grown(2 * MARGIN)
-    return Overview([edges, dots], area.grown(min(area.height / 60, ROWS_HEIGHT)), _frame(visible, "visible"))
+    return Overview([edges, dots], area, _frame(visible, "visible"))
 
 
 def profile(network: Network, drawn: Collection[str], chosen: str | None) -> Overview:

@@ -4,6 +4,7 @@ from functools import partial
 
 from explorer.core.graph.decision import GraphReport
 from explorer.ui.page import Page, Part, show_tabs
+from explorer.ui.pages.gather.pictures import gather_pictures
 from explorer.ui.pages.graph.adding import show_adding
 from explorer.ui.pages.graph.editing import show_axes, show_editing
 from explorer.ui.pages.graph.picture import show_findings_with_places, show_graph
@@ -23,7 +24,10 @@ def _builder(workspace: Workspace) -> None:
 
 
 def _pictures(report: GraphReport) -> dict[str, Part]:
-    return {"Graph": show_graph, "JSON": show_source}
+    gather: dict[str, Part] = {}
+    if parts := gather_pictures(report):
+        gather["Gather"] = lambda workspace: show_tabs(workspace, "gather", parts)
+    return {"Graph": show_graph, **gather, "JSON": show_source}
 
 
 PAGE = Page("embedding_layer_norm", _builder, _pictures, show_findings_with_places)

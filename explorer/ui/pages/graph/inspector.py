@@ -44,7 +44,7 @@ def show_inspector(viewing: Viewing) -> None:
     if findings := scene.findings.get(node.name):
         show_findings(sorted(findings, key=lambda finding: finding != scene.finding)[:MAX_FINDINGS])
     if change := scene.changes.get(node.name):
-        show_text(f"The scheduler rewrites it: {change}.")
+        show_text(f"Rewritten, it is {change}.")
     show_node_call(scene.report, node.name)
     outputs = sorted(range(len(node.outputs)), key=lambda number: number != cursor.output)
     for number in outputs[:MAX_TENSORS]:
@@ -97,7 +97,7 @@ def _dimension_table(tensor: Tensor) -> str:
         for dim, (axis, (size, stride)) in enumerate(zip(axes, tensor.view.dims, strict=False))
     ]
     cells = ("".join(f"<td>{escape(shortened(cell, 80))}</td>" for cell in row) for row in rows)
-    return f'<table class="dimensions"><tr>{"</tr><tr>".join(cells)}</tr></table>'
+    return f'<div class="dimensions"><table><tr>{"</tr><tr>".join(cells)}</tr></table></div>'
 
 
 def _show_plan(scene: Scene, node: Node) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from explorer.core.gather.templates import TEMPLATE_TITLES, Template
+from explorer.core.graph.findings import joined, quoted
 from explorer.core.report import Finding
 from explorer.core.words import counted
 from explorer.figures.graph.colouring import colourings
@@ -20,7 +21,10 @@ from explorer.ui.workspace import Workspace
 
 DRAWING_WIDTH, INSPECTOR_WIDTH, HEIGHT = 670, 320, 496
 MAX_FINDING_BUTTONS = 30
-_HOW_TO_READ = "Edges carry dtype [sizes] / [strides]. Click a box to inspect and edit it, drag to pan, scroll to zoom."
+_HOW_TO_READ = (
+    "Edges carry dtype [sizes] / [strides]. Click a box to inspect and edit it. "
+    "Drag to pan, scroll to zoom, double-click to reset or see all."
+)
 
 
 def show_graph(workspace: Workspace) -> None:
@@ -46,8 +50,13 @@ def show_graph(workspace: Workspace) -> None:
                 if viewing.search:
                     _match_stepper(viewing, found)
                 show_inspector(viewing)
-    part = f" Of {counted(len(network.nodes), 'node')}, one neighbourhood is drawn: click the strip to move it."
-    show_caption(_HOW_TO_READ + ("" if is_drawn_whole(network) else part))
+    if scene.rewritten and scene.changes:
+        show_caption(f"Rewritten: {joined(f'{quoted(name)} is {change}' for name, change in scene.changes.items())}.")
+    elif is_drawn_whole(network):
+        show_caption(_HOW_TO_READ)
+    else:
+        total = counted(len(network.nodes), "node")
+        show_caption(f"Of {total}, one neighbourhood is drawn. Click the strip beside it, or a grey stub, to move on.")
 
 
 def show_findings_with_places(workspace: Workspace) -> None:
@@ -86,7 +95,8 @@ def _candidate_controls(viewing: Viewing) -> None:
         return
 
     def title(template: Template) -> str:
-        return f"{'✓' if candidates[template].lowering else '✗'} {TEMPLATE_TITLES[template].replace('SIMD G', 'G')}"
+        mark = ":green[:material/check:]" if candidates[template].lowering else ":red[:material/close:]"
+        return f"{mark} {TEMPLATE_TITLES[template].replace('SIMD Gather', 'Gather')}"
 
     set_widget(key, scene.template)
     st.segmented_control(
