@@ -45,6 +45,14 @@ class Access:
     index_varying_extent: Expr
     can_use_simd_embedding: bool
 
+    @property
+    def favours_simd(self) -> bool | None:
+        """There are many lookups of long rows. None if either figure is symbolic."""
+        slice_bytes, lookups = self.input_slice_bytes, self.index_varying_extent
+        if isinstance(slice_bytes, int) and isinstance(lookups, int):
+            return slice_bytes >= SIMD_MIN_SLICE_BYTES and lookups >= SIMD_MIN_LOOKUPS
+        return None
+
     def has_fast_path(self, template: Template) -> bool:
         if template is Template.SIMD:
             return self.can_use_simd_embedding
@@ -86,14 +94,13 @@ def sk_source_converged(graph: Graph, gather: Gather) -> bool:
 
 def score(template: Template, access: Access, before_softmax: bool, trace: Trace) -> int:
     """Return the candidate's hint to the cost model: higher is better, and only a fast path or a `Softmax` scores."""
-    slice_bytes, lookups = access.input_slice_bytes, access.index_varying_extent
     points = int(access.has_fast_path(template))
-    if points and isinstance(slice_bytes, int) and isinstance(lookups, int):
+    if points and access.favours_simd is not None:
         favours_simd = trace.check(
             f"Are there {SIMD_MIN_LOOKUPS} lookups of {SIMD_MIN_SLICE_BYTES} bytes, which favours SIMD?",
-            slice_bytes >= SIMD_MIN_SLICE_BYTES and lookups >= SIMD_MIN_LOOKUPS,
-            row_bytes=slice_bytes,
-            lookups=lookups,
+            access.favours_simd,
+            row_bytes=access.input_slice_bytes,
+            lookups=access.index_varying_extent,
         )
         points += favours_simd == template.is_simd
     return trace.decide("What is the score?", points + before_softmax, fast_path=bool(points), softmax=before_softmax)

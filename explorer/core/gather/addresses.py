@@ -61,6 +61,7 @@ class AddressPlan:
     inner_span: int
     output_axis_span: int
     input_axis_span: int
+    largest_divisor: int
 
     @classmethod
     def of(cls, simt: SimtPolicy, number: Callable[[Expr], int], exact_division: bool) -> Self:
@@ -74,7 +75,10 @@ class AddressPlan:
             tuple(map(number, index.sizes)),
             tuple(map(number, simt.input.strides)),
             tuple(map(number, index.strides)),
-            *map(number, (spans.inner_span, spans.output_axis_span, spans.input_axis_span)),
+            number(spans.inner_span),
+            number(spans.output_axis_span),
+            number(spans.input_axis_span),
+            max(map(number, simt.divisors), default=0),
         )
 
     @property

@@ -18,7 +18,7 @@ SPAN_LIMIT = 2**64
 IS_EMBEDDING = "Does each index pick a whole row?"
 IS_IRREGULAR = "Is the input or the index anything but dense?"
 SHAPES_DIFFER = "Do the input and the output differ off the axis?"
-INNER_IS_POWER = "Are the spans static, and the inner one a power of two?"
+INNER_IS_POWER = "Is the inner span a power of two?"
 AXIS_SPAN_IS_POWER = "Is the axis span a power of two?"
 SPANS_FIT_MAGIC = "Are the spans below 2^63, or not static?"
 OFFSETS_FIT = "Is every offset a constant below 2^32?"
@@ -91,10 +91,14 @@ class SimtPolicy:
         return self.policy in (Policy.EMBEDDING, Policy.STRIDED) and not self.compact
 
     @property
+    def divisors(self) -> tuple[Expr, ...]:
+        """What must be below 2^31 for 32-bit offsets."""
+        return _divisors(self.policy, self.spans, self.index.view)
+
+    @property
     def division_count(self) -> int:
         """The most divisions that a thread makes."""
-        structured = {Policy.STATIC_POWER_OF_TWO: 0, Policy.STATIC_INNER: 1, Policy.STRUCTURED_MAGIC: 2}
-        return 1 if self.compact else structured.get(self.policy, self.output.rank)
+        return 1 if self.compact else len(self.divisors)
 
     @property
     def runtime_params(self) -> dict[str, tuple[Expr, ...]]:
@@ -131,11 +135,7 @@ def choose_policy(
     else:
         policy = _structured_policy(spans, static, trace)
 
-    divisors = {
-        Policy.STATIC_POWER_OF_TWO: (),
-        Policy.STATIC_INNER: (spans.output_axis_span,),
-        Policy.STRUCTURED_MAGIC: (spans.inner_span, spans.output_axis_span),
-    }.get(policy, strides.view.sizes)
+    divisors = _divisors(policy, spans, strides.view)
     offsets = {"input": view.max_offset, "index": strides.view.max_offset, "output": output.max_offset}
     offsets_fit = all(offset is not None and offset < OFFSET_LIMIT for offset in offsets.values())
     divisors_fit = all(isinstance(each, int) and each < DIVISOR_LIMIT for each in divisors)
@@ -148,6 +148,14 @@ def choose_policy(
 
 def is_power_of_two(value: Expr) -> bool:
     return isinstance(value, int) and value > 0 and value.bit_count() == 1
+
+
+def _divisors(policy: Policy, spans: Spans, index: View) -> tuple[Expr, ...]:
+    return {
+        Policy.STATIC_POWER_OF_TWO: (),
+        Policy.STATIC_INNER: (spans.output_axis_span,),
+        Policy.STRUCTURED_MAGIC: (spans.inner_span, spans.output_axis_span),
+    }.get(policy, index.sizes)
 
 
 def _shapes_differ(source: View, index: View, output: View, axis: int, trace: Trace) -> bool:
@@ -163,7 +171,7 @@ def _shapes_differ(source: View, index: View, output: View, axis: int, trace: Tr
 def _structured_policy(spans: Spans, static: bool, trace: Trace) -> Policy:
     inner_span, axis_span = spans.inner_span, spans.output_axis_span
     if trace.check(
-        INNER_IS_POWER, static and is_power_of_two(inner_span), inner_span=inner_span, static=Truth.of(static)
+        INNER_IS_POWER, static and is_power_of_two(inner_span), inner_span=inner_span, spans_static=Truth.of(static)
     ):
         is_power = trace.check(AXIS_SPAN_IS_POWER, is_power_of_two(axis_span), axis_span=axis_span)
         return Policy.STATIC_POWER_OF_TWO if is_power else Policy.STATIC_INNER

@@ -122,7 +122,14 @@ def _check_shapes(graph: Graph, gather: Gather, trace: Trace) -> None:
         )
         odd = [node for node, sizes in ((source_node, source), (index_node, index)) if len(sizes) != output.rank]
         field = "output.sizes" if len(source) == len(index) else "index.sizes"
-        raise RejectionError(GatherFinding.RANK_MISMATCH, reason, name, *odd, field=field)
+        raise RejectionError(
+            GatherFinding.RANK_MISMATCH,
+            reason,
+            name,
+            *odd,
+            field=field,
+            dims=range(min(ranks.values()), max(ranks.values())),
+        )
 
     if not trace.check(
         "Does the index have the output's sizes?", index == output.sizes, index=index, output=output.sizes
@@ -133,7 +140,7 @@ def _check_shapes(graph: Graph, gather: Gather, trace: Trace) -> None:
             f"On dim {dim} the index has size {index[dim]} and the output {output.sizes[dim]}. "
             f"They must be {'provably ' if unknown else ''}equal: each output element has its own index."
         )
-        raise RejectionError(GatherFinding.INDEX_SHAPE, reason, name, index_node, field="index.sizes")
+        raise RejectionError(GatherFinding.INDEX_SHAPE, reason, name, index_node, field="index.sizes", dims=[dim])
 
     short = [dim for dim, size in enumerate(source) if dim != gather.axis and is_less(size, output.sizes[dim])]
     if trace.check(
@@ -143,11 +150,12 @@ def _check_shapes(graph: Graph, gather: Gather, trace: Trace) -> None:
             f"On dim {short[0]} the input has size {source[short[0]]} and the output {output.sizes[short[0]]}. "
             f"Only on the axis, dim {gather.axis}, may the output be the larger."
         )
-        raise RejectionError(GatherFinding.INPUT_TOO_SMALL, reason, name, source_node, field="input.sizes")
+        raise RejectionError(GatherFinding.INPUT_TOO_SMALL, reason, name, source_node, field="input.sizes", dims=short)
 
     if not trace.check("Is the output row-major?", output.valid_output, sizes=output.sizes, strides=output.strides):
+        row_major = View.row_major(output.sizes).strides
+        off = [dim for dim, (size, stride) in enumerate(output.dims) if size != 1 and stride != row_major[dim]]
         reason = (
-            f"The gather's output has strides {listed(output.strides)}, but must be row-major: "
-            f"{listed(View.row_major(output.sizes).strides)}."
+            f"The gather's output has strides {listed(output.strides)}, but must be row-major: {listed(row_major)}."
         )
-        raise RejectionError(GatherFinding.OUTPUT_NOT_DENSE, reason, name, field="output.strides")
+        raise RejectionError(GatherFinding.OUTPUT_NOT_DENSE, reason, name, field="output.strides", dims=off)

@@ -17,6 +17,7 @@ from explorer.core.graph.rewrites import Rewrite
 from explorer.core.graph.roles import NodePlan
 from explorer.core.graph.simt import SimtPlan
 from explorer.core.report import Report
+from explorer.core.symbolic import constants
 from explorer.core.view.layout import Classification
 from explorer.core.view.view import View
 
@@ -54,7 +55,8 @@ class Candidate:
 class GraphDecision:
     """`case` is the graph as written, also for a `gather` case, and `layouts` classifies each tensor with a view.
 
-    `graph` is None with a structural fault. `gather` is None unless there is one and it passed the checks.
+    `graph` is None with a structural fault. `gather` is None unless there is one and it passed the checks;
+    `rejection` is the check that it failed.
     """
 
     case: GraphCase
@@ -62,6 +64,7 @@ class GraphDecision:
     graph: Graph | None = None
     gather: Gather | None = None
     candidates: Mapping[Template, Candidate] = field(default_factory=dict)
+    rejection: Objection | None = None
 
     @property
     def simt(self) -> SimtPlan | None:
@@ -78,6 +81,15 @@ class GraphDecision:
             if candidate and candidate.operands:
                 return candidate.operands[0].view, candidate.operands[1].view
         return self.graph.input(self.gather.name, 0).view, self.graph.input(self.gather.name, 1).view
+
+    @property
+    def is_dynamic(self) -> bool:
+        """There is a gather, and a symbol in its input, its index or its output."""
+        if not self.gather:
+            return False
+        views, output = self.operand_views, self.gather.output
+        values = [each for view in (*views, output.view) for each in view.sizes + view.strides]
+        return constants([*values, *output.vectorized_strides]) is None
 
     def rewritten(self, template: Template) -> GraphCase:
         """Return the graph as the scheduler left it for one candidate."""

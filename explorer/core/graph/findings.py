@@ -45,19 +45,22 @@ class GraphFinding(FindingType):
 class Objection:
     """Why a rule said no. `nodes` are the guilty ones, the guiltiest first.
 
-    `field` is where the fault lies when the graph was written as a `gather` case.
+    A shape check also gives the `dims` at fault, and the `field` of a `gather` case in which to mend them.
     """
 
     what: FindingType
     reason: str
     nodes: tuple[str, ...]
     field: str | None = None
+    dims: tuple[int, ...] = ()
 
 
 class ObjectionError(Exception):
-    def __init__(self, what: FindingType, reason: str, *nodes: str, field: str | None = None) -> None:
+    def __init__(
+        self, what: FindingType, reason: str, *nodes: str, field: str | None = None, dims: Iterable[int] = ()
+    ) -> None:
         super().__init__(reason)
-        self.objection = Objection(what, reason, tuple(dict.fromkeys(nodes)), field)
+        self.objection = Objection(what, reason, tuple(dict.fromkeys(nodes)), field, tuple(dims))
 
 
 class RefusalError(ObjectionError):

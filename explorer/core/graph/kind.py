@@ -53,7 +53,11 @@ def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, V
         gather = check_graph(graph, gathers, trace)
     except RejectionError as error:
         add_objection(error.objection, trace, error.objection.field if name_fields else None)
-        return Status.REJECTED, failure_verdict(error.objection), GraphDecision(case, layouts, graph)
+        return (
+            Status.REJECTED,
+            failure_verdict(error.objection),
+            GraphDecision(case, layouts, graph, rejection=error.objection),
+        )
 
     decision = GraphDecision(case, layouts, graph, gather, try_candidates(graph, gather, trace))
     add_hazards(decision, trace)

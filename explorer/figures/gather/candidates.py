@@ -94,8 +94,8 @@ def _score_reason(template: Template, lowering: Lowering) -> str:
     access = lowering.access
     if not access.has_fast_path(template):
         return "Only its Softmax scores." if lowering.score else "No fast path, so no score."
-    return (
-        f"A fast path for {access.index_varying_extent} lookups of {access.input_slice_bytes} bytes. "
-        f"From {SIMD_MIN_LOOKUPS} lookups of {SIMD_MIN_SLICE_BYTES} bytes on SIMD is favoured, below that SIMT, "
-        "and with a symbol neither."
-    )
+    work = f"A fast path for {access.index_varying_extent} lookups of {access.input_slice_bytes} bytes."
+    if access.favours_simd is None:
+        return f"{work} With a symbol, neither SIMD nor SIMT is favoured."
+    favoured = "SIMD is favoured" if access.favours_simd else "SIMT is favoured: SIMD would be"
+    return f"{work} {favoured} with at least {SIMD_MIN_LOOKUPS} lookups of {SIMD_MIN_SLICE_BYTES} bytes."

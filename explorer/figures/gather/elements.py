@@ -23,6 +23,7 @@ PANEL_GAP = 0.08
 WIDEST_CELL = 0.06
 
 _VALUE_COLOURS = [colour for colour in SERIES if colour != NEUTRAL]
+_LEGEND = {"not read in this window": NEUTRAL, "clicked": CHOSEN, "✗ differs from NumPy": BAD}
 
 
 def telling_dims(lookup: Lookup) -> list[int]:
@@ -102,11 +103,16 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
         source,
         Panel.of_window("output", "Output: the offsets read", window, output_cell),
     ]
-    legend = {"a colour for each index value": _VALUE_COLOURS[0], "not read here": NEUTRAL, "clicked": CHOSEN}
-    if any(element.is_wrong for element in elements.values()):
-        legend["✗ differs from NumPy"] = BAD
+    used = {cell.colour for panel in panels for row in panel.cells for cell in row if cell}
+    legend = {"a colour for each index value": _VALUE_COLOURS[0]} | {
+        label: fill for label, fill in _LEGEND.items() if fill in used
+    }
     plot_pixels = min(PLOT_PIXELS, ROW_PIXELS * max(len(panel.cells) for panel in panels))
-    return grid_figure(panels, legend, domains=_domains(panels), height=plot_pixels + FRAME_PIXELS)
+    figure = grid_figure(panels, legend, domains=_domains(panels), height=plot_pixels + FRAME_PIXELS)
+    if is_excerpt and columns[0] == lookup.axis:
+        # These coordinates are not consecutive, so none can be guessed from its neighbours.
+        figure.layout.xaxis2.update(tickvals=list(range(len(on_axis))), ticktext=list(map(_short, on_axis)))
+    return figure
 
 
 def outcome(element: Element) -> str:

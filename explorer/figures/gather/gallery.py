@@ -13,6 +13,7 @@ from explorer.figures.gather.candidates import candidates_figure
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
 from explorer.figures.gather.masks import masks_figure
 from explorer.figures.gather.policy import policy_figure
+from explorer.figures.gather.shapes import failed_shape_check, shapes_figure
 from explorer.figures.gather.width import width_figure
 from explorer.figures.theme import note_figure
 from explorer.figures.window import Window
@@ -20,8 +21,9 @@ from explorer.figures.window import Window
 
 def gallery(report: GraphReport) -> Iterator[tuple[str, go.Figure]]:
     decision = report.decision
+    if failure := failed_shape_check(decision):
+        yield "The shapes", shapes_figure(decision, failure)
     if not decision.gather:
-        yield "The gather", note_figure(f"{report.verdict.headline}, so there is nothing to draw.")
         return
     launch = None
     try:
@@ -44,7 +46,7 @@ def gallery(report: GraphReport) -> Iterator[tuple[str, go.Figure]]:
             launch, threads, cache_lines.touches(decision, launch, threads, line_bytes)
         )
         yield f"The first {len(threads)} threads, on cache lines of {line_bytes} bytes", figure
-    if decision.case.symbols():
+    if decision.is_dynamic:
         try:
             yield "The price of a dynamic shape", dynamic_figure(report, constant_report(report))
         except CaseError as error:

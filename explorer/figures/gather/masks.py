@@ -35,4 +35,6 @@ def masks_figure(decision: GraphDecision) -> go.Figure:
         for name, view in views.items()
     ]
     across = (0.0, min(1.0, max(views["input"].rank, 2) / DIMS_ACROSS))
-    return grid_figure(panels, MASK_LEGEND, domains=[(across, (0.6, 1.0)), (across, (0.0, 0.4))], height=HEIGHT)
+    used = {cell.colour for panel in panels for cell in panel.cells[-1] if cell}
+    legend = {label: colour for label, colour in MASK_LEGEND.items() if colour in used}
+    return grid_figure(panels, legend, domains=[(across, (0.6, 1.0)), (across, (0.0, 0.4))], height=HEIGHT)

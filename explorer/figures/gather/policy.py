@@ -12,7 +12,7 @@ from explorer.core.words import listed, shortened
 from explorer.figures.decision import Outcome, Question, decision_figure
 
 _COSTS = {
-    Policy.EMBEDDING: "rows by index; one division for a plain table",
+    Policy.EMBEDDING: "one division for a plain table",
     Policy.STRIDED: "a division per dimension, masked strides",
     Policy.RECURSIVE: "a division per dimension",
     Policy.STATIC_POWER_OF_TWO: "a shift and a mask, no division",

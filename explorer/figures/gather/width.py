@@ -6,13 +6,12 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from explorer.core.gather.addresses import AddressPlan
 from explorer.core.gather.lookup import Launch, offset_of
 from explorer.core.gather.policy import DIVISOR_LIMIT, OFFSET_LIMIT
 from explorer.core.symbolic import constants
 from explorer.core.view.view import View
 from explorer.core.words import shortened
-from explorer.figures.theme import ALARM, BAD, DATA, MUTED, PADDING, TEXT, legend_traces, new_figure
+from explorer.figures.theme import ALARM, BAD, DATA, MUTED, PADDING, PAPER, TEXT, legend_traces, new_figure
 
 HEIGHT = 420
 LEAST_BITS_SHOWN = 40
@@ -51,7 +50,7 @@ def width_figure(launch: Launch) -> go.Figure:
         if wrap and name == "output":
             note += f'; <b><span style="color:{ALARM}">overflows from row {wrap[0] // strides[0]:,}</span></b>'
         bars.append((f"{name}'s<br>largest offset", largest, colour, note))
-    if divisor := _largest_divisor(plan):
+    if divisor := plan.largest_divisor:
         bars.append(
             ("largest<br>divisor", divisor, PADDING if divisor >= DIVISOR_LIMIT else DATA, "must be below 2^31")
         )
@@ -60,7 +59,7 @@ def width_figure(launch: Launch) -> go.Figure:
     lengths = [log2(max(value, 1)) for value in values]
     end = max(LEAST_BITS_SHOWN, *lengths) * 1.04
     labels: list[dict[str, Any]] = [
-        {"text": f"<b>{_number(value)}</b>   {note}", "x": 0, "y": row - 0.3, "xanchor": "left"}
+        {"text": f"<b>{_number(value)}</b>   {note}", "x": 0, "y": row - 0.3, "xanchor": "left", "bgcolor": PAPER}
         for row, (value, note) in enumerate(zip(values, notes, strict=True))
     ]
     top = {"y": 1, "yref": "paper", "yanchor": "bottom"}
@@ -108,10 +107,6 @@ def width_figure(launch: Launch) -> go.Figure:
             "ticklabelstandoff": 8,
         },
     )
-
-
-def _largest_divisor(plan: AddressPlan) -> int:
-    return max((divisor for divisor, _ in plan.divisions), default=0)
 
 
 def _rows_note(sizes: Sequence[int], strides: Sequence[int]) -> str:

@@ -91,6 +91,21 @@ def test_a_wrapping_gather_opens_on_its_first_wrong_row():
     assert cells_of_colour(trace(figure, "output"), BAD) == [(5, column) for column in range(6)]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "output", "marked"),
+    [
+        ((1, [4, 8], [6, 3]), {}, [(0, 0), (2, 0)]),
+        ((0, [4, 8], [6]), {}, [(0, 1), (1, 1), (2, 1)]),
+        ((0, [4, 8], [6, 8]), {"sizes": [6, 7]}, [(1, 1), (2, 1)]),
+        ((0, [4, 8], [6, 8]), {"strides": [9, 1]}, [(3, 0)]),
+        ((2, [4, 8], [6, 8]), {}, []),
+    ],
+)
+def test_a_failed_shape_check_marks_the_numbers_at_fault(arguments, output, marked):
+    [(_, figure)] = gallery(gather(*arguments, output=output))
+    assert cells_of_colour(trace(figure, "shapes"), BAD) == marked
+
+
 def test_the_diagram_lights_the_policy_that_was_chosen():
     reports = (analyze(load_sample(name)) for name in sample_paths("gather"))
     by_policy = {report.decision.simt.policy.policy: report for report in reports if report.decision.simt}

@@ -27,16 +27,16 @@ def _form(workspace: Workspace) -> None:
         )
     for name in ("input", "index"):
         size_fields(workspace, getattr(workspace.case, name), f"{name}.", "row-major")
-    has_chain = any(workspace.value(f"{name}.chain") for name in ("input", "index"))
-    with st.expander("Dtypes and broadcasts"):
+    # Judged once for each case opened, so that emptying a field does not close the expander around it.
+    in_use = st.session_state.setdefault(
+        workspace.key("more"), any(map(workspace.value, ("input.chain", "index.chain", "output")))
+    )
+    with st.expander("Dtypes, chains and the output", expanded=in_use):
         for name, dtypes in (("input", COMMON_DTYPES), ("index", INDEX_DTYPES)):
             default = getattr(workspace.case, name).element_dtype
-            choice_field(workspace, f"{name}.dtype", f"{name.capitalize()} dtype", dtypes, default)
-            flag_field(workspace, f"{name}.broadcast", f"The {name} comes through a Broadcast", BROADCAST_TIP)
-    with st.expander("As PyTorch chains", expanded=has_chain):
-        for name in ("input", "index"):
             chain_field(workspace, f"{name}.", lines=2)
-    with st.expander("Output", expanded=bool(workspace.value("output"))):
+            choice_field(workspace, f"{name}.dtype", f"{name.capitalize()} dtype", dtypes, default)
+            flag_field(workspace, f"{name}.broadcast", f"{name.capitalize()} through a Broadcast", BROADCAST_TIP)
         text_field(workspace, "output.sizes", "Output sizes", expressions, placeholder="the index's")
         text_field(workspace, "output.strides", "Output strides", expressions, placeholder="row-major")
         text_field(workspace, "output.vectorized_strides", "UB strides", expressions, placeholder="none", tip=UB_TIP)

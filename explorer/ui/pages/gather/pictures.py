@@ -15,6 +15,7 @@ from explorer.figures.gather.candidates import candidates_figure
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
 from explorer.figures.gather.masks import masks_caption, masks_figure
 from explorer.figures.gather.policy import policy_facts, policy_figure, simt_steps
+from explorer.figures.gather.shapes import failed_shape_check, shapes_figure
 from explorer.figures.gather.width import width_figure
 from explorer.figures.window import Window
 from explorer.ui.chart import Pick, show_chart
@@ -28,10 +29,10 @@ MAX_TYPED_VALUES = 4096
 
 
 def gather_pictures(report: GraphReport) -> dict[str, Part]:
-    """Return the tabs that the report of a `gather` or `graph` case has: none unless a gather passed its checks."""
+    """Return the tabs that the report of a `gather` or `graph` case has: none unless it has one gather to draw."""
     decision = report.decision
     if not decision or not decision.gather:
-        return {}
+        return {"Shapes": _show_shapes} if decision and failed_shape_check(decision) else {}
     has_simt = decision.simt is not None
     tabs = {
         "Elements": (_show_elements, True),
@@ -40,9 +41,18 @@ def gather_pictures(report: GraphReport) -> dict[str, Part]:
         "Masks": (_show_masks, True),
         "Offset width": (_show_width, has_simt),
         "Cache lines": (_show_cache_lines, has_simt),
-        "Dynamic shape": (_show_dynamic, bool(decision.case.symbols())),
+        "Dynamic shape": (_show_dynamic, decision.is_dynamic),
     }
     return {name: part for name, (part, applies) in tabs.items() if applies}
+
+
+def _show_shapes(workspace: Workspace) -> None:
+    decision = workspace.pictured.decision
+    show_caption(
+        "All three need the same rank, and the index the output's sizes. Off the axis, the input must be at least as "
+        "large as the output, and the output must be row-major."
+    )
+    show_chart(shapes_figure(decision, decision.rejection), "gather-shapes")
 
 
 def _show_elements(workspace: Workspace) -> None:
@@ -50,19 +60,16 @@ def _show_elements(workspace: Workspace) -> None:
         if point.data:
             workspace.marks["element"] = tuple(map(int, split_list(point.data)))
 
-    controls, picture = st.container(), st.container()
-    with controls:
-        values = st.container(horizontal=True, vertical_alignment="center")
     lookup, launch = _numbers(workspace)
     start = elements.telling_element(lookup, workspace.replay if workspace.pictured is workspace.report else None)
-    with values:
+    with st.container(horizontal=True, vertical_alignment="center"):
         window = window_controls(
             workspace,
             "gather-elements",
             lookup.sizes,
             elements.MAX_ROWS,
             elements.MAX_COLUMNS,
-            "Click one to follow its thread.",
+            "Click one to follow it.",
             elements.telling_dims(lookup),
             start,
         )
@@ -72,9 +79,8 @@ def _show_elements(workspace: Workspace) -> None:
         each for each in (workspace.marks.get("element"), start, elements.element_within(window)) if each in shown
     )
     workspace.marks["followed"] = picked
-    with picture:
-        show_chart(elements.elements_figure(lookup, launch, window, picked), "gather-elements", pick)
-        show_formula(elements.working_text(follow(lookup, launch, picked)))
+    show_chart(elements.elements_figure(lookup, launch, window, picked), "gather-elements", pick)
+    show_formula(elements.working_text(follow(lookup, launch, picked)))
 
 
 def _index_value_controls(workspace: Workspace) -> None:
@@ -127,7 +133,8 @@ def _show_policy(workspace: Workspace) -> None:
     show_chart(policy_figure(report), "gather-policy")
     show_caption(
         "The lit path is the one taken. The inner span counts the output's elements after the axis, and the axis span "
-        "those from the axis on. An index picks a whole row if all five of these hold:"
+        "those from the axis on. A span counts as a power of two only if all spans are static: constants below 2^64. "
+        "An index picks a whole row if all five of these hold:"
     )
     st.html(steps_html([step for step in simt_steps(report) if step.question in EMBEDDING_TESTS]))
 
@@ -149,7 +156,7 @@ def _show_width(workspace: Workspace) -> None:
     policy, (_, launch) = workspace.pictured.decision.simt.policy, _numbers(workspace)
     assert launch
     why = why_wide(policy) if policy.offset_bits == 64 else "every offset is below 2^32 and every divisor below 2^31"
-    examples = " The bars are at the example values." if workspace.pictured.decision.case.symbols() else ""
+    examples = " The bars are at the example values." if workspace.pictured.decision.is_dynamic else ""
     show_caption(f"Threads compute in {policy.offset_bits} bits, because {why}.{examples}")
     show_chart(width_figure(launch), "gather-width")
 

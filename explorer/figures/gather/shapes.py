@@ -1,0 +1,57 @@
+"""The shapes of a gather that failed a shape check, with the sizes or strides at fault marked."""
+
+import plotly.graph_objects as go
+
+from explorer.core.gather.findings import GatherFinding
+from explorer.core.graph.decision import GraphDecision
+from explorer.core.graph.findings import Objection
+from explorer.core.words import shortened
+from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.theme import BAD, DATA, NEUTRAL
+
+HEIGHT = 270
+DIMS_ACROSS = 6
+
+_ROWS = ("input sizes", "index sizes", "output sizes", "output strides")
+_ROWS_AT_FAULT = {
+    GatherFinding.BAD_AXIS: (),
+    GatherFinding.RANK_MISMATCH: _ROWS[:3],
+    GatherFinding.INDEX_SHAPE: ("index sizes", "output sizes"),
+    GatherFinding.INPUT_TOO_SMALL: ("input sizes", "output sizes"),
+    GatherFinding.OUTPUT_NOT_DENSE: ("output strides",),
+}
+
+
+def failed_shape_check(decision: GraphDecision) -> Objection | None:
+    rejection = decision.rejection
+    return rejection if rejection and rejection.what in _ROWS_AT_FAULT else None
+
+
+def shapes_figure(decision: GraphDecision, failure: Objection) -> go.Figure:
+    graph, gather = decision.graph, failure.nodes[0]
+    assert graph
+    assert isinstance(failure.what, GatherFinding)
+    output = graph.output(gather)
+    lists = (graph.input(gather, 0).sizes, graph.input(gather, 1).sizes, output.sizes, output.strides)
+    dims = range(max(1, *map(len, lists)))
+    axis = graph.nodes[gather].attrs.get("axis")
+    on_axis = [failure.what is not GatherFinding.BAD_AXIS and axis in (dim, dim - len(output.sizes)) for dim in dims]
+
+    def cell(row: str, label: str, dim: int, blamed: tuple[str, ...]) -> Cell:
+        if row in blamed and dim in failure.dims:
+            return Cell(BAD, f"✗ {label}", f"{row}, dim {dim}: at fault")
+        return Cell(DATA if on_axis[dim] else NEUTRAL, label, f"{row}, dim {dim}")
+
+    cells = [
+        [
+            cell(
+                row, shortened(str(values[dim]), 24) if dim < len(values) else "none", dim, _ROWS_AT_FAULT[failure.what]
+            )
+            for dim in dims
+        ]
+        for row, values in zip(_ROWS, lists, strict=True)
+    ]
+    labels = [f"dim {dim} (the axis)" if on_axis[dim] else f"dim {dim}" for dim in dims]
+    across = (0.0, min(1.0, max(len(dims), 2) / DIMS_ACROSS))
+    panel = Panel("shapes", "The gather's three tensors", cells, _ROWS, labels)
+    return grid_figure([panel], domains=[(across, (0.0, 1.0))], height=HEIGHT)
