@@ -72,10 +72,11 @@ def text_of(data: bytes) -> str:
             raise CaseError("", f"the gzip file is damaged or cut short ({error})") from None
     if len(data) > MAX_FILE_BYTES:
         raise CaseError("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
-    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if text is None:
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+    if not readings:
         raise CaseError("", "the file is not text")
-    return str(text)
+    # The library's own ranking takes English with one "−" for a Windows code page.
+    return str(min(readings, key=lambda reading: reading.encoding != "utf_8"))
 
 
 def _with_plain_newlines(text: str) -> str:

@@ -1,7 +1,7 @@
 """The one glossary. Its terms get a tooltip wherever a page shows them."""
 
 GLOSSARY = {
-    "stride": "How many elements apart in memory two neighbours along a dimension are.",
+    "stride": "How far apart in memory two neighbours start: in elements along a dimension, in bytes between tensors.",
     "stride mask": "One bit a dimension, set unless its stride is 0. Dimension 0 is the lowest bit.",
     "span": "The range of addresses that some dimensions take, from their first element to their last.",
     "broadcast": "A dimension with stride 0: every coordinate on it reads the same address.",
@@ -23,6 +23,7 @@ GLOSSARY = {
     "Nddma": "A load from GM that takes up to five axes with any strides, so it can reorder and repeat.",
     "tile-inner": "The inner half of an axis that was split into tiles. It is shorter on the last tile.",
     "row pitch": "The elements from the start of one row to the start of the next, padding included.",
+    "plane": "The last two axes of a tensor, once unshifted neighbours are fused: its rows and its columns.",
     "tiling key": "The number by which the host tells the device which of an operator's kernels to run.",
     "GE": "Graph Engine: CANN's compiler for whole models, which gives every tensor its offset in device memory.",
     "phony concat": "A concat that copies nothing: its producers write straight into their places in its output.",

@@ -15,7 +15,7 @@ def chain_field(workspace: Workspace, prefix: str = "", lines: int = 3) -> None:
     text_field(
         workspace,
         f"{prefix}chain",
-        "PyTorch chain",
+        f"{prefix.rstrip('.').capitalize() or 'PyTorch'} chain",
         placeholder="torch.empty(4, 8)[:, :6].t()",
         tip=CHAIN_TIP,
         along={f"{prefix}sizes": None, f"{prefix}strides": None},
@@ -32,7 +32,7 @@ def size_fields(workspace: Workspace, written: ViewFields, prefix: str = "", str
         text_field(
             workspace,
             f"{prefix}{name}",
-            name.capitalize(),
+            f"{prefix.replace('.', ' ')}{name}".capitalize(),
             expressions,
             tip=tip,
             placeholder=placeholder,

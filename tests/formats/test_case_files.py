@@ -85,3 +85,9 @@ def test_any_damage_gives_a_report_that_can_be_printed(position, inserted, dropp
     for case in read_text(PRETTY[:position] + inserted + PRETTY[position + dropped :]):
         report = json.loads(json.dumps(analyze(case).document()))
         assert report["status"] != "invalid" or report["findings"][0]["message"]
+
+
+@pytest.mark.parametrize("sign", ["−", "×", "é", "转", "…", "²"])
+def test_one_sign_in_english_text_does_not_make_utf_8_a_code_page(sign):
+    case = VIEW | {"name": "x", "description": f"Axis {sign}1 flattens the input, where NumPy counts from the end."}
+    assert read_stream(io.BytesIO(json.dumps(case, ensure_ascii=False).encode()))[0].document() == case
