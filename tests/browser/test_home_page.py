@@ -17,6 +17,7 @@ def paste(visitor, text):
 
 
 def go_home(visitor):
+    visitor.settle()
     with visitor.rerun():
         visitor.page.get_by_role("link", name="CANN Explorer").click()
 
@@ -31,6 +32,7 @@ def test_pasted_text_goes_to_its_page_or_stays_with_its_error(visitor):
     paste(visitor, "(8, 4) (16, 4) float32")
     strides = visitor.page.get_by_role("textbox", name="Strides")
     expect(strides).to_have_value("4, 1")
+    visitor.settle()  # A change of page takes several runs.
     visitor.press("Read the strides the other way")
     expect(strides).to_have_value("16, 4")
 
@@ -46,9 +48,11 @@ def test_dropped_files_give_a_list_whose_stages_can_be_stepped_through(visitor):
     expect(visitor.main).to_contain_text("1 graph in 3 stages and 1 other case: 1 failing")
     expect(visitor.main).to_contain_text("cut.txt: line 15: the text is cut off")
 
+    visitor.settle()
     visitor.press("Show")
     expect(visitor.page.get_by_role("combobox", name="Stage")).to_have_value("2/3 AfterMergeAxis")
     expect(visitor.main).to_contain_text("merged_load")
+    visitor.settle()
     with visitor.rerun():
         visitor.sidebar.locator(".st-key-step-on button").first.click()
     expect(visitor.sidebar).to_contain_text("already scheduled")
