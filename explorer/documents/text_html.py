@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from explorer.ui.glossary import GLOSSARY
+from explorer.documents.glossary import GLOSSARY
 
 _TERM = re.compile(rf"\b({'|'.join(map(re.escape, sorted(GLOSSARY, key=len, reverse=True)))})\b")
 
