@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from explorer.core.gather.element import Element, follow
 from explorer.core.gather.lookup import Launch, Lookup, offset_of
 from explorer.core.replay import Replay
-from explorer.core.words import listed
+from explorer.core.words import listed, shortened
 from explorer.figures.grid import Cell, Domain, Panel, grid_figure
 from explorer.figures.theme import BAD, CHOSEN, NEUTRAL, SERIES
 from explorer.figures.window import Index, Window
@@ -70,7 +70,7 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
         element = elements[index]
         offset = element.reads.input_offset if element.reads else element.offset
         fill = BAD if element.is_wrong else CHOSEN if index == picked else colour(element)
-        label = ("✗\n" if element.is_wrong else "") + ("" if offset is None else _short(offset))
+        label = ("✗" if element.is_wrong else "") + ("" if offset is None else _short(offset))
         return Cell(fill, label, f"output {listed(index)}\n{outcome(element)}", listed(index), outlined=index == picked)
 
     def input_cell(index: Index) -> Cell:
@@ -91,7 +91,7 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
     is_excerpt = len(on_axis) < lookup.values.limit
     source = Panel(
         "input",
-        f"Input: {'the parts picked' if is_excerpt else 'its offsets'}",
+        f"Input: its offsets{' (an excerpt)' if is_excerpt else ''}",
         [[input_cell(input_index(row, column)) for column in columns[1]] for row in rows[1]],
         () if rows[0] is None else rows[1],
         columns[1],
@@ -124,7 +124,7 @@ def outcome(element: Element) -> str:
     if element.reads_wrong_input:
         return f"{read}NumPy takes {taken}"
     if element.misread:
-        return f"reads {taken}, but reads another load at a wrong offset"
+        return f"reads {taken}, but misreads {shortened(element.misread[0][0], 30)}"
     return f"reads {taken}, as NumPy does" if element.reads else f"takes {taken}"
 
 

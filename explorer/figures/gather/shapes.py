@@ -54,4 +54,5 @@ def shapes_figure(decision: GraphDecision, failure: Objection) -> go.Figure:
     labels = [f"dim {dim} (the axis)" if on_axis[dim] else f"dim {dim}" for dim in dims]
     across = (0.0, min(1.0, max(len(dims), 2) / DIMS_ACROSS))
     panel = Panel("shapes", "The gather's three tensors", cells, _ROWS, labels)
-    return grid_figure([panel], domains=[(across, (0.0, 1.0))], height=HEIGHT)
+    figure = grid_figure([panel], domains=[(across, (0.0, 1.0))], height=HEIGHT)
+    return figure.update_xaxes(tickvals=list(dims), ticktext=labels) if len(dims) <= DIMS_ACROSS else figure

@@ -62,25 +62,27 @@ def _show_elements(workspace: Workspace) -> None:
 
     lookup, launch = _numbers(workspace)
     start = elements.telling_element(lookup, workspace.replay if workspace.pictured is workspace.report else None)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        window = window_controls(
-            workspace,
-            "gather-elements",
-            lookup.sizes,
-            elements.MAX_ROWS,
-            elements.MAX_COLUMNS,
-            "Click one to follow it.",
-            elements.telling_dims(lookup),
-            start,
-        )
-        _index_value_controls(workspace)
+    window = window_controls(
+        workspace,
+        "gather-elements",
+        lookup.sizes,
+        elements.MAX_ROWS,
+        elements.MAX_COLUMNS,
+        "Click one to follow it.",
+        elements.telling_dims(lookup),
+        start,
+    )
     shown = [index for row in window.indices for index in row]
     picked = next(
         each for each in (workspace.marks.get("element"), start, elements.element_within(window)) if each in shown
     )
     workspace.marks["followed"] = picked
     show_chart(elements.elements_figure(lookup, launch, window, picked), "gather-elements", pick)
-    show_formula(elements.working_text(follow(lookup, launch, picked)))
+    with st.container(horizontal=True, wrap=False):
+        with st.container():
+            show_formula(elements.working_text(follow(lookup, launch, picked)))
+        with st.container(width=200):
+            _index_value_controls(workspace)
 
 
 def _index_value_controls(workspace: Workspace) -> None:
@@ -91,19 +93,18 @@ def _index_value_controls(workspace: Workspace) -> None:
         workspace.marks["index values"] = st.session_state[key]
 
     key = workspace.key("index-values")
-    with st.popover("Index values"):
-        st.text_input(
-            "Index values, in row-major order",
-            workspace.marks.get("index values", ""),
-            key=key,
-            on_change=commit,
-            placeholder="2, 0, -1",
-            live=TYPING_PAUSE,
-        )
-        if isinstance(problem := _typed_values(workspace), CaseError):
-            show_error(problem.message)
-        show_caption("Those not typed are seeded. They change the pictures, never the verdict.")
-        st.button("Draw other values", on_click=reseed)
+    st.text_input(
+        "Index values",
+        workspace.marks.get("index values", ""),
+        key=key,
+        on_change=commit,
+        placeholder="seeded; try 2, 0, -1",
+        help="They fill the index's stored elements in row-major order, and change the pictures, never the verdict.",
+        live=TYPING_PAUSE,
+    )
+    if isinstance(problem := _typed_values(workspace), CaseError):
+        show_error(problem.message)
+    st.button("Draw other values", on_click=reseed, width="stretch")
 
 
 def _typed_values(workspace: Workspace) -> list[int] | CaseError:
@@ -134,7 +135,7 @@ def _show_policy(workspace: Workspace) -> None:
     show_caption(
         "The lit path is the one taken. The inner span counts the output's elements after the axis, and the axis span "
         "those from the axis on. A span counts as a power of two only if all spans are static: constants below 2^64. "
-        "An index picks a whole row if all five of these hold:"
+        "The first test is made of the five below."
     )
     st.html(steps_html([step for step in simt_steps(report) if step.question in EMBEDDING_TESTS]))
 
