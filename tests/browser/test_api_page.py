@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.test_graph_page import click_node
+
 
 def field(visitor, label):
     return visitor.page.get_by_role("textbox", name=label, exact=True)
@@ -44,3 +46,12 @@ def test_a_value_is_followed_through_a_transpose_and_a_tail_tile_goes_wrong(visi
     visitor.type("Passes", "3")
     visitor.tab("Passes")
     expect(visitor.chart("passes")).to_contain_text("dst = Max(dst, tmp_reduce)")
+
+
+def test_a_scheduled_nodes_call_opens_from_the_graph_page(visitor):
+    visitor.open("/graph?sample=scheduled_bias_row_sum")
+    click_node(visitor, "x_load")
+    expect(visitor.page.locator(".st-key-inspector")).to_contain_text("DataCopyPadExtend<float")
+    visitor.press("Open the call on the API page")
+    expect(field(visitor, "UB strides")).to_have_value("104, 1")
+    expect(visitor.verdict).to_contain_text("8 bursts of 100 elements")

@@ -31,7 +31,8 @@ def _checked_stride(stride: Expr) -> Expr:
 
 Size = Annotated[Expression, AfterValidator(_checked_size)]
 Sizes = Annotated[tuple[Size, ...], Field(max_length=MAX_AXES)]
-Strides = Annotated[tuple[Annotated[Expression, AfterValidator(_checked_stride)], ...], Field(max_length=MAX_AXES)]
+OtherSizes = Annotated[tuple[Size, ...], Field(max_length=MAX_RANK)]  # Of a tensor whose rank may be another.
+Strides = Annotated[tuple[Annotated[Expression, AfterValidator(_checked_stride)], ...], Field(max_length=MAX_RANK)]
 Names = Annotated[tuple[StrictStr, ...], Field(max_length=MAX_AXES)]
 
 
@@ -81,19 +82,24 @@ class TileCase(Case):
         return super().example(substitute(expression, lengths))
 
 
-class CopyCase(TileCase):
-    """Which DMA descriptor moves this tile between global memory and the unified buffer?"""
+class _SizedCase(TileCase):
+    """A case whose tile is its input."""
 
-    kind: Literal["copy"] = "copy"
-    op: CopyOp
     sizes: Sizes
-    gm_strides: Strides
-    ub_strides: Strides
-    offset: Expression = 0
 
     @property
     def tile_sizes(self) -> tuple[Expr, ...]:
         return self.sizes
+
+
+class CopyCase(_SizedCase):
+    """Which DMA descriptor moves this tile between global memory and the unified buffer?"""
+
+    kind: Literal["copy"] = "copy"
+    op: CopyOp
+    gm_strides: Strides
+    ub_strides: Strides
+    offset: Expression = 0
 
     @model_validator(mode="after")
     def _check_lists(self) -> Self:
@@ -103,7 +109,7 @@ class CopyCase(TileCase):
         return self
 
 
-class ReduceCase(TileCase):
+class ReduceCase(_SizedCase):
     """How do this tile's axes fold into the two that the reduce API takes?
 
     The lists may be empty or of unequal length: what the compiler makes of that is part of the answer.
@@ -111,17 +117,12 @@ class ReduceCase(TileCase):
 
     kind: Literal["reduce"] = "reduce"
     op: ReduceOp
-    sizes: Sizes
     src_strides: Strides
     dst_strides: Strides
-    output_sizes: tuple[Size, ...] | None = Field(default=None, max_length=MAX_RANK)
+    output_sizes: OtherSizes | None = None
     multi_reduce: StrictBool = False
     merge_times: Size = 1
     reuse_source: StrictBool = False
-
-    @property
-    def tile_sizes(self) -> tuple[Expr, ...]:
-        return self.sizes
 
     @property
     def whole_output_sizes(self) -> tuple[Expr, ...]:
@@ -130,18 +131,13 @@ class ReduceCase(TileCase):
         return tuple(1 if self.dst_strides[axis : axis + 1] == (0,) else size for axis, size in enumerate(self.sizes))
 
 
-class TransposeCase(TileCase):
+class TransposeCase(_SizedCase):
     """Which offset table reorders this tile? `dst_strides` is in the output's order, all else in the input's."""
 
     kind: Literal["transpose"] = "transpose"
-    sizes: Sizes
     src_strides: Strides
     perm: Annotated[tuple[StrictInt, ...], Field(max_length=MAX_AXES)]
     dst_strides: Strides
-
-    @property
-    def tile_sizes(self) -> tuple[Expr, ...]:
-        return self.sizes
 
     @model_validator(mode="after")
     def _check_lists(self) -> Self:
@@ -158,7 +154,7 @@ class BroadcastCase(TileCase):
     """Which call repeats this source over the tile? Without a source, a constant fills it."""
 
     kind: Literal["broadcast"] = "broadcast"
-    src_sizes: Sizes | None = None
+    src_sizes: OtherSizes | None = None
     src_strides: Strides | None = None
     dst_sizes: Sizes
     dst_strides: Strides

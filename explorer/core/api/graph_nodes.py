@@ -1,5 +1,6 @@
 """The API call of each scheduled node of a graph: the case that its tensors imply, and that case's report."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -102,7 +103,7 @@ def _copy(graph: _Graph, node: Node, output: Tensor) -> _Fields:
     if node.op == "Store" or any(size != 1 for size in output.sizes):
         loops = _loop_axes(output)
         strides = _at(output, output.strides, loops)
-        offset += total(symbol(axis) * stride for axis, stride in zip(loops, strides, strict=True))
+        offset += total(_counter(axis) * stride for axis, stride in zip(loops, strides, strict=True))
     return {
         "kind": "copy",
         "op": node.op,
@@ -188,6 +189,11 @@ def _ub_strides(tensor: Tensor) -> tuple[Expr, ...]:
     if len(tensor.vectorized_strides) != len(tensor.vectorized_axes):
         raise _LackingError
     return tensor.vectorized_strides
+
+
+def _counter(axis: str) -> Expr:
+    """Return a loop axis's index as a symbol, under a name that can be read back from the case."""
+    return symbol(re.sub(r"\W|^(?=\d)", "_", axis))
 
 
 def _loop_axes(tensor: Tensor) -> list[str]:

@@ -82,7 +82,7 @@ def folding_figure(case: ReduceCase, plan: ReducePlan) -> go.Figure:
         ("Rows", "Row length"), plan.shape or plan.merged, (row_axes, column_axes), sides, strict=True
     ):
         strays = case.tile.named([axis for axis in members if plan.sides[axis] is not side])
-        note = f"{side} by the call" + (f", though {strays} is not to be" if strays else "")
+        note = f"{side} by the call" + (f", but {strays} should not be" if strays else "")
         sizes.append(Box(f"{name}: {size}", note, BAD if strays else SIDE_COLOURS[side], members))
     return links_figure(axes, sizes, (AXES_HEADING, f"The folded tile, pattern {plan.pattern.name}"))
 

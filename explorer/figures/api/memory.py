@@ -11,7 +11,7 @@ from explorer.core.api.case import CopyCase, TileCase, TransposeCase
 from explorer.core.api.routes import RepeatRouter, WalkRouter
 from explorer.core.api.transpose import TransposePlan
 from explorer.core.words import listed
-from explorer.figures.api.sheet import TRACKS, Excerpt, Sheet, sheets_figure, short_number
+from explorer.figures.api.sheet import TRACKS, Excerpt, Sheet, chosen_places, sheets_figure, short_number
 from explorer.figures.grid import Cell, Panel
 from explorer.figures.theme import BAD, CHOSEN, FAINT, PADDING
 
@@ -35,12 +35,17 @@ class Memories:
         written = router.reads.count if isinstance(router, RepeatRouter) else router.writes.span
         is_near = written <= MAX_OVERRUN * router.target.span + MOST_CELLS[1]
         target = Excerpt.of(Sheet.of(router.target, MOST_CELLS[1], written * is_near), origin, MOST_CELLS)
-        corner = target.sheet.offset + origin[0] * target.sheet.pitch + origin[1]
-        positions, is_element = router.target.positions_of(target.addresses[target.addresses >= corner])
-        wanted = router.source.addresses_at(positions)[is_element]
+        positions, is_element = router.target.positions_of(target.addresses)
         sheet = Sheet.of(_distinct(router.source), MOST_CELLS[1])
-        start = divmod(int(wanted[0]) - sheet.offset, sheet.pitch) if any(origin) and len(wanted) else (0, 0)
-        return cls(router, _tracked_axis(router), Excerpt.of(sheet, start, MOST_CELLS), target)
+        places = [
+            divmod(each - sheet.offset, sheet.pitch)
+            for each in router.source.addresses_at(positions)[is_element].tolist()
+        ]
+        source = Excerpt.of(sheet, places[0] if any(origin) and places else (0, 0), MOST_CELLS)
+        if places and None in source.rows:
+            # Most rows of a crop's source hold nothing, so show those that the visible results come from.
+            source = replace(source, rows=chosen_places({row for row, _ in places}, sheet.shape[0], MOST_CELLS[0] + 1))
+        return cls(router, _tracked_axis(router), source, target)
 
     @property
     def is_whole(self) -> bool:
@@ -48,7 +53,8 @@ class Memories:
 
     def colours(self, positions: Numbers) -> list[str]:
         track = self.router.source.index_at(positions)[self.tracked_axis]
-        return [TRACKS[step % len(TRACKS)] for step in track.tolist()]
+        is_moving = self.router.source.strides[self.tracked_axis] != 0
+        return [TRACKS[step * is_moving % len(TRACKS)] for step in track.tolist()]
 
 
 def memory_figure(memories: Memories, names: tuple[str, str], picked: int | None = None) -> go.Figure:
@@ -98,7 +104,7 @@ def _table(plan: TransposePlan, memories: Memories) -> Placement:
 
 def _panel(shown: Excerpt, name: str, title: str, cells: Sequence[Cell]) -> Panel:
     sheet = shown.sheet
-    panel = shown.panel(name, title, cells, lambda row: short_number(sheet.offset + row * sheet.pitch, 10))
+    panel = shown.panel(name, title, cells, lambda row: short_number(sheet.offset + row * sheet.pitch, 13))
     return replace(panel, row_title="row starts at" * (len(shown.rows) > 2), column_title="+ elements")
 
 

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import plotly.graph_objects as go
 
 from explorer.core.api.addresses import Numbers, Placement, exact
 from explorer.figures.grid import Cell, Panel, grid_figure
-from explorer.figures.theme import DATA, DATA_ALTERNATE, GOOD, NEUTRAL, SHARED
+from explorer.figures.theme import DATA, DATA_ALTERNATE, GOOD, SHARED
 
 ELLIPSIS = "…"
 LANDMARK_REACH = 3
 ROW_PIXELS = 30
+ROOM_CHARACTERS = 100  # Of labels across the figure, in the larger font.
 LEAST_COLUMNS = 14  # Across the figure, so that the cells of a narrow grid do not become bars.
 # Not the whole series, some of whose colours mean padding here or could pass for an error.
-TRACKS = DATA, GOOD, SHARED, DATA_ALTERNATE, NEUTRAL
+TRACKS = DATA, GOOD, SHARED, DATA_ALTERNATE
 
 
 def excerpt(count: int, start: int, most: int, landmark: int = 0) -> list[int | None]:
@@ -32,14 +34,27 @@ def excerpt(count: int, start: int, most: int, landmark: int = 0) -> list[int | 
     fixed = {count - 1, *(place for place in near if 0 <= place < count)}
     for length in range(most, 0, -1):
         first = min(start, count - length)
-        shown: list[int | None] = []
-        previous = -1
-        for place in sorted(fixed.union(range(first, first + length))):
-            shown += [place] if place == previous + 1 else [None, place]
-            previous = place
+        shown = _with_gaps(fixed.union(range(first, first + length)), count)
         if len(shown) <= most:
             break
     return shown
+
+
+def chosen_places(places: set[int], count: int, most: int) -> list[int | None]:
+    """Return the first of the places that fit, None standing for those left out.
+
+    >>> chosen_places({0, 1, 224, 225, 448}, 449, 6), chosen_places({0, 1, 224, 225, 448}, 449, 7)
+    ([0, 1, None, 224, 225, None], [0, 1, None, 224, 225, None, 448])
+    """
+    shown = _with_gaps(places, count)
+    return shown if len(shown) <= most else _with_gaps({each for each in shown[: most - 1] if each is not None}, count)
+
+
+def _with_gaps(places: set[int], count: int) -> list[int | None]:
+    shown: list[int | None] = []
+    for previous, place in pairwise([-1, *sorted(places), count]):
+        shown += [place] if place == previous + 1 else [None, place]
+    return shown[:-1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +115,8 @@ class Excerpt:
 
 def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> go.Figure:
     """Return grids side by side at a fixed row height, with the part of the legend that they use."""
-    colours = {cell.colour for panel in panels for row in panel.cells for cell in row if cell}
+    cells = [cell for panel in panels for row in panel.cells for cell in row if cell]
+    colours = {cell.colour for cell in cells}
     used = {label: colour for label, colour in legend.items() if colour in colours}
     bottom = 76 if used else 46
     height = max(len(panel.cells) for panel in panels) * ROW_PIXELS + 30 + bottom
@@ -110,10 +126,13 @@ def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> go.Figu
         # An excerpt jumps, so a label cannot be guessed from its neighbours'. Long ones stand on end.
         labels = list(map(str, panel.column_labels))
         axis.update(tickvals=list(range(len(labels))), ticktext=labels, tickangle=90 * (max(map(len, labels)) > 4))
-    return figure.update_layout(margin={"b": bottom}).update_traces(textfont_size=12, selector={"type": "heatmap"})
+    widest = max(len(cell.label) for cell in cells)
+    is_crowded = widest * sum(len(panel.column_labels) for panel in panels) > ROOM_CHARACTERS
+    figure.update_layout(margin={"b": bottom})
+    return figure.update_traces(textfont_size=10 if is_crowded else 12, selector={"type": "heatmap"})
 
 
 def short_number(number: int, digits: int = 4) -> str:
     """Return a number that fits a cell. The hover text has all of it."""
     text = str(number)
-    return text if len(text) <= digits else f"{ELLIPSIS}{text[1 - digits :]}"
+    return text if len(text) <= digits else f"{ELLIPSIS}{text[min(2 - digits, -2) :]}"

@@ -116,7 +116,7 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
         HEIGHT,
         barmode="overlay",
         shapes=[*bands, *wanted],
-        margin={"t": 4, "b": 34},
+        margin={"t": 20, "b": 34},
         xaxis=HIDDEN_AXIS | {"range": [-0.004 * width, 1.01 * width]},
         yaxis=rows | {"showgrid": False, "fixedrange": True},
         uniformtext={"mode": "hide", "minsize": 11},
@@ -184,15 +184,17 @@ def _wanted_place(ruler: Ruler, run: Run, row: float, number: int) -> dict[str, 
 def _block_ticks(ub: Ruler, block: int) -> go.Scatter:
     """Return the block boundaries under the strip. A stretch with too many to tell apart has them only at its ends."""
     ticks: set[int] = set()
+    name = "32-byte block boundary"
     for start, stop in pairwise(ub.marks):
         is_crowded = (stop - start) * len(ub.marks) > 2 * block * MAX_BLOCK_TICKS
         inside = (start, stop) if is_crowded else range(start + -start % block, stop + 1, block)
+        name = "32-byte block boundary (too many to draw all)" if is_crowded else name
         ticks.update(address for address in inside if address % block == 0)
     return go.Scatter(
         x=[ub(address) for address in sorted(ticks)],
         y=[UB_ROW - HALF_STRIP - 0.04] * len(ticks),
         mode="markers",
-        name="32-byte block boundary",
+        name=name,
         marker={"symbol": "line-ns", "size": 9, "line": {"color": TEXT, "width": 1.2}},
         hoverinfo="skip",
     )

@@ -36,6 +36,11 @@ def test_a_loads_offset_adds_its_loop_axes_to_its_own():
     assert (entry["case"]["tile_inner"], entry["case"]["values"]) == (["z0t"], {"t": 6})
 
 
+def test_a_loop_axis_with_any_name_gives_a_case_that_opens():
+    entry = graph(TILED | {"axes": ["0-outer", "z0t", "z1"]}).result["api_params"]["load"]
+    assert analyze(entry["case"]).case.symbols() == ["_0_outer", "t"]
+
+
 def test_a_reduce_over_the_loop_axis_takes_passes_and_reuses_only_an_input_of_its_own():
     alone = graph().result["api_params"]["sum"]["result"]
     assert (alone["merge_times"], alone["combine"], alone["reuse_source"]) == (5, "Add", True)

@@ -65,6 +65,16 @@ def test_the_source_follows_the_window_on_a_huge_result():
     assert str(70 * size + 500) in source & result
 
 
+def test_a_crops_source_skips_the_rows_that_hold_nothing():
+    source = figure("image_crop_load", 1).layout.yaxis.ticktext
+    assert source[:7] == ("0", "224", "448", "672", "…", "50176", "50400")
+
+
+def test_a_constant_keeps_one_colour():
+    result = figure("constant_fill_broadcast").data[1]
+    assert len({row[0] for row in result.z}) == 1
+
+
 def test_axis_names_stay_text():
     document = case("copy", op="Load", sizes=[4], gm_strides=[1], ub_strides=[1], axes=["<a href='x'>"])
     merging = dict(gallery(analyze(document)))["Merging"]

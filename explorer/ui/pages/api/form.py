@@ -205,5 +205,5 @@ def _apply(workspace: Workspace, changes: Mapping[str, object]) -> None:
 def _tail_fields(workspace: Workspace) -> None:
     for axis in dict.fromkeys(filter(str.isidentifier, workspace.case.tile_inner)):
         label = f"Length of {shortened(axis, 16)} on this tile".replace("_", r"\_")  # A label is Markdown.
-        tip = "Below the axis's size, the pictures and the replay show the last tile of the split."
+        tip = "Less than the axis's size gives the last tile. A copy or transpose needs a symbol as that size."
         text_field(workspace, f"values.{actual_size_name(axis)}", label, integer, placeholder="a full tile", tip=tip)

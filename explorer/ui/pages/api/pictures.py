@@ -61,7 +61,7 @@ def _show_bursts(workspace: Workspace) -> None:
                 f"{window * (len(bursts) < transfer.count)}Each band is one contiguous run. Numbers count elements; "
                 "long gaps are drawn shorter, and tiny ones wider. Slide or click to follow a burst."
             )
-    show_chart(strips_figure(transfer, bursts, current), "bursts", pick)
+    show_chart(strips_figure(transfer, bursts, current if last else None), "bursts", pick)
     show_formula(_describe_burst(transfer.burst(current)))
     show_call(report)
 
