@@ -115,7 +115,7 @@ def _add_plan_findings(plan: CopyPlan, trace: Trace) -> None:
     if plan.scalar_elements > plan.dma_elements:
         trace.find(
             SplitFinding.SCALAR_HEAVY,
-            f"Scalar writes move {counted(plan.scalar_elements, 'element')} and DMA only {plan.dma_elements:,}: the "
+            f"Scalar writes move {counted(plan.scalar_elements, 'element')} and DMA {plan.dma_elements:,}: the "
             "slices are short, or start and end off the 32-byte boundaries.",
         )
 

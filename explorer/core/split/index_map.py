@@ -70,6 +70,7 @@ class Fetch:
     def outcome(self) -> str:
         """What a call that leaves through a guard does, as the end of a sentence."""
         does = "divides by zero" if self.source is None else f"silently returns {self.source}"
+        does += ", the local index itself" if self.exit is Exit.NEGATIVE_AXIS else ""
         return f"leaves through the guard {self.exit}, since {GUARD_CAUSES[self.exit]}: the kernel {does}"
 
 

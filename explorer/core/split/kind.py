@@ -33,6 +33,8 @@ def analyze_split(case: SplitCase) -> SplitReport:
         tiling=tiling,
         plan=plan_copies(cutting, tiling) if tiling and has_plan else None,
     )
+    helpers = Trace()
+    add_helper_findings(case, decision, helpers)
     if refusal:
         reason = refusal_reason(case, cutting, refusal)
         trace.find(SplitFinding[refusal.name], reason)
@@ -40,8 +42,8 @@ def analyze_split(case: SplitCase) -> SplitReport:
     else:
         assert tiling is not None
         add_operator_findings(case, decision, tiling, trace)
-        verdict = accepted_verdict(decision, tiling, trace.findings)
-    add_helper_findings(case, decision, trace)
+        verdict = accepted_verdict(decision, tiling, trace.findings, helpers.findings)
+    trace.findings.extend(helpers.findings)
     return trace.report(case, Status.REJECTED if refusal else Status.OK, verdict, decision, decision.result())
 
 

@@ -42,7 +42,8 @@ def padded_bytes(case: SplitCase, cutting: Cutting) -> int:
 def find_refusal(case: SplitCase, cutting: Cutting, trace: Trace) -> Refusal | None:
     """Return the first thing that fails the tiling, or crashes it or the kernel."""
     is_even, ub_bytes, size_bytes = cutting.mode is Mode.EVEN, case.hardware.ub_bytes, padded_bytes(case, cutting)
-    section_elements = uint32(cutting.extent // cutting.sections * cutting.unit) if cutting.sections else None
+    has_sections = cutting.sections and not cutting.flattens
+    section = {"section_elements": uint32(cutting.extent // cutting.sections * cutting.unit)} if has_sections else {}
     tests: dict[Refusal, tuple[bool, dict[str, object]]] = {
         Refusal.EMPTY: (cutting.elements == 0, {"elements": cutting.elements}),
         Refusal.RANK: (cutting.rank > MAX_KERNEL_RANK, {"rank": cutting.rank}),
@@ -54,8 +55,8 @@ def find_refusal(case: SplitCase, cutting: Cutting, trace: Trace) -> Refusal | N
             {"ub_bytes": ub_bytes, "padded_bytes_in_32_bits": uint32(size_bytes)},
         ),
         Refusal.KERNEL_CRASH: (
-            is_even and (cutting.flattens or section_elements == 0),
-            {"axis": case.axis, "section_elements": section_elements} if is_even else {"mode": cutting.mode},
+            is_even and (cutting.flattens or 0 in section.values()),
+            {"mode": cutting.mode, "axis": case.axis, **section},
         ),
     }
     for refusal, (fails, values) in tests.items():

@@ -42,12 +42,14 @@ def refusal_reason(case: SplitCase, cutting: Cutting, refusal: Refusal) -> str:
     return _crash_reason(case, cutting)
 
 
-def accepted_verdict(decision: SplitDecision, tiling: Tiling, operator_findings: Sequence[Finding]) -> Verdict:
+def accepted_verdict(
+    decision: SplitDecision, tiling: Tiling, operator_findings: Sequence[Finding], helper_findings: Sequence[Finding]
+) -> Verdict:
     cutting = decision.cutting
     work = f"{counted(cutting.slice_count, 'slice')} on {counted(tiling.cores, 'core')}"
     identifiers = (f"mode {cutting.mode}", f"block_dim {tiling.cores}")
     if error := next((each for each in operator_findings if each.severity is Severity.ERROR), None):
-        harm = "a copy overruns" if error.code == SplitFinding.SHORT_RANGE.code else "the data comes out wrong"
+        harm = "a copy overruns" if error.code == SplitFinding.SHORT_RANGE.code else "the data is wrong"
         return Verdict(f"{work}, but {harm}", error.message, identifiers)
     what = "The flattened input" if cutting.flattens else f"Axis {cutting.axis} of {listed(cutting.shape)}"
     how = f"at {listed(cutting.cuts)}"
@@ -59,6 +61,7 @@ def accepted_verdict(decision: SplitDecision, tiling: Tiling, operator_findings:
         sentences.append(f"The copy-out moves {moved}, in {counted(plan.range_count, 'range')}.")
     surprises = (SplitFinding.SINGLE_INDEX.code, SplitFinding.NEGATIVE_AXIS.code)
     sentences += [each.message for each in operator_findings if each.code in surprises]
+    sentences += [each.message for each in helper_findings if each.severity is Severity.ERROR][:1]
     return Verdict(work, " ".join(sentences), identifiers)
 
 

@@ -27,7 +27,9 @@ def cores_figure(cutting: Cutting, tiling: Tiling, platform_cores: int) -> go.Fi
     stale = Bars("read", 0, "/" if cores <= MOST_LABELLED_CORES else "", bars=list(_stale_bars(cutting, tiling)))
     ticks: dict[float, str] = {slices_row: "slices"}
     ticks |= {core: f"core {core}" for core in range(0, cores, -(-cores // MOST_LABELLED_CORES))}
-    legend = {"what a core writes, tile by tile": DATA} | ({"where it reads the workspace": BAD} if cores > 1 else {})
+    legend = {"what a core writes, tile by tile": DATA_ALTERNATE} | (
+        {"where it reads the workspace": BAD} if cores > 1 else {}
+    )
     if idle := platform_cores - cores:
         slices.bars.append(Bar(idle_row, 0, elements, FAINT, "", counted(idle, "idle core"), "", 0.8 * margin_row))
         ticks[idle_row] = f"{idle} idle"
@@ -39,7 +41,11 @@ def cores_figure(cutting: Cutting, tiling: Tiling, platform_cores: int) -> go.Fi
         [slices.trace(), stale.trace(), tiles.trace(), *legend_traces(legend)],
         min(430, 110 + 52 * (cores + 1 + bool(idle))),
         barmode="overlay",
-        xaxis={"range": [0, elements], "title": {"text": "position in the output order, in elements"}},
+        xaxis={
+            "range": [0, elements],
+            "tickformat": ",d",
+            "title": {"text": "position in the output order, in elements"},
+        },
         yaxis={"range": [bottom, slices_row - margin_row / 2], "showgrid": False, "ticklabelstandoff": 6}
         | {"tickvals": list(ticks), "ticktext": list(ticks.values())},
         margin={"t": 24, "b": 76},
@@ -69,7 +75,7 @@ def _tile_bars(cutting: Cutting, tiling: Tiling) -> Iterator[Bar]:
             parts = [(f"tile {tile}", tiling.tile_positions(core, tile)) for tile in range(count)]
         for order, (name, positions) in enumerate(parts):
             has_room = tiling.cores <= MOST_LABELLED_CORES and len(positions) >= LEAST_LABELLED_SHARE * cutting.elements
-            colour, hover = (DATA, DATA_ALTERNATE)[order % 2], f"core {core}, {name}: {_describe(positions)}"
+            colour, hover = (DATA_ALTERNATE, DATA)[order % 2], f"core {core}, {name}: {_describe(positions)}"
             pick = element_pick(*cutting.locate(positions.start))
             yield Bar(core, positions.start, positions.stop, colour, name if has_room else "", hover, pick)
 

@@ -1,5 +1,9 @@
 """One output element: which is followed at first, and its arithmetic in words."""
 
+from operator import mul
+
+import numpy as np
+
 from explorer.core.split.case import uint32
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.decision import SplitDecision, SplitReport
@@ -7,7 +11,9 @@ from explorer.core.split.index_map import Exit, map_index, row_major_strides
 from explorer.core.split.journey import follow
 from explorer.core.split.plan import Range, right_elements
 from explorer.core.split.replay import numpy_source
+from explorer.core.split.tensor_list import TENSOR_NUMBERS
 from explorer.core.words import listed
+from explorer.figures.window import Index
 
 # A slice, and a flat index in it.
 Element = tuple[int, int]
@@ -18,17 +24,24 @@ def element_pick(number: int, local: int) -> str:
 
 
 def first_element(report: SplitReport) -> Element:
-    """Return the first probe, or else an element that goes wrong, or else the first of the last slice."""
+    """Return the first probe, or else an element that goes wrong; where it can, the first of a later slice."""
     decision = report.decision
     cutting, tiling = decision.cutting, decision.ordered_tiling
     if report.case.probes:
         return report.case.probes[0].slice, report.case.probes[0].local
-    if tiling is None:
+    if tiling is None or cutting.slice_count > TENSOR_NUMBERS:
         return 0, 0
     if decision.plan and decision.plan.first_overrun:
         return cutting.locate(decision.plan.first_overrun.position)
-    right = right_elements(cutting, tiling)
-    return cutting.locate(right) if right < cutting.elements else (cutting.slice_holding(cutting.extent - 1), 0)
+    first_wrong = right_elements(cutting, tiling) % cutting.elements
+    next_slice = cutting.positions(cutting.locate(max(first_wrong - 1, 0))[0]).stop
+    return cutting.locate(next_slice if next_slice < cutting.elements else first_wrong)
+
+
+def input_index(cutting: Cutting, element: Element) -> Index:
+    """Return the coordinates of the input element that NumPy puts there."""
+    source = numpy_source(cutting, cutting.positions(element[0])[element[1]])
+    return tuple(map(int, np.unravel_index(source, cutting.cut_shape)))
 
 
 def map_arithmetic(cutting: Cutting, element: Element) -> str:
@@ -36,15 +49,13 @@ def map_arithmetic(cutting: Cutting, element: Element) -> str:
     fetch, subject = map_index(cutting, *element), f"Index {element[1]} of slice {element[0]}"
     if fetch.exit is not Exit.MAPPED:
         return f"{subject} {fetch.outcome}."
-    axis = uint32(cutting.axis)
+    axis, strides = uint32(cutting.axis), row_major_strides(cutting.shape)
+    is_exact = fetch.start * strides[axis] + sum(map(mul, fetch.coordinates, strides)) == fetch.source
     terms = [
         f"({coordinate} + start {fetch.start})×{stride}" if dim == axis else f"{coordinate}×{stride}"
-        for dim, (coordinate, stride) in enumerate(
-            zip(fetch.coordinates, row_major_strides(cutting.shape), strict=True)
-        )
+        for dim, (coordinate, stride) in enumerate(zip(fetch.coordinates, strides, strict=True))
     ]
     place = f"{listed(fetch.coordinates)} of {listed(fetch.slice_shape)}"
-    is_exact = cutting.is_partition and cutting.elements <= 2**32
     return f"{subject} is {place}: it fetches {' + '.join(terms)} = {fetch.source}{'' if is_exact else ' (mod 2^32)'}."
 
 

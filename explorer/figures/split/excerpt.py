@@ -1,6 +1,6 @@
 """The part of a split that a picture shows. Along the cut it skips the middle of long slices, to show the cuts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from explorer.core.split.cutting import Cutting
@@ -8,9 +8,11 @@ from explorer.core.words import counted
 from explorer.figures.window import Index
 
 # Places along the cut, the gaps between slices included, and across it.
-CUT_COLUMNS, CUT_ROWS = 20, 13
+CUT_COLUMNS, CUT_ROWS = 20, 14
 OTHER_COLUMNS, OTHER_ROWS = 7, 4
 LEAST_PER_SLICE = 4
+# The characters of labels that fit across the figure, and across one of two grids side by side.
+FIGURE_CHARACTERS, GRID_CHARACTERS = 125, 55
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +46,14 @@ class Excerpt:
         if self.other_dim is None:
             return range(1)
         whole = range(self.origin[self.other_dim], self.cutting.cut_shape[self.other_dim])
-        return whole[: OTHER_ROWS if self.cuts_columns else OTHER_COLUMNS]
+        # Side by side, a wrong cell has two numbers on one line.
+        columns = min(OTHER_COLUMNS, max(GRID_CHARACTERS // (2 * self._digits + 3), 2))
+        return whole[: OTHER_ROWS if self.cuts_columns else columns]
 
     @property
     def pieces(self) -> list[Piece]:
-        cutting, room = self.cutting, (CUT_COLUMNS if self.cuts_columns else CUT_ROWS) + 1
+        columns = min(CUT_COLUMNS, max(FIGURE_CHARACTERS // (self._digits + 2), 2 * LEAST_PER_SLICE + 1))
+        cutting, room = self.cutting, (columns if self.cuts_columns else CUT_ROWS) + 1
         coordinate = self.origin[cutting.cut_dim]
         slices_left = cutting.slice_count - cutting.slice_holding(coordinate)
         all_fit = cutting.extent - coordinate + slices_left <= room
@@ -75,6 +80,17 @@ class Excerpt:
         drawn = (self.cutting.cut_dim, self.other_dim)
         place = ", ".join(f"{start}…" if dim in drawn else str(start) for dim, start in enumerate(self.origin))
         return f"Showing {self.shown_elements} of {self.cutting.elements:,} elements, from [{place}]"
+
+    @property
+    def _digits(self) -> int:
+        return len(str(self.cutting.elements - 1))
+
+    def showing(self, index: Index) -> Self:
+        """Return the excerpt if it holds the input element, and else one that starts at it."""
+        along = index[self.cutting.cut_dim]
+        is_shown = any(along in piece.coordinates for piece in self.pieces)
+        is_shown = is_shown and any(self.index(along, across) == index for across in self.across)
+        return self if is_shown else replace(self, origin=index)
 
     def index(self, along: int, across: int) -> Index:
         moved = {self.cutting.cut_dim: along, self.other_dim: across}

@@ -7,7 +7,7 @@ from explorer.core.split.index_map import Exit, map_index
 from explorer.core.words import counted
 from explorer.figures.grid import Cell, Panel, grid_figure
 from explorer.figures.split.element import Element, element_pick
-from explorer.figures.theme import BAD, PADDING, series_colour
+from explorer.figures.theme import BAD, series_colour
 
 SHOWN_SLICES = 11
 SHOWN_INDICES = 16
@@ -23,9 +23,7 @@ def fetches_figure(cutting: Cutting, picked: Element | None = None) -> go.Figure
     ]
     names = [f"slice {number}: {counted(length, 'element')}" for number, length in enumerate(lengths)]
     panel = Panel("slices", "The input element that is fetched", cells, names, columns, "", "index in the slice")
-    meanings = {"a guard's answer": BAD, "past the input's end": PADDING}
-    colours = {cell.colour for row in cells for cell in row if cell}
-    legend = {meaning: colour for meaning, colour in meanings.items() if colour in colours}
+    legend = {"! a guard's answer, or past the input's end": BAD}
     domain = ((0.0, len(columns) / SHOWN_INDICES), (0.0, 1.0))
     return grid_figure([panel], legend, domains=[domain], height=min(120 + 50 * len(cells), 400))
 
@@ -33,11 +31,10 @@ def fetches_figure(cutting: Cutting, picked: Element | None = None) -> go.Figure
 def _cell(cutting: Cutting, element: Element, picked: Element | None) -> Cell:
     fetch = map_index(cutting, *element)
     label, note = str(fetch.source), f"fetches element {fetch.source}"
-    # The colour that marks a read past the end is one of the series, so the slices take turns among two others.
-    colour = series_colour(element[0] % 2 * 2)
+    colour = series_colour(element[0])
     if fetch.source is None or fetch.exit is not Exit.MAPPED:
         colour, label, note = BAD, f"{'÷ 0' if fetch.source is None else label} !", f"guard {fetch.exit}"
     elif fetch.source >= cutting.elements:
-        colour, label, note = PADDING, f"{label} !", f"{note}, past the input's end"
+        colour, label, note = BAD, f"{label} !", f"{note}, past the input's end"
     hover = f"slice {element[0]}, index {element[1]}\n{note}"
     return Cell(colour, label, hover, element_pick(*element), element == picked)

@@ -12,28 +12,24 @@ from explorer.core.split.decision import SplitDecision
 from explorer.core.split.plan import FIRST_RANGES, CopyPlan, ranges_from
 from explorer.core.words import byte_size, counted
 from explorer.figures.split.bars import Bar, Bars
-from explorer.figures.theme import BAD, DATA, FAINT, HIDDEN_AXIS, MUTED, PADDING, TEXT, legend_traces, new_figure
+from explorer.figures.theme import BAD, DATA, FAINT, HIDDEN_AXIS, PADDING, TEXT, legend_traces, new_figure
 
 FIRST_BLOCKS, LAST_BLOCKS = 3, 2
-MOST_SLOTS = FIRST_BLOCKS + 1 + LAST_BLOCKS
-LEAST_SLOTS = 3
+MOST_SLOTS = 8
+OVERRUN_SLOTS = 1.5
 MOST_SCALAR_CELLS = 32
-ROW_PIXELS = 52
-THICKNESS = 0.56
+ROWS_PIXELS, MOST_ROW_PIXELS = 312, 80
+THICKNESS = 0.54
 
 Row = tuple[str, CopyOut]
 
 
 @dataclass(frozen=True, slots=True)
 class _Ruler:
-    """Gives each block that a copy touches a slot of width 1. The middle of a long copy shares one slot."""
+    """Gives each block a slot of width 1. The middle of a long copy shares one slot."""
 
     copy: CopyOut
-
-    @property
-    def blocks(self) -> range:
-        copy = self.copy
-        return range(copy.address // copy.block_bytes, max(copy.end_address - 1, copy.address) // copy.block_bytes + 1)
+    blocks: range
 
     @property
     def skipped(self) -> int:
@@ -72,21 +68,22 @@ def copy_rows(copies: Sequence[CopyOut]) -> list[Row]:
 
 
 def ruler_figure(rows: Sequence[Row]) -> go.Figure:
-    rulers = [_Ruler(copy) for _, copy in rows]
-    slots = max([LEAST_SLOTS, *(len(ruler.boundaries) - 1 for ruler in rulers)])
+    rulers = _rulers([copy for _, copy in rows])
+    slots = max(len(ruler.boundaries) - 1 + OVERRUN_SLOTS * ruler.copy.overruns for ruler in rulers)
     blocks, parts, overruns = Bars("blocks", 0), Bars("parts"), Bars("overruns", pattern="/")
-    ticks: list[tuple[int, int, int]] = []
     for row, ruler in enumerate(rulers):
         blocks.bars.append(Bar(row, 0, len(ruler.boundaries) - 1, FAINT, thickness=THICKNESS))
-        ticks += [(slot, row, byte) for slot, byte in enumerate(ruler.boundaries)]
         parts.bars += _parts(ruler, row)
         if ruler.copy.overruns:
-            label = f"DMA of {ruler.copy.body_bytes:,} bytes, far past the end of the slice →"
-            overruns.bars.append(Bar(row, 1, slots, BAD, label, label, thickness=THICKNESS))
-    legend = {"scalar writes, one an element": PADDING, "one DMA": DATA, "the rest of the blocks": FAINT}
+            label = f"DMA of {ruler.copy.body_bytes:,} bytes →"
+            start = ruler.x(_blocks(ruler.copy).stop * ruler.copy.block_bytes)
+            overruns.bars.append(Bar(row, start, slots, BAD, label, label, thickness=THICKNESS))
+    legend = {"scalar writes": PADDING, "one DMA": DATA, "the rest of the blocks": FAINT}
+    if overruns.bars:
+        legend["overrun: only the framed bytes were wanted"] = BAD
     return new_figure(
-        [blocks.trace(), parts.trace(), overruns.trace(), *_tick_traces(ticks), *legend_traces(legend)],
-        ROW_PIXELS * len(rows) + 72,
+        [blocks.trace(), parts.trace(), overruns.trace(), *_tick_traces(rulers), *legend_traces(legend)],
+        min(ROWS_PIXELS, MOST_ROW_PIXELS * len(rows)) + 72,
         barmode="overlay",
         shapes=[_wanted_frame(ruler, row) for row, ruler in enumerate(rulers) if ruler.copy.overruns],
         xaxis={"range": [-0.03 * slots, 1.04 * slots], "showticklabels": False, "showgrid": False, "fixedrange": True}
@@ -120,14 +117,26 @@ def share_figure(plan: CopyPlan) -> go.Figure:
     )
 
 
+def _blocks(copy: CopyOut) -> range:
+    return range(copy.address // copy.block_bytes, max(copy.end_address - 1, copy.address) // copy.block_bytes + 1)
+
+
+def _rulers(copies: Sequence[CopyOut]) -> list[_Ruler]:
+    """Return one ruler for all the copies if they lie close together, and else one of its own for each."""
+    common = range(min(_blocks(copy).start for copy in copies), max(_blocks(copy).stop for copy in copies))
+    is_shared = len(common) <= MOST_SLOTS and len({copy.block_bytes for copy in copies}) == 1
+    return [_Ruler(copy, common if is_shared else _blocks(copy)) for copy in copies]
+
+
 def _parts(ruler: _Ruler, row: int) -> Iterator[Bar]:
     copy = ruler.copy
     body_start = copy.address + copy.head * copy.element_bytes
     tail_start = body_start + copy.body * copy.element_bytes
     if copy.overruns:
+        block_start = copy.address - copy.address % copy.block_bytes
         # Head and tail both cover the wanted bytes, so each gets half of the row.
         yield from _scalars(ruler, row - THICKNESS / 4, THICKNESS / 2, "head", copy.address, copy.head)
-        yield from _scalars(ruler, row + THICKNESS / 4, THICKNESS / 2, "tail", ruler.boundaries[0], copy.tail)
+        yield from _scalars(ruler, row + THICKNESS / 4, THICKNESS / 2, "tail", block_start, copy.tail)
         return
     yield from _scalars(ruler, row, THICKNESS, "head", copy.address, copy.head)
     if copy.body:
@@ -145,17 +154,21 @@ def _scalars(ruler: _Ruler, row: float, thickness: float, part: str, start: int,
         yield Bar(row, ruler.x(byte), ruler.x(byte + step), PADDING, part[0], hover, thickness=thickness)
 
 
-def _tick_traces(ticks: list[tuple[int, int, int]]) -> list[go.Scatter]:
-    reach, quiet = THICKNESS / 2 + 0.07, {"hoverinfo": "skip", "showlegend": False}
+def _tick_traces(rulers: list[_Ruler]) -> list[go.Scatter]:
+    ticks = [(slot, row, f"{byte:,}") for row, each in enumerate(rulers) for slot, byte in enumerate(each.boundaries)]
+    skips = [
+        (FIRST_BLOCKS + 0.5, row, f"⋯ {each.skipped:,} blocks ⋯") for row, each in enumerate(rulers) if each.skipped
+    ]
+    reach, quiet = THICKNESS / 2 + 0.03, {"hoverinfo": "skip", "showlegend": False}
     # Over a body only the ends of a tick show, so that its label stays readable.
     stubs = ((-reach, 0.1 - THICKNESS / 2), (THICKNESS / 2 - 0.1, reach))
     xs = [x for slot, _, _ in ticks for _ in stubs for x in (slot, slot, None)]
     ys = [y for _, row, _ in ticks for top, bottom in stubs for y in (row + top, row + bottom, None)]
-    labels = {"x": [slot for slot, _, _ in ticks], "y": [row + reach + 0.11 for _, row, _ in ticks]}
-    text = [f"{byte:,}" for _, _, byte in ticks]
+    slots, rows, text = zip(*ticks, *skips, strict=True)
+    labels = {"x": slots, "y": [row + reach + 0.04 for row in rows], "textposition": "bottom center"}
     return [
         go.Scatter(x=xs, y=ys, mode="lines", line={"color": TEXT, "width": 1.5}, **quiet),
-        go.Scatter(**labels, text=text, mode="text", textfont={"size": 11, "color": MUTED}, **quiet),
+        go.Scatter(**labels, text=text, mode="text", textfont={"size": 11, "color": TEXT}, **quiet),
     ]
 
 

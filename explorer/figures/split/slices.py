@@ -12,14 +12,15 @@ from explorer.core.split.tiling import Tiling
 from explorer.core.words import listed
 from explorer.figures.grid import Cell, Domain, Panel, grid_figure
 from explorer.figures.split.element import Element, element_pick
-from explorer.figures.split.excerpt import Excerpt, Piece
+from explorer.figures.split.excerpt import FIGURE_CHARACTERS, Excerpt, Piece
 from explorer.figures.theme import BAD, NEUTRAL, series_colour
 from explorer.figures.window import Index
 
-MOST_COLUMNS_SIDE_BY_SIDE = 16
-CELL_WIDTH = 0.07  # Of the figure, at most.
+SIDE_BY_SIDE_CHARACTERS = 96
+CELL_WIDTH = 0.07  # Of the figure, unless its label needs more.
 PANEL_GAP = 0.11
-FULL_HEIGHT = 380
+FULL_HEIGHT = 395
+MOST_TICKED_EXTENT = 10**6  # Longer coordinates would touch.
 SKIPPED = Cell(NEUTRAL, "…", "not shown")
 
 Line = list[Cell | None]
@@ -39,7 +40,7 @@ def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = Non
             pairs = [
                 (SKIPPED, SKIPPED)
                 if along is None
-                else _cells(cutting, tiling, excerpt.index(along, across), picked, source)
+                else _cells(excerpt, tiling, excerpt.index(along, across), picked, source)
                 for across in excerpt.across
             ]
             inputs.append([given for given, _ in pairs])
@@ -52,17 +53,20 @@ def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = Non
         _panel(excerpt, "slices", "Slices, as the kernel writes them", outputs, [], ""),
     ]
     has_wrong = any(cell and cell.colour == BAD for line in outputs for cell in line)
-    domains, height = _arrangement(panels)
-    legend = {"not NumPy's element: what it gets ≠ what it should; ? is undefined": BAD} if has_wrong else None
+    domains, height = _arrangement(panels, len(str(cutting.elements)))
+    legend = {"wrong: the element that it gets ≠ NumPy's (? is undefined)": BAD} if has_wrong else None
     figure = grid_figure(panels, legend, domains=domains, height=height + 24 * has_wrong)
-    return figure.update_layout({"xaxis2" if excerpt.cuts_columns else "yaxis2": _slice_ticks(cutting, pieces)})
+    cut_axis = "xaxis" if excerpt.cuts_columns else "yaxis"
+    every_tick = {"tickvals": list(range(len(along_labels))), "ticktext": list(map(str, along_labels))}
+    input_ticks = every_tick if cutting.extent < MOST_TICKED_EXTENT else {}
+    return figure.update_layout({cut_axis: input_ticks, f"{cut_axis}2": _slice_ticks(cutting, pieces)})
 
 
 def _cells(
-    cutting: Cutting, tiling: Tiling, index: Index, picked: Element | None, source: int | None
+    excerpt: Excerpt, tiling: Tiling, index: Index, picked: Element | None, source: int | None
 ) -> tuple[Cell, Cell]:
     """Return the cell of an input element, and that of the place where NumPy puts it."""
-    dim = cutting.cut_dim
+    cutting, dim = excerpt.cutting, excerpt.cutting.cut_dim
     number = cutting.slice_holding(index[dim])
     in_slice = (*index[:dim], index[dim] - cutting.coordinates(number).start, *index[dim + 1 :])
     flat = int(np.ravel_multi_index(index, cutting.cut_shape))
@@ -77,7 +81,7 @@ def _cells(
         return given, Cell(colour, str(flat), f"{place}\nholds element {flat}", pick, is_picked)
     got = "?" if journey.mishap else journey.received
     hover = f"{place}\n{journey.mishap or f'holds element {got}'}\nNumPy has element {flat}"
-    return given, Cell(BAD, f"{got}\n≠ {flat}", hover, pick, is_picked)
+    return given, Cell(BAD, f"{got}\n≠ {flat}" if excerpt.cuts_columns else f"{got} ≠ {flat}", hover, pick, is_picked)
 
 
 def _panel(excerpt: Excerpt, name: str, title: str, lines: list[Line], along: Sequence[object], axis: str) -> Panel:
@@ -88,13 +92,14 @@ def _panel(excerpt: Excerpt, name: str, title: str, lines: list[Line], along: Se
     return Panel(name, title, lines, along, across, axis, other)
 
 
-def _arrangement(panels: list[Panel]) -> tuple[list[Domain], int]:
+def _arrangement(panels: list[Panel], digits: int) -> tuple[list[Domain], int]:
     (input_columns, input_rows), (columns, rows) = ((len(each.cells[0]), len(each.cells)) for each in panels)
-    if input_columns + columns > MOST_COLUMNS_SIDE_BY_SIDE:
-        width, height = min(CELL_WIDTH, 1 / columns), min(FULL_HEIGHT, 150 + 90 * rows)
+    widest = max(CELL_WIDTH, (2 * digits + 3) / FIGURE_CHARACTERS)
+    if input_rows == rows and (input_columns + columns) * max(digits + 2, 6) > SIDE_BY_SIDE_CHARACTERS:
+        width, height = min(widest, 1 / columns), min(FULL_HEIGHT, 150 + 90 * rows)
         part = (1 - 68 / (height - 70)) / 2
         return [((0, min(1, input_columns * width)), (1 - part, 1)), ((0, min(1, columns * width)), (0, part))], height
-    width = min(CELL_WIDTH, (1 - PANEL_GAP) / (input_columns + columns))
+    width = min(widest, (1 - PANEL_GAP) / (input_columns + columns))
     left = max(input_columns * width + PANEL_GAP, 0.25)
     beside = ((left, min(1, left + columns * width)), (0.0, 1.0))
     return [((0, input_columns * width), (1 - input_rows / rows, 1)), beside], min(FULL_HEIGHT, 80 + 58 * rows)
