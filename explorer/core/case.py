@@ -31,6 +31,8 @@ DEFAULT_EXAMPLE_VALUE = 8
 
 def checked_expression(value: object) -> Expr:
     """Return a size, stride or offset. A constant must be an integer in the int64 range."""
+    if type(value) is int and INT64_MIN <= value <= INT64_MAX:
+        return value
     expression = parse_expression(value) if isinstance(value, str) else value
     if isinstance(expression, Symbolic) and symbols_in([expression]):
         return expression

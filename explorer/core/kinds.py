@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
@@ -31,6 +32,7 @@ KINDS = {
 }
 
 
+@cache
 def kind_named(name: str) -> Kind:
     kind: Kind = resolve_name(KINDS[name])
     return kind

@@ -180,9 +180,8 @@ def is_whole(value: Expr) -> bool:
 
 def constants(values: Iterable[Expr]) -> tuple[int, ...] | None:
     """Return the values if all are integers, and otherwise None."""
-    given = tuple(values)
-    numbers = tuple(value for value in given if isinstance(value, int))
-    return numbers if len(numbers) == len(given) else None
+    given: tuple[Any, ...] = tuple(values)
+    return None if Symbolic in map(type, given) else given
 
 
 def symbols_in(values: Iterable[Expr]) -> set[str]:

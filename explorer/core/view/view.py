@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
+from itertools import accumulate
+from operator import mul
 from typing import Self
 
 from explorer.core.errors import CaseError
@@ -26,7 +29,7 @@ class View:
     strides: tuple[Expr, ...]
 
     def __post_init__(self) -> None:
-        if self.rank != len(self.strides):
+        if len(self.sizes) != len(self.strides):
             given = f"{counted(self.rank, 'size')} and {counted(len(self.strides), 'stride')}"
             raise CaseError("strides", f"{given}: each size needs one stride")
 
@@ -40,16 +43,13 @@ class View:
         >>> print(View.row_major([2, 1, 4]))
         [2, 1, 4] / [4, 4, 1]
         """
-        strides: list[Expr] = [1] if sizes else []
-        for size in reversed(sizes[1:]):
-            strides.append(strides[-1] * size)
-        return cls(tuple(sizes), tuple(reversed(strides)))
+        return cls(tuple(sizes), tuple(accumulate(sizes[:0:-1], mul, initial=1))[::-1] if sizes else ())
 
     @classmethod
     def of_dims(cls, dims: Iterable[tuple[Expr, Expr]]) -> Self:
         """Return the view with the given (size, stride) pairs."""
-        pairs = list(dims)
-        return cls(tuple(size for size, _ in pairs), tuple(stride for _, stride in pairs))
+        sizes, strides = tuple(zip(*dims, strict=True)) or ((), ())
+        return cls(sizes, strides)
 
     @property
     def rank(self) -> int:
@@ -61,7 +61,7 @@ class View:
 
     @property
     def dim_kinds(self) -> tuple[DimKind, ...]:
-        return tuple(_dim_kind(size, stride) for size, stride in self.dims)
+        return tuple(map(_dim_kind, self.sizes, self.strides))
 
     @property
     def is_dynamic(self) -> bool:
@@ -71,7 +71,7 @@ class View:
     @property
     def span(self) -> Expr:
         """The address range that the dimensions take."""
-        return 1 + total((size - 1) * stride for size, stride in self.dims)
+        return 1 + total(map(mul, [size - 1 for size in self.sizes], self.strides))
 
     @property
     def stride_mask(self) -> int:
@@ -121,7 +121,12 @@ class View:
             needed = needed * self.sizes[dim]
 
     def _is_row_major(self, dims: Sequence[int]) -> bool:
-        return all(self.strides[dim] == needed for dim, needed in self.row_major_strides(dims))
+        needed: Expr = 1
+        for dim in reversed(dims):
+            if self.strides[dim] != needed:
+                return False
+            needed = needed * self.sizes[dim]
+        return True
 
     @property
     def torch_contiguous(self) -> bool:
@@ -129,6 +134,7 @@ class View:
         return 0 in self.sizes or self.valid_output
 
 
+@lru_cache(maxsize=4096)
 def _dim_kind(size: Expr, stride: Expr) -> DimKind:
     if is_less(size, 1) or is_less(stride, 0):
         return DimKind.ILLEGAL
