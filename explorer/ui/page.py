@@ -20,6 +20,7 @@ from explorer.ui.report_parts import show_findings, show_verdict
 from explorer.ui.session import open_case, workspaces
 from explorer.ui.share import show_share
 from explorer.ui.stepper import show_stepper
+from explorer.ui.sweep import show_sweep
 from explorer.ui.text import show_caption, show_error
 from explorer.ui.what_if import show_suggestions
 from explorer.ui.workspace import Workspace
@@ -62,6 +63,7 @@ def show_case_page(entry: PageEntry) -> None:
         "Findings": page.findings,
         "Why": _show_steps,
         "What if": show_suggestions,
+        "Sweep": show_sweep,
         "Details": _show_result,
         "Share": show_share,
     }

@@ -15,7 +15,7 @@ from explorer.ui.page_table import PAGE_OF_KIND
 assert open_address({path!r}) is None
 show_case_page(PAGE_OF_KIND[{kind!r}])
 """
-REPORT_TABS = ["Findings", "Why", "What if", "Details", "Share"]
+REPORT_TABS = ["Findings", "Why", "What if", "Sweep", "Details", "Share"]
 
 
 def open_sample(name):

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-from explorer.core.split.case import UINT32_RANGE, SplitCase
+from explorer.core.split.case import SplitCase
 from explorer.core.split.decision import SplitReport
 from explorer.core.split.plan import MAX_PLANNED_SLICES, CopyPlan
 from explorer.core.sweep.knobs import Controls, Knob, draft_of, list_knobs, platform_controls
 from explorer.core.sweep.readings import Reading, Sweeper, measure, status_reading
 
 LARGEST_UB_BYTES = 262_144
+MOST_SECTIONS = 128
 
 
 def _controls(report: SplitReport) -> Controls:
@@ -20,7 +21,7 @@ def _controls(report: SplitReport) -> Controls:
         *list_knobs(draft, ("indices",), "cut point {}", lowest=0),
     ]
     if case.sections is not None:
-        knobs.insert(1, Knob("number of sections", case.sections, (("sections",),), highest=UINT32_RANGE - 1))
+        knobs.insert(1, Knob("number of sections", case.sections, (("sections",),), highest=MOST_SECTIONS))
     return platform_controls(draft, knobs, case.hardware.model_dump(), LARGEST_UB_BYTES)
 
 
@@ -34,7 +35,7 @@ def _scalar_share(plan: CopyPlan) -> float | None:
 
 
 def _effort(case: SplitCase, _: int) -> int:
-    return 500 + 4 * case.hardware.cores + 4 * min(abs(case.sections or 0), MAX_PLANNED_SLICES)
+    return 300 + 4 * case.hardware.cores + 2 * min(abs(case.sections or 0), MAX_PLANNED_SLICES)
 
 
 SWEEPER = Sweeper(
