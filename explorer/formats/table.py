@@ -47,8 +47,9 @@ FORMATS = (
         "memory_log",
         "GE error log (E19999, continuous memory)",
         "copy it from the console, or take the plog file; open a graph dump with it to see the whole graph",
-        r"node ++memory ++(size ++)?check ++fail|need ++nopadding ++continuous|as ++(in|out)put ++nodes ++for "
-        r"|attrs ++check ++failed\. ++graph:|512_aligned_size: |Continuous(In|Out)put, ++(in|out)put ++nodes ++size",
+        r"node\s++memory\s++(size\s++)?check\s++fail|need\s++nopadding\s++continuous|512_aligned_size:"
+        r"|as\s++(in|out)put\s++nodes\s++for\s|attrs\s++check\s++failed\.\s++graph:"
+        r"|Continuous(In|Out)put,\s++(in|out)put\s++nodes",
         "memory_log.reader:read_memory_log",
     ),
     Format(

@@ -21,6 +21,7 @@ SAVED_AS = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "prefixed": lambda text: "".join(f"[worker-node: 3] {line}\n" for line in text.splitlines()).encode(),
     "wider spaces": lambda text: text.replace(", ", ",   ").encode(),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
     "each line twice": lambda text: "".join(f"{line}\n{line}\n" for line in text.splitlines()).encode(),
 }
 FRAMES = [

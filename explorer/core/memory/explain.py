@@ -8,7 +8,7 @@ from explorer.core.memory.decision import MemoryDecision
 from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.moves import Move
 from explorer.core.memory.sizes import ALIGNMENT, rounded_up
-from explorer.core.memory.values import Failure, Layout, Mode, Row, StrideSource, constraint_of
+from explorer.core.memory.values import Extent, Failure, Layout, Mode, Row, StrideSource, constraint_of
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed, shortened
 
@@ -72,6 +72,17 @@ def row_sum(layout: Layout, index: int) -> str:
     return "not compared: the previous tensor ends at −1" if index else "not compared: the first may start anywhere"
 
 
+def extent_sum(wiring: Wiring, extent: Extent) -> str:
+    """Return, on two lines, where the block and its last part end."""
+    block_size, tail_length = extent.block_end - extent.block_start, extent.tail_end - extent.tail_start
+    outcome = f"{exact_bytes(extent.overrun)} past the end" if extent.overrun else "it fits"
+    return (
+        f"block {short_name(wiring, extent.block)}: offset {extent.block_start:,} + recorded size {block_size:,} = "
+        f"{extent.block_end:,}\nlast part {short_name(wiring, extent.tail)}: offset {extent.tail_start:,} + length "
+        f"{tail_length:,} = {extent.tail_end:,}: {outcome}"
+    )
+
+
 def failure_message(decision: MemoryDecision, failure: Failure) -> str:
     wiring, layout = decision.wiring, decision.layout_of(failure)
     node, constraint = shortened(wiring.nodes[failure.node].name), constraint_of(failure.check)
@@ -105,35 +116,40 @@ def failure_message(decision: MemoryDecision, failure: Failure) -> str:
 def _mismatch_cause(wiring: Wiring, layout: Layout, index: int) -> str:
     if layout.mode is Mode.OFFSET_LIST:
         return f"It belongs at {row_sum(layout, index)}."
-    previous, row = layout.rows[index - 1], layout.rows[index]
-    if not previous.tensor or previous.offset is None or row.offset is None:
-        return ""
+    previous = layout.rows[index - 1]
+    name = short_name(wiring, previous.tensor) if previous.tensor else ""
     text = (
-        f"It must follow {short_name(wiring, previous.tensor)} at {previous.offset:,}, whose stride is "
-        f"{previous.stride:,}: {stride_origin(wiring, layout, previous)}."
+        f"It must follow {name} at {previous.offset:,}, whose stride is {previous.stride:,}: "
+        f"{stride_origin(wiring, layout, previous)}."
     )
-    room, data = row.offset - previous.offset, max(previous.no_align_size or 0, 0)
+    mistake = mistaken_stride(layout, index)
+    return f"{text} The room left for that tensor is {mistake}." if mistake else text
+
+
+def mistaken_stride(layout: Layout, index: int) -> str | None:
+    """Name the size that seems to have been used in place of the stride, between a row and the one before it."""
+    previous, row = layout.rows[index - 1], layout.rows[index]
+    if layout.mode is Mode.OFFSET_LIST or previous.offset is None or row.offset is None:
+        return None
+    room, data = row.offset - previous.offset, previous.no_align_size or 0
     lookalikes = {
-        rounded_up(data, ALIGNMENT): f"its data, rounded up to {ALIGNMENT}",
+        rounded_up(data, ALIGNMENT): f"its data rounded up to {ALIGNMENT}",
         previous.aligned_size: "its aligned size",
         previous.size: "its recorded size",
         data: "its data alone",
     }
-    return (
-        f"{text} The {exact_bytes(room)} left for it match {lookalikes[room]}." if room and room in lookalikes else text
-    )
+    return f"{exact_bytes(room)}, which is {lookalikes[room]}" if room > 0 and room in lookalikes else None
 
 
-def other_consumers(decision: MemoryDecision, tensor: Port, node: int | None) -> list[int]:
-    """Return the nodes, the given one aside, that read a tensor. A second reader is the usual cause of a mismatch."""
-    return list(dict.fromkeys(port.node for port in decision.wiring.consumers(tensor) if port.node != node))
+def second_readers(wiring: Wiring, tensor: Port, node: int | None) -> str:
+    """Name the nodes that read a constrained node's input beside it. They are the usual cause of a mismatch."""
+    readers = dict.fromkeys(port.node for port in wiring.consumers(tensor) if port.node != node)
+    return "" if node == tensor.node else some_names((wiring.nodes[each].name for each in readers), len(readers))
 
 
-def move_message(decision: MemoryDecision, move: Move, node: int | None) -> str:
+def move_message(wiring: Wiring, move: Move, node: int | None) -> str:
     """Describe a misplaced tensor. `node` is the constrained node that it fails."""
     place = f"it belongs at {move.new_offset:,}, not {move.offset:,}"
     text = f"{shortened(move.name)} lies {displacement(move.error)}: {place}."
-    if node != move.tensor.node and (readers := other_consumers(decision, move.tensor, node)):
-        names = some_names((decision.wiring.nodes[reader].name for reader in readers), len(readers))
-        text += f" It is also read by {names}, which may have decided its address."
-    return text
+    readers = second_readers(wiring, move.tensor, node)
+    return f"{text} It is also read by {readers}, which may have decided its address." if readers else text

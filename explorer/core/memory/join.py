@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from explorer.core.case import Case
+from explorer.core.collector import collector_paused
 from explorer.core.dtypes import UNDEFINED
 from explorer.core.memory.case import (
     FUSION_STRIDES,
@@ -25,6 +26,7 @@ from explorer.core.memory.wiring import Wiring
 from explorer.core.words import shortened
 
 
+@collector_paused()
 def join_logs(cases: list[Case]) -> list[Case]:
     """Return the cases to show, given those of files that were opened together.
 

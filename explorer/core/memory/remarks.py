@@ -45,7 +45,7 @@ def _add_explanations(decision: MemoryDecision, trace: Trace) -> None:
         if any(row.error for row in layout.rows):
             failed_nodes |= {row.tensor: layout.node for row in layout.rows if row.tensor not in failed_nodes}
     for move in decision.moves.values():
-        trace.find(MemoryFinding.MISPLACED, move_message(decision, move, failed_nodes.get(move.tensor)), move.name)
+        trace.find(MemoryFinding.MISPLACED, move_message(wiring, move, failed_nodes.get(move.tensor)), move.name)
     for clash in decision.clashes:
         message = (
             f"No offsets can pass: the constraints need {short_name(wiring, clash.tensor)} at two addresses, "

@@ -2,10 +2,20 @@
 
 from explorer.core.memory.case import MemoryCase
 from explorer.core.memory.decision import MemoryDecision
-from explorer.core.memory.explain import displacement, exact_bytes, failure_message, short_name, some_names
+from explorer.core.memory.explain import (
+    displacement,
+    exact_bytes,
+    failure_message,
+    mistaken_stride,
+    second_readers,
+    short_name,
+    some_names,
+)
 from explorer.core.memory.findings import MemoryFinding
+from explorer.core.memory.moves import Move
 from explorer.core.memory.remarks import WHICH_DUMP
 from explorer.core.memory.values import Failure, Layout, constraint_of
+from explorer.core.memory.wiring import Wiring
 from explorer.core.report import Verdict
 from explorer.core.words import counted, shortened
 
@@ -52,19 +62,29 @@ def _mismatch_verdict(decision: MemoryDecision, layout: Layout, first: Failure) 
     moves = [decision.moves[tensor] for tensor in tensors if tensor in decision.moves]
     if not moves or not first.tensor:
         return None
-    wiring, side = decision.wiring, layout.constraint.side
-    blame = f"GE stops at {side} {first.index} of {shortened(wiring.nodes[first.node].name)}"
-    tie = " Moving as many others would do as well." if moves[0].is_tied else ""
+    wiring, move = decision.wiring, moves[0]
+    blame = f"GE stops at {layout.constraint.side} {first.index} of {shortened(wiring.nodes[first.node].name)}"
     if len(moves) > 1:
-        errors = {move.error for move in moves}
-        how_far = f"are {displacement(moves[0].error)}" if len(errors) == 1 else "are misplaced"
-        names = some_names((move.name for move in moves), len(moves))
-        return f"{len(moves):,} tensors {how_far}", f"{blame}. The fewest tensors to move are {names}.{tie}"
-    [move] = moves
-    if move.tensor != first.tensor:
-        blame += f" and blames {short_name(wiring, first.tensor)}, which is in its place"
-    cure = f"Moving {shortened(move.name)} from {move.offset:,} to {move.new_offset:,} lines the {side}s up."
-    return f"{shortened(move.name, _NAME_IN_HEADLINE)} is {displacement(move.error)}", f"{blame}. {cure}{tie}"
+        is_one_shift = all(each.error == move.error for each in moves)
+        headline = f"{len(moves):,} tensors are {displacement(move.error) if is_one_shift else 'misplaced'}"
+        cure = f"The fewest tensors to move are {some_names((each.name for each in moves), len(moves))}"
+    else:
+        headline = f"{shortened(move.name, _NAME_IN_HEADLINE)} is {displacement(move.error)}"
+        blame += (
+            "" if move.tensor == first.tensor else f" and blames {short_name(wiring, first.tensor)}, which is in place"
+        )
+        cure = f"The misplaced tensor belongs at {move.new_offset:,}"
+    tie = ", unless as many others move instead" if move.is_tied else ""
+    return headline, f"{blame}. {cure}{tie}.{_likely_cause(wiring, layout, first.index or 0, move)}"
+
+
+def _likely_cause(wiring: Wiring, layout: Layout, index: int, move: Move) -> str:
+    previous = layout.rows[index - 1]
+    if previous.tensor and (mistake := mistaken_stride(layout, index)):
+        port = f"{layout.constraint.side} {index - 1}"
+        return f" The room left for {port} is {mistake}; its stride is {previous.stride:,} B."
+    readers = second_readers(wiring, move.tensor, layout.node)
+    return f" {shortened(move.name)} is also read by {readers}." if readers else ""
 
 
 def _passing_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
@@ -84,8 +104,8 @@ def _passing_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
         return Verdict("No offsets to check yet", f"The attributes of {constrained} are in order. {WHICH_DUMP}")
     skipped = [layout for layout in layouts if layout.skipped]
     if not skipped:
-        reason = f"Every tensor of {constrained} is where GE expects it, and no last part ends past its block."
-        return Verdict("Memory checks pass", reason)
+        blocks = " No concat or split ends past its block." if any(layout.extent for layout in layouts) else ""
+        return Verdict("Memory checks pass", f"Every tensor is where GE expects it, at {constrained}.{blocks}")
     faulty = sum(bool(layout.failures) for layout in skipped)
     reason = f"GE skips {len(skipped):,} of {counted(len(layouts), 'layout')}, of which {faulty:,} would fail."
     return Verdict("Accepted, with a fault that GE skips" if faulty else "Accepted, partly unchecked", reason)

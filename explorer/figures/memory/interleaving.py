@@ -52,8 +52,7 @@ class Interleaving:
 
 def interleaving_of(wiring: Wiring, layout: Layout) -> Interleaving | None:
     """Return how the parts take turns, or None if each is one run, or their sizes are not known."""
-    ports = [row.tensor for row in layout.rows if row.tensor]
-    if not layout.is_sliced or len(ports) < len(layout.rows):
+    if not layout.is_sliced or len(ports := [row.tensor for row in layout.rows if row.tensor]) < len(layout.rows):
         return None
     tensors = [wiring.tensor(port) for port in ports]
     lengths = [or_none(slice_size, tensor, layout.slice_dim) or 0 for tensor in tensors]

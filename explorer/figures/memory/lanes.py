@@ -1,4 +1,4 @@
-"""A layout as lanes: its block, then a lane for each tensor, with nested concats and splits under the part they make."""
+"""A layout as lanes: its block, then each tensor, with nested concats and splits under the part that they make."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -56,6 +56,7 @@ class Lane:
     blame: Blame = Blame.NONE
     note: str = ""
     holds: int = 0
+    overrun_end: int | None = None
 
     @property
     def role(self) -> str:
@@ -110,7 +111,7 @@ def lanes_of(decision: MemoryDecision, standings: Mapping[LayoutKey, Standing], 
         for seam in seams((lanes[number].row.offset, lanes[number].length, number) for number in numbers)
     ]
     spans += [
-        Span("overrun", failure.expected or 0, failure.actual or 0, (number, 0), is_fault=True)
+        Span("overrun", failure.expected or 0, failure.actual or 0, (number,), is_fault=True)
         for number, failure in failures.items()
         if failure.finding is MemoryFinding.OVERRUN
     ]
@@ -179,7 +180,7 @@ def _judged(decision: MemoryDecision, lane: Lane, failure: Failure | None) -> La
     move = decision.moves.get(row.tensor) if row.tensor else None
     if failure and failure.finding is MemoryFinding.OVERRUN:
         excess = exact_bytes((failure.actual or 0) - (failure.expected or 0))
-        return replace(lane, move=move, blame=Blame.GUILTY, note=f"{excess} past the end")
+        return replace(lane, move=move, blame=Blame.GUILTY, note=f"{excess} past the end", overrun_end=failure.actual)
     if failure and failure.finding is not MemoryFinding.OFFSET_MISMATCH:
         return replace(lane, move=move, blame=Blame.GUILTY, note=_FAULT_NOTES[failure.finding])
     if move:
@@ -190,7 +191,9 @@ def _judged(decision: MemoryDecision, lane: Lane, failure: Failure | None) -> La
         return replace(lane, blame=Blame.GUILTY, note=displacement(row.error))
     if row.tensor is None:
         return replace(lane, note="not known")
-    return replace(lane, note="no offset") if row.offset is None else lane
+    if row.offset is None:
+        return replace(lane, note="no offset")
+    return lane if lane.index is None or lane.index < lane.layout.walked else replace(lane, note="not reached")
 
 
 def _is_explained(decision: MemoryDecision, lane: Lane) -> bool:

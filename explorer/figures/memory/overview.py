@@ -1,10 +1,11 @@
 """The strip above an address map that shows only some of its lanes."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from explorer.figures.memory.bars import Bar, Trace, bar_trace
 from explorer.figures.memory.lanes import Blame, Lane
-from explorer.figures.theme import ALARM, DATA, TEXT
+from explorer.figures.theme import ALARM, DATA, HIDDEN_AXIS, TEXT
 
 MAX_CELLS = 125
 
@@ -45,3 +46,12 @@ def overview_traces(lanes: Sequence[Lane], shown: range) -> list[Trace]:
             **on_strip,
         },
     ]
+
+
+def overview_axes(count: int, share: float) -> dict[str, Any]:
+    """Return the axes of a strip that takes a share of the figure's height."""
+    title = {"tickvals": [0], "ticktext": [f"all {count:,} tensors "], "showgrid": False, "fixedrange": True}
+    return {
+        "xaxis3": HIDDEN_AXIS | {"range": [-0.01 * count, 1.01 * count], "anchor": "y3"},
+        "yaxis3": title | {"range": [-0.9, 1.4], "domain": [1 - share, 1], "anchor": "x3"},
+    }

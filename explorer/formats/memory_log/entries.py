@@ -77,7 +77,7 @@ def read_entries(text: str) -> list[Entry]:
     entries: list[Entry] = []
     latest: dict[str | None, Entry] = {}
     for number, whole_line in enumerate(text.split("\n"), start=1):
-        if "ontinuous" not in whole_line and "aligned_size" not in whole_line and "nodes for" not in whole_line:
+        if "ontinuous" not in whole_line and "aligned_size" not in whole_line and "nodes" not in whole_line:
             continue
         for line in _ESCAPED_BREAK.split(whole_line):
             thread, body = thread_of(line), without_framing(line)

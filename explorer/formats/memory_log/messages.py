@@ -20,7 +20,7 @@ def _pattern(template: str) -> re.Pattern[str]:
     """Compile a template in which `<name>` is a number, `<<name>>` a node's label, and a space any run of spaces."""
     text = re.sub(r"(?<!\?P)<([a-z_]+)>(?!>)", lambda slot: f"(?P<{slot[1]}>{_NUMBER})", template)
     text = re.sub(r"<<([a-z]+)>>", lambda slot: _label(slot[1]), text)
-    return re.compile(text.replace(" ", r"[ \t\xa0]++"))
+    return re.compile(text.replace(" ", r"[ \t]++"))
 
 
 _MISMATCH = r"node memory check failed\. node: <<node>>, "

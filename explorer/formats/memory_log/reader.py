@@ -14,6 +14,8 @@ _ASK_FOR_DUMP = "Run again with DUMP_GE_GRAPH=2 and DUMP_GRAPH_LEVEL=1, and open
 
 
 def read_memory_log(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
+    # A log that is copied from a web page or a chat has no-break spaces.
+    text = text.replace("\xa0", " ")
     entries, builder = read_entries(text), GraphBuilder()
     if not entries:
         raise _why_no_case(text)

@@ -68,10 +68,10 @@ _ODD_ATTRS = st.fixed_dictionaries(
 def odd_cases(draw):
     """Well-formed graphs with cycles, open inputs and numbers at the ends of int64."""
     outputs = draw(st.lists(st.lists(_ODD_TENSORS, max_size=3), min_size=1, max_size=4))
-    names = [f"<b>{position}:{number}" for position, each in enumerate(outputs) for number in range(len(each))]
+    names = [f"<script>{position}:{number}" for position, each in enumerate(outputs) for number in range(len(each))]
     inputs = st.lists(st.sampled_from([*names, *names, None]), max_size=3)
     nodes = [
-        node(f"<b>{position}", *each, inputs=draw(inputs), attrs=draw(_ODD_ATTRS))
+        node(f"<script>{position}", *each, inputs=draw(inputs), attrs=draw(_ODD_ATTRS))
         for position, each in enumerate(outputs)
     ]
     return case(*nodes, offsets_assigned=draw(st.sampled_from([True, True, True, False])))

@@ -119,11 +119,11 @@ def test_remarks_beyond_the_compiler(second_offset, slice_dim, block_offset, rem
 def test_verdict_names_the_guilty_tensor_where_ge_blames_its_neighbour():
     verdict = analyze(fused(0, 1024, 1536, 2048)).verdict
     assert verdict.headline == "g0 is 512 B too low"
-    assert "blames g1, which is in its place" in verdict.reason
+    assert "blames g1, which is in place" in verdict.reason
 
 
 def test_mismatch_says_which_size_was_taken_for_the_stride():
     first = node("a", {"dtype": "float32", "shape": [128], "size": 544, "offset": 0})
     report = analyze(case(first, node("b", tensor(512, 512)), node("allreduce", inputs="ab", attrs=FUSED)))
     assert "stride is 1,024: its recorded size 544" in report.findings[0].message
-    assert "The 512 B left for it match its data alone" in report.findings[0].message
+    assert "The room left for input 0 is 512 B, which is its data alone; its stride is 1,024 B" in report.verdict.reason

@@ -35,13 +35,15 @@ class Focus:
         self.standings: Mapping[LayoutKey, Standing] = workspace.cached("standings", lambda: standings(self.decision))
         self.marks: _Marks = workspace.marks.setdefault("focus", _Marks())
         marks = self.marks
+        # The whole graph's cursor has the node by name, so it also tells when an undo has brought another graph back.
+        node = self.wiring.positions.get(marks.whole.chosen or "")
         if not self.wiring.nodes:
-            marks.node = None
-        elif marks.node is None or marks.node >= len(self.wiring.nodes):
+            marks.node = marks.lane = None
+        elif node is None:
             failing = self.decision.failures[0].node if self.decision.failures else 0
             self.choose_node(*next(iter(self.standings), (failing, None)))
-        elif (clicked := self.wiring.positions.get(marks.whole.chosen or "", marks.node)) != marks.node:
-            self.choose_node(clicked, None, moves_whole=False)
+        elif node != marks.node:
+            self.choose_node(node, None, moves_whole=False)
         else:
             self._follow_cursor()
 
@@ -50,9 +52,8 @@ class Focus:
         node = self.marks.node
         if node is None or not (constraints := self.wiring.constraints.get(node)):
             return None
-        return self.decision.layouts[
-            node, self.marks.constraint if self.marks.constraint in constraints else constraints[0]
-        ]
+        layouts = [self.decision.layouts[node, each] for each in constraints]
+        return next((layout for layout in layouts if layout.constraint is self.marks.constraint), layouts[0])
 
     @property
     def unfolded(self) -> Lanes:
@@ -76,6 +77,7 @@ class Focus:
     def choose_node(self, node: int, constraint: Constraint | None, *, moves_whole: bool = True) -> None:
         marks, name = self.marks, self.wiring.nodes[node].name
         marks.node, marks.constraint, marks.shown = node, constraint, range(0)
+        self._forget_typing()
         if moves_whole:
             marks.whole.go_to([name])
         culprit, lanes = self.unfolded.culprit, self.unfolded.lanes
@@ -93,13 +95,16 @@ class Focus:
     def _set_lane(self, number: int | None) -> None:
         marks, count = self.marks, len(self.unfolded.lanes)
         if number != marks.lane:
-            # What could not be read was typed for another tensor.
-            self._workspace.unreadable.clear()
-            self._workspace.typed.clear()
+            self._forget_typing()
         marks.lane = number
         wanted = lanes_around(count, number)
         if number not in marks.shown or len(marks.shown) != len(wanted) or marks.shown.stop > count:
             marks.shown = wanted
+
+    def _forget_typing(self) -> None:
+        """The form's fields are about to show another tensor."""
+        self._workspace.unreadable.clear()
+        self._workspace.typed.clear()
 
     def _follow_cursor(self) -> None:
         marks, count, lit = self.marks, len(self.unfolded.lanes), self.lit_lanes()

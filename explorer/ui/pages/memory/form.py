@@ -134,16 +134,20 @@ def _field(
 
     def commit() -> None:
         text = st.session_state[key]
-        try:
-            workspace.apply(edit(workspace.case, parse(text) if text.strip() else None))
-        except CaseError as error:
-            workspace.unreadable[label] = CaseError(label, error.message)
+        _attempt(workspace, label, lambda case: edit(case, parse(text) if text.strip() else None))
         workspace.typed[label] = text
 
     text = listed(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
     set_widget(key, workspace.typed.get(label, text))
     st.text_input(label, key=key, on_change=commit, help=tip, live=TYPING_PAUSE)
     show_field_errors(workspace, label)
+
+
+def _attempt(workspace: Workspace, label: str, edit: Callable[[MemoryCase], MemoryCase]) -> None:
+    try:
+        workspace.apply(edit(workspace.case))
+    except CaseError as error:
+        workspace.unreadable[label] = CaseError(label, error.message)
 
 
 def _input_buttons(workspace: Workspace, focus: Focus, node: int) -> None:
@@ -157,7 +161,7 @@ def _input_buttons(workspace: Workspace, focus: Focus, node: int) -> None:
             "Add input",
             width="stretch",
             help="A new tensor like the last input, right after it.",
-            on_click=lambda: workspace.apply(with_input_added(workspace.case, owner)),
+            on_click=lambda: _attempt(workspace, "New input", partial(with_input_added, node=owner)),
         )
         st.button(
             "Remove input" if number is None else f"Remove input {number}",
@@ -166,6 +170,7 @@ def _input_buttons(workspace: Workspace, focus: Focus, node: int) -> None:
             disabled=number is None,
             on_click=lambda: workspace.apply(with_input_removed(workspace.case, owner, number or 0)),
         )
+    show_field_errors(workspace, "New input")
 
 
 def _flag_fields(workspace: Workspace, node: int) -> None:

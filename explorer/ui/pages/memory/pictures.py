@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.core.memory.decision import MemoryReport
-from explorer.core.memory.explain import displacement, row_sum, short_name, stride_origin
+from explorer.core.memory.explain import displacement, extent_sum, row_sum, short_name, stride_origin
 from explorer.core.memory.values import Mode
 from explorer.figures.memory.address_map import address_map_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
@@ -65,18 +65,22 @@ def _show_map(focus: Focus) -> None:
 
 
 def _lane_sum(focus: Focus, lane: Lane) -> str:
-    row, wiring = lane.row, focus.wiring
+    row, wiring, extent = lane.row, focus.wiring, focus.layout and focus.layout.extent
     if row.tensor is None:
         return f"{lane.role}: {lane.note}"
-    name = f"{lane.role}, {short_name(wiring, row.tensor)}"
-    if row.offset is None:
-        return f"{name}: no offset"
-    if lane.index is None:
-        return f"{name}: offset {row.offset:,} + recorded size {row.size:,} = end {row.offset + (row.size or 0):,}"
-    outcome = f", {displacement(row.error)}" if row.error else ""
+    if extent and (lane.index is None or lane.overrun_end is not None):
+        return extent_sum(wiring, extent)
+    name = f"{short_name(wiring, row.tensor)} ({lane.role})"
+    lines = [f"{name} has no offset" if row.offset is None else f"{name} is at {row.offset:,}"]
+    if lane.move:
+        lines[0] += f"; the other tensors put it at {lane.move.new_offset:,}"
+    if lane.index is not None and row.offset is not None:
+        outcome = f", so it finds it {displacement(row.error)}" if row.error else ""
+        lines.append(f"{'' if row.expected is None else 'GE expects '}{row_sum(lane.layout, lane.index)}{outcome}")
     label, step = ("entry", row.entry) if lane.layout.mode is Mode.OFFSET_LIST else ("stride", row.stride)
-    origin = "" if step is None else f"\nits {label} {step:,} is {stride_origin(wiring, lane.layout, row)}"
-    return f"{name}: {row_sum(lane.layout, lane.index)}; it is at {row.offset:,}{outcome}{origin}"
+    if step is not None:
+        lines.append(f"its own {label} {step:,} is {stride_origin(wiring, lane.layout, row)}")
+    return "\n".join(lines)
 
 
 def _show_interleaving(workspace: Workspace) -> None:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import streamlit as st
 
-from explorer.core.memory.explain import displacement, failure_message, row_sum, stride_origin
+from explorer.core.memory.explain import displacement, extent_sum, failure_message, row_sum, stride_origin
 from explorer.core.memory.values import Layout, Mode
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import shortened
@@ -38,17 +38,11 @@ def show_sums(workspace: Workspace) -> None:
     )
     show_caption(f"Each {side} of {shortened(wiring.nodes[layout.node].name)} {rule}.{window}")
     titles = (side.capitalize(), "Tensor", "Expected", "Offset", "", "Its entry" if by_list else "Its stride")
-    head = "".join(f"<th>{title}</th>" for title in titles)
+    head = "".join(f"<td><b>{title}</b></td>" for title in titles)
     rows = "".join(_sum_row(wiring, layout, index) for index in shown)
     st.html(f'<table class="rows sums"><tr>{head}</tr>{rows}</table>')
-    if extent := layout.extent:
-        tail, block = (shortened(wiring.name(port)) for port in (extent.tail, extent.block))
-        outcome = f"{extent.overrun:,} B past the end" if extent.overrun else "it fits"
-        show_formula(
-            f"block {block}: {extent.block_start:,} + size {extent.block_end - extent.block_start:,} = "
-            f"{extent.block_end:,}\nlast part {tail}: {extent.tail_start:,} + length "
-            f"{extent.tail_end - extent.tail_start:,} = {extent.tail_end:,}: {outcome}"
-        )
+    if focus.layout and focus.layout.extent:
+        show_formula(extent_sum(wiring, focus.layout.extent))
 
 
 def _sum_row(wiring: Wiring, layout: Layout, index: int) -> str:
@@ -56,7 +50,7 @@ def _sum_row(wiring: Wiring, layout: Layout, index: int) -> str:
     step = row.entry if layout.mode is Mode.OFFSET_LIST else row.stride
     outcome = badge_html(displacement(row.error), "error") if row.error else badge_html("equal", "ok")
     cells = [
-        f"<th>{index}</th>",
+        f"<td>{index}</td>",
         f"<td>{escape(shortened(wiring.name(row.tensor), 40)) if row.tensor else 'none'}</td>",
         f'<td class="values">{escape(row_sum(layout, index))}</td>',
         f'<td class="values">{"none" if row.offset is None else f"{row.offset:,}"}</td>',
@@ -72,7 +66,7 @@ def show_layout_list(workspace: Workspace, focus: Focus) -> None:
     search = st.text_input(
         "Search",
         key="memory-search",
-        placeholder=f"Search {len(focus.standings):,} layouts by node, op or kind. Failures come first; click one to draw it.",
+        placeholder=f"Search {len(focus.standings):,} layouts by node, op or kind. Click a row to draw it.",
         label_visibility="collapsed",
         live=True,
     )

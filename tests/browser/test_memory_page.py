@@ -1,0 +1,49 @@
+from playwright.sync_api import expect
+
+from tests.browser.test_home_page import paste
+
+FRAME = "[ERROR] GE(7,atc):2026-01-02-03:04:05.006.007 [checker.cc:54]81 Check: ErrorNo: 4294967295(failed)"
+ROW = "get size: 288, 512_aligned_size: 512, no_aligned_size: 256, shape: [64] DT_FLOAT, no attrs]"
+MESSAGES = [
+    "continuous input node memory check failed. node: allreduce, topo_id: 9, input_index: 1, "
+    "input node beta, topo_id: 2, out_index: 0, offset: 4608, expect_offset: 1536",
+    "node: allreduce, topo_id: 9(HcomAllReduce), ContinuousInput, input nodes size: 3",
+    f"input 0: [gamma, topo_id: 1 out 0, offset: 1024, {ROW}",
+    f"input 1: [beta, topo_id: 2 out 0, offset: 4608, {ROW}",
+    f"input 2: [bias, topo_id: 3 out 0, offset: 5120, {ROW}",
+]
+
+
+def click_node(visitor, name):
+    boxes = visitor.trace("neighbours", "nodes")
+    box = boxes["customdata"].index(f"choose:0:{name}")
+    visitor.click_point("neighbours", "nodes", boxes["base"][box] + boxes["x"][box] / 2, boxes["y"][box], hover=name)
+
+
+def test_a_pasted_log_shows_the_misplaced_tensor_and_follows_an_edit(visitor):
+    visitor.open("/")
+    paste(visitor, "".join(f"{FRAME}{message}\n" for message in MESSAGES))
+    expect(visitor.verdict).to_contain_text("gamma is 3,072 B too low")
+    expect(visitor.verdict).to_contain_text("blames beta, which is in place")
+    visitor.settle()
+    assert visitor.trace("addresses", "misplaced")["y"] == [0]
+    assert visitor.trace("neighbours", "marked")["customdata"] == ["gamma"]
+    expect(visitor.chart("addresses")).to_contain_text("✖ 3,072 B too low")
+
+    visitor.tab("GE's log")
+    expect(visitor.main.locator("code").first).to_have_text("\n".join(MESSAGES))
+    visitor.type("Offset", "4,096")
+    expect(visitor.verdict).to_contain_text("No fault among the known offsets")
+
+
+def test_choosing_in_one_picture_lights_the_other(visitor):
+    visitor.open("/memory?sample=five_hundred_gradients")
+    visitor.click_point("addresses", "overview", 410, 0, hover="go to input 411")
+    assert visitor.trace("addresses", "misplaced")["y"] == [411]
+
+    visitor.click_point("addresses", "lanes", 0.1, 412, hover="input 412")
+    assert visitor.trace("neighbours", "chosen")["customdata"] == ["layer103/qkv_grad"]
+
+    click_node(visitor, "layer103/proj_grad")
+    assert visitor.trace("addresses", "chosen")["y"] == [413]
+    expect(visitor.main.locator(".formula")).to_contain_text("layer103/proj_grad (input 413) is at")

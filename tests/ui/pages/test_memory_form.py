@@ -1,0 +1,62 @@
+from tests.ui.test_samples import open_sample
+
+
+def workspace(app):
+    return app.session_state["workspaces"]["memory"]
+
+
+def headline(app):
+    assert not app.exception
+    return workspace(app).report.verdict.headline
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def test_a_flag_can_be_taken_off_and_put_back():
+    app = open_sample("misplaced_gradient")
+    app.checkbox("memory-flag-continuous_input").uncheck().run()
+    assert headline(app) == "No continuous-memory constraints"
+    app.checkbox("memory-flag-continuous_input").check().run()
+    assert headline(app) == "head/grad_bias is 8,192 B too low"
+
+
+def test_inputs_can_be_removed_to_the_last_and_added_again():
+    app = open_sample("misplaced_gradient")
+    assert headline(press(app, "Remove input 0")) == "Memory checks pass"
+    for _ in range(3):
+        press(app, "Remove input 0")
+    assert workspace(app).case.nodes[5].inputs == ()
+    press(press(app, "Add input"), "Add input")
+    assert headline(app) == "Memory checks pass"
+
+
+def test_a_bad_number_stays_in_its_field_and_is_forgotten_with_the_tensor():
+    app = open_sample("misplaced_gradient")
+    app.text_input("memory-field-Offset").input("2**63").run()
+    assert app.text_input("memory-field-Offset").value == "2**63"
+    assert workspace(app).problems
+    app.selectbox("memory-choice-Tensor").select("norm/grad_gamma (input 2)").run()
+    assert (app.text_input("memory-field-Offset").value, workspace(app).problems) == ("1356800", [])
+
+
+def test_what_was_typed_does_not_carry_over_to_another_node():
+    app = open_sample("gradient_fusion")
+    app.text_input("memory-field-Size").input("448 + 1").run()
+    app.selectbox("memory-choice-Constrained node").select_index(1).run()
+    assert app.text_input("memory-field-Size").value == "448"
+
+
+def test_a_list_entry_can_follow_the_tensor():
+    app = open_sample("offset_list_mismatch")
+    app.text_input("memory-field-List entry").input("2,048").run()
+    assert headline(app) == "Memory checks pass"
+
+
+def test_the_list_is_searched_by_name():
+    app = open_sample("nested_splits")
+    app.session_state["memory-tabs-pictures"] = "Constrained nodes"
+    app.run().text_input("memory-search").input("SIGMOID")
+    app.session_state["memory-tabs-pictures"] = "Constrained nodes"
+    assert app.run().dataframe[0].value["Node"].tolist() == ["split_sigmoids"]
