@@ -28,6 +28,14 @@ function frameVisible(plot) {
   return window.Plotly.relayout(plot, Object.fromEntries(corners));
 }
 
+// With `scaleanchor`, plotly widens one of the given ranges, later takes that for a change, and drops the user's pan.
+function keepAnchoredRanges(plot, { uirevision, xaxis, yaxis }) {
+  if (!uirevision || !yaxis?.scaleanchor) return;
+  const given = JSON.stringify([uirevision, xaxis.range, yaxis.range]);
+  if (given === plot.givenRanges) [xaxis.range, yaxis.range] = [[...plot.layout.xaxis.range], [...plot.layout.yaxis.range]];
+  plot.givenRanges = given;
+}
+
 function listen(plot) {
   plot.removeAllListeners("plotly_click");
   plot.removeAllListeners("plotly_relayout");
@@ -54,6 +62,7 @@ async function draw(plot) {
     // After Plotly.react, "Reset axes" would go back to the ranges of an earlier figure.
     const startsAfresh = isFirst || figure.layout.uirevision !== plot.layout?.uirevision;
     plot.drawnText = text;
+    keepAnchoredRanges(plot, figure.layout);
     await (startsAfresh ? Plotly.newPlot : Plotly.react)(plot, figure);
     await frameVisible(plot);
     if (startsAfresh) listen(plot);

@@ -43,7 +43,7 @@ from explorer.figures.theme import (
 
 FULL_WIDTH = 1000
 OVERVIEW_WIDTH = 76
-LEGEND_HEIGHT = 28
+LEGEND_HEIGHT = 36
 # Pixels to a unit. Below the smallest, labels are hard to read, so the drawing opens on a part of the graph.
 SMALLEST_SCALE, PART_SCALE, LARGEST_SCALE = 0.76, 0.9, 1.15
 BOX_FONT, LABEL_FONT, PORT_FONT = 14, 12.5, 11.5
@@ -74,7 +74,7 @@ def network_figure(
     scale = min(width / whole.width, (height - LEGEND_HEIGHT) / whole.height, LARGEST_SCALE)
     overview = None
     if scale >= SMALLEST_SCALE and is_drawn_whole(network):
-        visible = Rectangle(whole.x, whole.y, width / scale, (height - LEGEND_HEIGHT) / scale)
+        visible = Rectangle(whole.x, whole.y, whole.width, (height - LEGEND_HEIGHT) / scale)
     else:
         across = (width - OVERVIEW_WIDTH) / whole.width
         scale = across if SMALLEST_SCALE <= across < PART_SCALE else PART_SCALE
@@ -89,8 +89,9 @@ def network_figure(
     layout = {
         "xaxis": {"visible": False, "range": [visible.left, visible.right]},
         "yaxis": {"visible": False, "range": [visible.bottom, visible.top], "scaleanchor": "x"},
-        "margin": {"l": 0, "r": 0, "t": 0, "b": LEGEND_HEIGHT},
-        "legend": {"font": {"size": 12}, "itemwidth": 30},
+        # A legend that wraps must not change the zoom.
+        "margin": {"l": 0, "r": 0, "t": 0, "b": LEGEND_HEIGHT, "autoexpand": False},
+        "legend": {"font": {"size": 12}, "bgcolor": PAPER},
         "barmode": "overlay",
         "dragmode": "pan",
         "uirevision": revision,
@@ -121,7 +122,8 @@ def _opening_view(room: Rectangle, whole: Rectangle, geometry: Geometry, focus: 
 
     x = inside(wanted.x, whole.x, (whole.width - room.width) / 2)
     y = inside(wanted.y, whole.y, (whole.height - room.height) / 2)
-    return Rectangle(x, y, room.width, room.height)
+    # Plotly widens the view to the room that there really is, which may be less than expected.
+    return Rectangle(x, y, min(room.width, whole.width), room.height)
 
 
 def _with_overview(layout: dict[str, Any], overview: Overview, share: float) -> dict[str, Any]:

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 
 import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
+from explorer.core.gather.case import INDEX_DTYPES
 from explorer.core.graph import edits
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.edit_following import by_name, tensors_named
 from explorer.core.graph.inference import SPANNING_OPS, TYPED_OPS, Recipe, collapses_axes
 from explorer.core.graph.names import tensor_name
 from explorer.core.graph.operators import GATHER
-from explorer.core.words import counted, shortened
+from explorer.core.words import shortened
+from explorer.ui.fields import set_widget
 from explorer.ui.pages.graph.edit_fields import Editor, tensors_near
 from explorer.ui.pages.graph.viewing import viewing_of
 from explorer.ui.workspace import Workspace
@@ -30,6 +33,7 @@ OPERATORS = {
     **dict.fromkeys(("Data", "Scalar", "ScalarData", "Arange"), 0),
     **dict.fromkeys(("MatMul", "Concat"), 2),
 }
+FIRST_OPERATOR = "Abs"
 MAX_EDGES_OFFERED = 50
 
 
@@ -37,13 +41,14 @@ def show_adding(workspace: Workspace, position: int | None) -> None:
     case: GraphCase = workspace.case
     cursor = viewing_of(workspace).cursor
     chosen = None if position is None else tensor_name(case.nodes[position].name, cursor.output)
-    offered = [KERNEL_INPUT, KERNEL_OUTPUT, *OPERATORS] if case.nodes else [KERNEL_INPUT]
-    first = offered.index("Abs") if case.nodes else 0
-    op = st.selectbox("Operator", offered, first, key="graph-new-op", accept_new_options=True)
+    op_key = "graph-new-op"
+    set_widget(op_key, (st.session_state.get(op_key) or FIRST_OPERATOR) if case.nodes else KERNEL_INPUT)
+    offered = [KERNEL_INPUT, KERNEL_OUTPUT, *OPERATORS]
+    op = st.selectbox("Operator", offered, key=op_key, accept_new_options=True, disabled=not case.nodes)
     # The other fields start afresh for each operator and chosen node.
     key = workspace.key(f"new-{op}-{chosen}")
     tensors = tensors_near(case, position or 0)
-    inputs = _input_fields(key, op, chosen if chosen in tensors else None, tensors)
+    inputs = _input_fields(key, op, _likely_inputs(case, op, chosen), tensors)
     recipe = _recipe_fields(key, op, case, inputs)
     feeds = _place_field(key, case, inputs[0]) if inputs and op != KERNEL_OUTPUT else []
     suggested = edits.free_name(case, {KERNEL_INPUT: "x", KERNEL_OUTPUT: "y"}.get(op, op))
@@ -67,11 +72,25 @@ def show_adding(workspace: Workspace, position: int | None) -> None:
     editor.show_refusal("add")
 
 
-def _input_fields(key: str, op: str, chosen: str | None, tensors: Sequence[str]) -> list[str]:
+def _likely_inputs(case: GraphCase, op: str, chosen: str | None) -> list[str]:
+    """Return the chosen tensor, then the latest that nothing reads yet. A gather's index is the integer one."""
+    read = {chosen, *(tensor for node in case.nodes for tensor in node.inputs)}
+    loose = [node.name for node in reversed(case.nodes) if node.name not in read and node.op != "Output"]
+    likely = [chosen, *loose] if chosen else loose
+    if op != GATHER:
+        return likely
+    nodes = by_name(case.nodes)
+    return sorted(likely[:2], key=lambda name: any(each.dtype in INDEX_DTYPES for each in tensors_named([name], nodes)))
+
+
+def _input_fields(key: str, op: str, likely: Sequence[str], tensors: Sequence[str]) -> list[str]:
     count = OPERATORS.get(op, 0 if op == KERNEL_INPUT else 1)
     labels = ["Gather from", "Index"] if op == GATHER else ["After", "Second input", "Third input"][:count]
-    index = tensors.index(chosen) if chosen else 0
-    names = [st.selectbox(label, tensors, index, key=f"{key}-{label}", accept_new_options=True) for label in labels]
+    positions = [tensors.index(name) for name in likely[:count] if name in tensors] or [0]
+    names = [
+        st.selectbox(label, tensors, position, key=f"{key}-{label}", accept_new_options=True)
+        for label, position in zip(labels, cycle(positions))
+    ]
     return [name for name in names if name]
 
 
@@ -102,7 +121,7 @@ def _recipe_fields(key: str, op: str, case: GraphCase, inputs: Sequence[str]) ->
 def _place_field(key: str, case: GraphCase, tensor: str) -> list[edits.Use]:
     if not (uses := edits.uses_of(case, tensor)):
         return []
-    places = {f"On all {counted(len(uses), 'edge')}": uses} if uses[1:] else {}
+    places = {f"On all its edges ({len(uses):,})": uses} if uses[1:] else {}
     for position, port in uses[:MAX_EDGES_OFFERED]:
         consumer = case.nodes[position]
         which = f", input {port}" if consumer.inputs[1:] else ""

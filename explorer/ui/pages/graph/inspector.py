@@ -105,7 +105,8 @@ def _show_plan(scene: Scene, node: Node) -> None:
     if not candidate or not gather:
         return
     title, lowering = f"In {TEMPLATE_TITLES[candidate.template]}", candidate.lowering
-    badges, facts = [], []
+    badges: list[str] = []
+    facts: list[str] = []
     if lowering and (plan := lowering.nodes.get(node.name)):
         badges.append(f'<span class="identifier">{plan.role}</span>')
         facts += [ROLE_MEANINGS[plan.role], *(BEHAVIOUR_MEANINGS[behaviour] for behaviour in plan.behaviours)]
@@ -114,7 +115,7 @@ def _show_plan(scene: Scene, node: Node) -> None:
         facts += ["Is the post-reduce: the first reduction behind the gather."] * (node.name == gather.post_reduce)
     if lowering and (simt := lowering.simt):
         loads = (load for load in simt.index_loads + simt.output_loads if load.node == node.name)
-        facts += dict.fromkeys(map(_load_fact, loads))
+        facts = [*dict.fromkeys(map(_load_fact, loads)), *facts]
     if node.name == gather.name and candidate.operands:
         for name, operand in zip(OPERAND_NAMES, candidate.operands, strict=True):
             facts.append(f"Sees the {name} as {operand.view}: {LAYOUT_TITLES[operand.layout].lower()}.")

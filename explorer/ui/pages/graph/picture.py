@@ -31,8 +31,8 @@ def show_graph(workspace: Workspace) -> None:
     viewing = viewing_of(workspace)
     scene, colouring = viewing.scene, viewing.colouring
     found = scene.search(viewing.search)
-    with st.container(horizontal=True, wrap=False):
-        with st.container():
+    with st.container(horizontal=True):
+        with st.container(key="drawing"):
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 _colouring_control(viewing)
                 _candidate_controls(viewing)
