@@ -62,7 +62,7 @@ class Access:
 def analyze_access(graph: Graph, gather: Gather, source: Operand, index: Operand, trace: Trace) -> Access:
     axis, view, output = gather.axis, source.view, gather.output.view
     payload = _payload_dims(view, axis)
-    row, output_row = View.of_dims(view.dims[dim] for dim in payload), View.of_dims(output.dims[axis + 1 :])
+    row, output_row = view.only(payload), output.only(range(axis + 1, output.rank))
     proof = _invariance(graph, gather.name, view, payload, index.view.strides, index.axes)
     pitch = view.strides[axis]
     tests = [
@@ -115,11 +115,7 @@ def _invariance(
 ) -> Proof | None:
     if any(dim >= len(strides) for dim in payload):
         return None
-    if (
-        payload
-        and View.of_dims(view.dims[dim] for dim in payload).is_dense
-        and all(strides[dim] == 0 for dim in payload)
-    ):
+    if payload and all(strides[dim] == 0 for dim in payload) and view.only(payload).is_dense:
         return Proof.VIEW
     met = graph.upstream([graph.producer(gather, 1)], stop_at=graph.is_op("Load", "Data", "Scalar", "ScalarData"))
     sources = [
@@ -139,7 +135,10 @@ def _has_whole_rows(view: View, output: View, axis: int, trace: Trace) -> bool:
     same_batches = all(stride == 0 or size == output.sizes[dim] for dim, (size, stride) in enumerate(view.dims[:axis]))
     return trace.check(
         "Are the input's rows packed, and as long as the output's?",
-        View.of_dims(view.dims[axis:]).is_dense and view.sizes[axis + 1 :] == output.sizes[axis + 1 :] and same_batches,
-        input=str(view),
+        view.only(range(axis, view.rank)).is_dense
+        and view.sizes[axis + 1 :] == output.sizes[axis + 1 :]
+        and same_batches,
+        input=view.sizes,
+        input_strides=view.strides,
         output=output.sizes,
     )

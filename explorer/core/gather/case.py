@@ -89,19 +89,19 @@ class GatherCase(Case):
         yield from self.input.chain_expressions()
         yield from self.index.chain_expressions()
 
-    def tensors(self) -> dict[str, Tensor]:
-        """Return what the loads, any broadcasts and the gather put out, by node name."""
+    @property
+    def result(self) -> Tensor:
+        """What the gather node puts out."""
         result = _tensor(self.input.element_dtype, "y", self.output_view)
         if vectorized := self.output.vectorized_strides:
             vectorized_axes = result.axes[-len(vectorized) :]
             result = result.model_copy(update={"vectorized_axes": vectorized_axes, "vectorized_strides": vectorized})
-        return _operand_tensors("x", "x", self.input) | _operand_tensors("index", "y", self.index) | {"gather": result}
+        return result
 
     def as_graph(self) -> GraphCase:
         """Return the graph that the case stands for: two loads, the gather and a store."""
-        outputs = self.tensors()
-        result, dtype = outputs["gather"], self.input.element_dtype
-        input_nodes, index_nodes = _operand_nodes("x", outputs), _operand_nodes("index", outputs)
+        result, dtype = self.result, self.input.element_dtype
+        input_nodes, index_nodes = _operand_nodes("x", self.input), _operand_nodes("index", self.index)
         operands = (input_nodes[-1].name, index_nodes[-1].name)
         nodes = (
             *input_nodes,
@@ -116,9 +116,10 @@ class GatherCase(Case):
         return GraphCase(axes=tuple(Axis(name=axis, size=size) for axis, size in sizes.items()), nodes=nodes, **shared)
 
 
-def _operand_tensors(name: str, axis_prefix: str, operand: InputFields) -> dict[str, Tensor]:
-    dtype, view = operand.element_dtype, operand.view
-    if not operand.broadcast:
+def operand_tensors(name: str, dtype: str, view: View, broadcast: bool) -> dict[str, Tensor]:
+    """Return what the load of `x` or of `index`, and any broadcast behind it, put out, by node name."""
+    axis_prefix = "x" if name == "x" else "y"
+    if not broadcast:
         return {f"{name}_load": _tensor(dtype, axis_prefix, view)}
     stored = View.of_dims((1 if stride == 0 else size, stride) for size, stride in view.dims)
     return {
@@ -127,7 +128,8 @@ def _operand_tensors(name: str, axis_prefix: str, operand: InputFields) -> dict[
     }
 
 
-def _operand_nodes(name: str, outputs: dict[str, Tensor]) -> list[Node]:
+def _operand_nodes(name: str, operand: InputFields) -> list[Node]:
+    outputs = operand_tensors(name, operand.element_dtype, operand.view, operand.broadcast)
     load, broadcast = f"{name}_load", f"{name}_broadcast"
     nodes = [
         Node(name=name, op="Data", outputs=(Tensor(dtype=outputs[load].dtype),)),

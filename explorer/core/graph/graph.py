@@ -76,7 +76,8 @@ class Graph:
         return [port.node for port in self.inputs[name]]
 
     def in_order(self, names: Iterable[str]) -> tuple[str, ...]:
-        return tuple(sorted(set(names), key=self.positions.__getitem__))
+        # A walk leaves names nearly in order, or in reverse, and a set would shuffle them before the sort.
+        return tuple(sorted(dict.fromkeys(names), key=self.positions.__getitem__))
 
     def upstream(
         self, starts: Iterable[str], stop_at: NodeTest | None = None, skip: NodeTest | None = None

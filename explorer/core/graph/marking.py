@@ -108,7 +108,7 @@ def _simt_roles(graph: Graph, gather: Gather, tail: Tail, trace: Trace) -> dict[
     roles = {producer: Role.SIMT_INPUT_BOUNDARY, gather.name: Role.SIMT_OP}
     if graph.op(producer) == "Transpose":
         roles |= {producer: Role.SIMT_INLINE_TRANSFORM, graph.producer(producer): Role.SIMT_INPUT_BOUNDARY}
-    for name in region:
+    for name in filter(region.__contains__, graph.nodes):
         roles[name] = (
             Role.SIMT_DIRECT_GM_BOUNDARY if graph.op(name) in ("Load", "Store") else Role.SIMT_INLINE_TRANSFORM
         )
@@ -135,7 +135,9 @@ def _region_obstacle(graph: Graph, gather: Gather, terminal: str | None, region:
         return "No Store or reduction takes the gather's result, so the threads have nowhere to write.", [gather.name]
     if not region:
         return "No node is left for the threads to run: the index is a feed that nothing loads.", [gather.name]
-    if sourceless := graph.in_order(name for name in region if not graph.inputs[name] and graph.op(name) != "Arange"):
+    if sourceless := [
+        name for name, node in graph.nodes.items() if not node.inputs and name in region and node.op != "Arange"
+    ]:
         return (
             f"{graph.label(sourceless[0])} has no input, and of such nodes a thread can compute only Arange.",
             sourceless,
