@@ -41,5 +41,5 @@ def test_observed_figures_stand_against_ours_until_the_platform_is_right(visitor
     expect(visitor.main.get_by_role("row").filter(has_text="maxElements").first).to_contain_text("6348865536 differs")
 
     visitor.choose("Platform", "unit_test")
-    expect(visitor.main).to_contain_text("none of them observed otherwise")
+    expect(visitor.main).to_contain_text("64 equal the observed ones")
     expect(visitor.main).to_contain_text("roll.observed_matches")

@@ -77,16 +77,15 @@ def tiles_figure(plan: Plan, chosen: Place) -> go.Figure:
     places = [plan.place(chosen.core, number) for number in range(first, min(first + TILES_SHOWN, count))]
     pieces = [(place, sorted(_rectangles(place.tile, row), key=_area, reverse=True)) for place in places]
     rectangles = [rectangle for _, parts in pieces for rectangle in parts]
-    down = StretchedAxis((edge for rows, _ in rectangles for edge in rows), least=0.09)
+    down = StretchedAxis((edge for rows, _ in rectangles for edge in rows), least=0.14)
     across = StretchedAxis((edge for _, columns in rectangles for edge in columns), least=0.07)
-    line_break = "\n" if len(down.places) <= 6 else ": "
     tiles_before = sum(plan.core_tiles[: chosen.core])
     boxes = [
         Box(
             across.between(*columns),
             down.between(*rows),
             CHOSEN if place == chosen else series_colour(tiles_before + place.number),
-            f"tile {place.number:,}{line_break}{counted(place.tile.elements, 'element')}" if part == 0 else "",
+            _tile_label(place, across.between(*columns), down.between(*rows)) if part == 0 else "",
             f"tile {place.number:,}\n{describe_tile(plan, place.tile)}",
             str(place.number),
             outlined=place == chosen,
@@ -105,6 +104,15 @@ def tiles_figure(plan: Plan, chosen: Place) -> go.Figure:
         xaxis=across.layout("column of the source, as normalised (thin tiles are drawn wider)", 130),
         yaxis=down.layout("row"),
     )
+
+
+def _tile_label(place: Place, across: tuple[float, float], down: tuple[float, float]) -> str:
+    """Return a tile's number, with its size if the box has room for that."""
+    name, size = f"tile {place.number:,}", counted(place.tile.elements, "element")
+    width, height = across[1] - across[0], down[1] - down[0]
+    if width > 0.1 and height > 0.22:
+        return f"{name}\n{size}"
+    return f"{name}: {size}" if width > 0.2 else name
 
 
 def describe_tile(plan: Plan, tile: Tile) -> str:

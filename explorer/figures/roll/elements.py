@@ -123,7 +123,7 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
         shapes += [wraps, wraps | {"line": {"color": TEXT, "width": 2.5}}]
         if chosen:
             in_tile = [[places[position] == chosen for position in row] for row in side.sources]
-            shapes.append(_borders(in_tile, suffix, {"color": CHOSEN, "width": 3}, outside=False))
+            shapes.append(_borders(in_tile, suffix, {"color": CHOSEN, "width": 4}, outside=False))
     cores = sorted({place.core for place in places.values()}) if colouring is Colouring.CORE else []
     legend = {f"core {core}": series_colour(core) for core in cores}
     legend = legend if len(set(legend.values())) == len(legend) else {}

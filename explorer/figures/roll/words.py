@@ -34,6 +34,6 @@ def words_figure(tiling: Tiling, observed: Observed | None) -> go.Figure:
     rows = [cells[start : start + WORDS_IN_ROW] for start in starts]
     title = "The 64 words"
     if observed and observed.tiling_data:
-        title += f": {len(theirs.keys() & WORD_NAMES) or 'none'} of them observed otherwise"
+        title += f": {len(WORD_NAMES) - len(theirs.keys() & WORD_NAMES)} equal the observed ones"
     panel = Panel("words", title, rows, starts, [f"+{column}" for column in range(WORDS_IN_ROW)], "word")
     return grid_figure([panel], {"equal": NEUTRAL, "ours ≠ observed": BAD} if differs else GROUP_COLOURS, height=225)

@@ -43,8 +43,8 @@ def show_elements(workspace: Workspace) -> None:
             limits = tensor.close_up
         with st.container():
             show_caption(f"{_LEGENDS[colouring]} Thick lines are the wraps.")
-    hint = "Click one to follow it."
-    window = window_controls(workspace, "elements", sizes, *limits, hint, prefer=tensor.shifted_dims)
+    hint, start = "Click one to follow it.", None if picked is None else tensor.written.coordinates(picked)
+    window = window_controls(workspace, "elements", sizes, *limits, hint, tensor.shifted_dims, start)
     show_chart(elements_figure(tensor, window, colouring, picked), "elements", follow)
     if picked is not None:
         show_formula(_journey(tensor, picked))
