@@ -6,7 +6,7 @@ from enum import StrEnum
 from explorer.core.gather.access import Access
 from explorer.core.graph.operands import Operand
 from explorer.core.report import Trace
-from explorer.core.symbolic import Expr, Truth, product
+from explorer.core.symbolic import Expr, Truth, constants, product
 from explorer.core.view.layout import Layout
 from explorer.core.view.view import View
 
@@ -197,4 +197,5 @@ def _stored_spans(source: View, output: View, axis: int, spans: Spans) -> tuple[
 
 
 def _below(limit: int, *values: Expr) -> bool:
-    return all(isinstance(value, int) and 0 <= value < limit for value in values)
+    numbers = constants(values)
+    return numbers is not None and min(numbers) >= 0 and max(numbers) < limit

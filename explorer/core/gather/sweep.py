@@ -9,16 +9,17 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from explorer.core.gather.access import analyze_access
-from explorer.core.gather.case import GatherCase
+from explorer.core.gather.case import GatherCase, operand_tensors
 from explorer.core.gather.kind import analyze_gather
 from explorer.core.gather.policy import choose_policy
 from explorer.core.gather.templates import Template
+from explorer.core.graph.case import Node
 from explorer.core.graph.checks import check_gather
 from explorer.core.graph.decision import GraphReport
 from explorer.core.graph.findings import RefusalError, RejectionError
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.loads import index_strides
-from explorer.core.graph.operands import logical_operand
+from explorer.core.graph.operands import Operand, logical_operand
 from explorer.core.graph.refusals import refuse_layout, refuse_rank
 from explorer.core.graph.regions import Regions
 from explorer.core.graph.rewrites import Rewrite, fold, write_back
@@ -27,11 +28,12 @@ from explorer.core.graph.sweep import READINGS, THREADS, GraphProbe, Threads
 from explorer.core.sweep.knobs import Controls, Draft, Knob, TightStrides, draft_of, list_knobs, symbol_knobs, turned
 from explorer.core.sweep.readings import UNRECORDED, Sweeper, caused
 from explorer.core.view.sweep import unchained
+from explorer.core.view.view import View
 
 _INPUT_SIZES, _INDEX_SIZES, _OUTPUT_SIZES = ((name, "sizes") for name in ("input", "index", "output"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Skeleton:
     """What all gathers with the same nodes share."""
 
@@ -49,27 +51,43 @@ def _skeleton(axis: int, input_broadcast: bool, index_broadcast: bool) -> _Skele
     return _Skeleton(Graph.of(smallest.changed(axis=axis).as_graph().nodes), simt.regions)
 
 
+@lru_cache(maxsize=1024)
+def _operand(
+    skeleton: _Skeleton, number: int, dtype: str, view: View, broadcast: bool
+) -> tuple[dict[str, Node], Operand]:
+    """Return an operand's nodes and logical view. A number often leaves one operand alone, which then comes again."""
+    tensors = operand_tensors(("x", "index")[number], dtype, view, broadcast)
+    graph = skeleton.graph.with_outputs(tensors)
+    operand = logical_operand(graph, graph.inputs["gather"][number], Template.SIMT, UNRECORDED)
+    return {name: graph.nodes[name] for name in tensors}, operand
+
+
 class _Gather(GraphProbe):
     case: GatherCase
 
     def _threads(self) -> Threads:
-        case, trace, simt = self.case, UNRECORDED, Template.SIMT
+        case, trace = self.case, UNRECORDED
         skeleton = _skeleton(case.axis, case.input.broadcast, case.index.broadcast)
-        graph = skeleton.graph.with_outputs(case.tensors())
+        (input_nodes, source), (index_nodes, index) = [
+            _operand(skeleton, number, each.element_dtype, each.view, each.broadcast)
+            for number, each in enumerate((case.input, case.index))
+        ]
+        operands, graph = (source, index), skeleton.graph.with_outputs({"gather": case.result})
+        graph = Graph({**graph.nodes, **input_nodes, **index_nodes}, graph.inputs, graph.consumers, graph.positions)
         try:
             gather = check_gather(graph, "gather", None, trace)
         except RejectionError as error:
             return Threads(None, caused("Rejected", [error.objection.what.code]))
-        source, index = graph.inputs[gather.name]
-        operands = logical_operand(graph, source, simt, trace), logical_operand(graph, index, simt, trace)
         try:
             refuse_layout(operands, trace)
             refuse_rank(gather, trace)
         except RefusalError as error:
             return Threads(operands, caused("No SIMT", [error.objection.what.code]))
-        graph = write_back(fold(Rewrite(graph), gather, simt, operands, trace), gather, operands, trace).graph
+        if source.broadcast or index.broadcast:
+            folded = fold(Rewrite(graph), gather, Template.SIMT, operands, trace)
+            graph = write_back(folded, gather, operands, trace).graph
         access = analyze_access(graph, gather, *operands, trace)
-        strides = index_strides(graph, skeleton.regions, operands[1].view, trace)
+        strides = index_strides(graph, skeleton.regions, index.view, trace)
         policy = choose_policy(*operands, strides, gather.output.view, gather.axis, access, trace)
         return Threads(operands, policy, row_copy_obstacle(graph, gather, policy, skeleton.regions) is None)
 

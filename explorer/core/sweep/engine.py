@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 from math import prod
 from pkgutil import resolve_name
 from typing import Self
@@ -85,7 +85,9 @@ class Landscape:
             return InvalidCase(case_errors(error), self.case.kind)
 
     def read(self, settings: Settings, readings: Sequence[Reading]) -> tuple[Value, ...]:
-        case = self.case_at(settings)
+        return self._read_case(self.case_at(settings), readings)
+
+    def _read_case(self, case: Case | InvalidCase, readings: Sequence[Reading]) -> tuple[Value, ...]:
         if isinstance(case, Case):
             probe = self.sweeper.probe(case)
             try:
@@ -107,11 +109,12 @@ class Landscape:
         total = cell_count(axes)
         readings = tuple(reading for reading in self.sweeper.readings if reading.depth <= depth)
         knobs = [axis.knob for axis in axes]
-        between_reports = max(PROGRESS_MICROSECONDS // self.effort(max(each.depth for each in readings)), 1)
-        cells = []
-        for values in product(*(axis.values for axis in axes)):
-            cells.append(self.read(dict(zip(knobs, values, strict=True)), readings))
-            if progress and len(cells) % between_reports == 0:
+        batch = PROGRESS_MICROSECONDS // self.effort(max(each.depth for each in readings)) + 1
+        pending = (dict(zip(knobs, values, strict=True)) for values in product(*(axis.values for axis in axes)))
+        cells: list[tuple[Value, ...]] = []
+        while cases := [self.case_at(settings) for settings in islice(pending, batch)]:
+            cells += [self._read_case(case, readings) for case in cases]
+            if progress:
                 progress(len(cells), total)
         return Sweep(self, tuple(axes), readings, cells)
 

@@ -36,14 +36,14 @@ class View:
     def __str__(self) -> str:
         return f"{listed(self.sizes)} / {listed(self.strides)}"
 
-    @classmethod
-    def row_major(cls, sizes: Sequence[Expr]) -> Self:
+    @staticmethod
+    def row_major(sizes: Sequence[Expr]) -> "View":
         """Return the contiguous view: each stride is the product of the later sizes, for a size of 1 too.
 
         >>> print(View.row_major([2, 1, 4]))
         [2, 1, 4] / [4, 4, 1]
         """
-        return cls(tuple(sizes), tuple(accumulate(sizes[:0:-1], mul, initial=1))[::-1] if sizes else ())
+        return _row_major(*sizes)
 
     @classmethod
     def of_dims(cls, dims: Iterable[tuple[Expr, Expr]]) -> Self:
@@ -58,6 +58,10 @@ class View:
     @property
     def dims(self) -> list[tuple[Expr, Expr]]:
         return list(zip(self.sizes, self.strides, strict=True))
+
+    def only(self, dims: Sequence[int]) -> Self:
+        """Return the view of some of the dimensions."""
+        return type(self)(tuple([self.sizes[dim] for dim in dims]), tuple([self.strides[dim] for dim in dims]))
 
     @property
     def dim_kinds(self) -> tuple[DimKind, ...]:
@@ -83,7 +87,7 @@ class View:
         """The last element's offset; None if it is symbolic, illegal or past 64 bits."""
         if constants(self.sizes + self.strides) is None or DimKind.ILLEGAL in self.dim_kinds:
             return None
-        offset = self.span - 1
+        offset = sum(map(mul, self.sizes, self.strides)) - sum(self.strides)
         return offset if isinstance(offset, int) and offset < 2**64 else None
 
     @property
@@ -132,6 +136,11 @@ class View:
     def torch_contiguous(self) -> bool:
         """PyTorch's `is_contiguous`, for which an empty tensor is contiguous."""
         return 0 in self.sizes or self.valid_output
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _row_major(*sizes: Expr) -> View:
+    return View(sizes, tuple(accumulate(sizes[:0:-1], mul, initial=1))[::-1] if sizes else ())
 
 
 @lru_cache(maxsize=4096)

@@ -93,6 +93,7 @@ def gathers(draw):
     size = st.sampled_from([1, 1, 2, 3, 8, 48, 2**17])
     sizes = draw(st.lists(size, min_size=1, max_size=3))
     source = [draw(st.one_of(st.just(each), st.just(each), size)) for each in sizes]
+    source += draw(st.sampled_from([[]] * 9 + [[2]]))
     dtype = draw(st.sampled_from(["float16", "int8", "int64"]))
     axis = draw(st.integers(-len(sizes), len(sizes)))
     return {"axis": axis, "input": draw(operands(source)) | {"dtype": dtype}, "index": draw(operands(sizes))}
