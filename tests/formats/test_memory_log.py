@@ -98,6 +98,7 @@ def test_a_log_cut_anywhere_is_a_failure_or_an_error_and_never_a_pass():
 def test_a_table_that_stops_early_is_pointed_out(lines, warning):
     [case] = read_text("\n".join(printed_log(0, 1024, 1024, 1536)[:lines]))
     assert warning in codes(analyze(case))
+    assert "The log" in analyze(case).verdict.reason
 
 
 def test_a_headline_that_ends_the_text_may_have_lost_digits():

@@ -52,6 +52,10 @@ def memory_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
         headline, reason = _mismatch_verdict(decision, layout, first) or (f"No offsets can satisfy {node}", reason)
     else:
         headline = f"{constraint.side.capitalize()} {first.index} of {node} is {displacement(excess)}"
+    if not decision.is_reproduced:
+        reason += " The log gives only this headline. The table under it, or a graph dump, would show the tensors."
+    elif case.logged and layout and any(row.offset is None for row in layout.rows) and decision.moves:
+        reason += " The log's table stops early, and its other rows could point to another tensor."
     if others := len({failure.node for failure in decision.failures}) - 1:
         reason += f" {counted(others, 'other node')} would fail next."
     return Verdict(headline, reason, ("E19999", constraint.log_name))
@@ -106,6 +110,7 @@ def _passing_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
     if not skipped:
         blocks = " No concat or split ends past its block." if any(layout.extent for layout in layouts) else ""
         return Verdict("Memory checks pass", f"Every tensor is where GE expects it, at {constrained}.{blocks}")
-    faulty = sum(bool(layout.failures) for layout in skipped)
-    reason = f"GE skips {len(skipped):,} of {counted(len(layouts), 'layout')}, of which {faulty:,} would fail."
-    return Verdict("Accepted, with a fault that GE skips" if faulty else "Accepted, partly unchecked", reason)
+    reason = f"GE skips {len(skipped):,} of {counted(len(layouts), 'layout')}, for a buffer pool or an FFTS call."
+    if fault := next((layout.failures[0] for layout in skipped if layout.failures), None):
+        return Verdict("Accepted, with a fault that GE skips", f"{reason} {failure_message(decision, fault)}")
+    return Verdict("Accepted, partly unchecked", f"{reason} None of them would fail.")

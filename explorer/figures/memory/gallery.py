@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from explorer.core.memory.decision import MemoryReport
 from explorer.core.words import shortened
 from explorer.figures.memory.address_map import address_map_figure, lanes_around
+from explorer.figures.memory.headline import bare_headline, headline_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import lanes_of
 from explorer.figures.memory.neighbours import neighbourhood, whole_network
@@ -19,6 +20,8 @@ SHOWN_LAYOUTS = 8
 
 def gallery(report: MemoryReport) -> Iterator[tuple[str, go.Figure]]:
     decision, wiring = report.decision, report.decision.wiring
+    if failure := bare_headline(decision):
+        yield "What the log's headline says", headline_figure(failure)
     ranked = standings(decision)
     for rank, standing in enumerate(islice(ranked.values(), SHOWN_LAYOUTS)):
         layout, name = standing.layout, wiring.nodes[standing.layout.node].name

@@ -8,11 +8,11 @@ from explorer.core.memory.case import Port
 from explorer.core.memory.decision import LayoutKey, MemoryDecision
 from explorer.core.memory.explain import displacement, exact_bytes
 from explorer.core.memory.findings import MemoryFinding
-from explorer.core.memory.moves import Move
+from explorer.core.memory.moves import Move, fewest_moves
 from explorer.core.memory.seams import seams
 from explorer.core.memory.sizes import no_align_size, slice_size
 from explorer.core.memory.values import Failure, Layout, Row, StrideSource, or_none
-from explorer.figures.memory.standing import Standing
+from explorer.figures.memory.standing import Standing, State
 
 _FAULT_NOTES = {
     MemoryFinding.INPUT_ATTRS_CONFLICT: "lists disagree",
@@ -96,8 +96,12 @@ def lanes_of(decision: MemoryDecision, standings: Mapping[LayoutKey, Standing], 
         if lane.index is not None:
             siblings.setdefault(lane.layout.key, []).append(number)
     failures = _failures_by_lane(lanes, [each for key in siblings for each in standings[key].failures])
+    # A skipped layout has no moves in the report, but its picture should not blame a bystander either.
+    skipped = [standings[key].layout for key in siblings if standings[key].state is State.HIDDEN_FAULT]
+    hidden = (row.tensor for layout in skipped for row in layout.rows if row.error and row.tensor)
+    moves = {move.tensor: move for move in fewest_moves(decision.wiring, skipped, hidden)[0]} | dict(decision.moves)
     judged = [
-        replace(_judged(decision, lane, failures.get(number)), holds=holds[number]) for number, lane in enumerate(lanes)
+        replace(_judged(moves, lane, failures.get(number)), holds=holds[number]) for number, lane in enumerate(lanes)
     ]
     spans = [
         Span(
@@ -175,9 +179,9 @@ def _failures_by_lane(lanes: list[Lane], failures: list[Failure]) -> dict[int, F
     return found
 
 
-def _judged(decision: MemoryDecision, lane: Lane, failure: Failure | None) -> Lane:
+def _judged(moves: Mapping[Port, Move], lane: Lane, failure: Failure | None) -> Lane:
     row = lane.row
-    move = decision.moves.get(row.tensor) if row.tensor else None
+    move = moves.get(row.tensor) if row.tensor else None
     if failure and failure.finding is MemoryFinding.OVERRUN:
         excess = exact_bytes((failure.actual or 0) - (failure.expected or 0))
         return replace(lane, move=move, blame=Blame.GUILTY, note=f"{excess} past the end", overrun_end=failure.actual)
@@ -185,7 +189,7 @@ def _judged(decision: MemoryDecision, lane: Lane, failure: Failure | None) -> La
         return replace(lane, move=move, blame=Blame.GUILTY, note=_FAULT_NOTES[failure.finding])
     if move:
         return replace(lane, move=move, blame=Blame.GUILTY, note=displacement(move.error))
-    if failure and _is_explained(decision, lane):
+    if failure and _is_explained(moves, lane):
         return replace(lane, blame=Blame.BYSTANDER, note="in place, yet blamed")
     if failure:
         return replace(lane, blame=Blame.GUILTY, note=displacement(row.error))
@@ -196,7 +200,7 @@ def _judged(decision: MemoryDecision, lane: Lane, failure: Failure | None) -> La
     return lane if lane.index is None or lane.index < lane.layout.walked else replace(lane, note="not reached")
 
 
-def _is_explained(decision: MemoryDecision, lane: Lane) -> bool:
+def _is_explained(moves: Mapping[Port, Move], lane: Lane) -> bool:
     """Return whether the row that GE measures this one from is misplaced."""
     reference = 0 if lane.layout.base is not None else (lane.index or 0) - 1
-    return lane.layout.rows[reference].tensor in decision.moves
+    return lane.layout.rows[reference].tensor in moves

@@ -11,6 +11,7 @@ from explorer.figures.memory.lanes import lanes_of
 from explorer.figures.memory.neighbours import neighbourhood
 from explorer.figures.memory.sheet import PLOT_PIXELS
 from explorer.figures.memory.standing import State, standings
+from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample, sample_paths
 from tests.core.memory.graphs import CONCAT, FUSED, case, fused, node, odd_cases, tensor
 
@@ -44,6 +45,20 @@ def test_a_misplaced_tensor_is_marked_and_its_blamed_neighbour_is_not():
     assert trace(figure, "where GE expects it").x[0] == 1152 / 2048
     assert trace(figure, "spans").text == ("gap<br>128 B", "overlap<br>128 B")
     assert "in place, yet blamed" in figure.layout.yaxis2.ticktext[2]
+
+
+def test_a_skipped_layout_blames_no_bystander_either():
+    assert trace(address_map(load_sample("buffer_pool_skip")), "misplaced").y == (2,)
+
+
+def test_a_headline_without_its_table_is_still_drawn():
+    [logged] = read_text(analyze(fused(0, 32)).result["log"][0])
+    _, figure = next(gallery(analyze(logged)))
+    assert "480 B too low" in trace(figure, "spans").text[0]
+    assert [(each.x, each.text) for each in figure.layout.annotations] == [
+        (1, "GE expects input 1 at<br><b>512</b>"),
+        (0, "input 1 starts at<br><b>32</b>"),
+    ]
 
 
 def test_data_padding_and_alignment_are_told_apart():

@@ -6,6 +6,7 @@ from explorer.core.memory.decision import MemoryReport
 from explorer.core.memory.explain import displacement, extent_sum, row_sum, short_name, stride_origin
 from explorer.core.memory.values import Mode
 from explorer.figures.memory.address_map import address_map_figure
+from explorer.figures.memory.headline import bare_headline, headline_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import Lane
 from explorer.figures.memory.neighbours import neighbourhood, whole_network
@@ -23,7 +24,7 @@ NEIGHBOURHOOD_PIXELS = 330
 
 def picture_tabs(report: MemoryReport) -> dict[str, Part]:
     decision = report.decision
-    tabs: dict[str, Part] = {}
+    tabs: dict[str, Part] = {"Headline": _show_headline} if bare_headline(decision) else {}
     if decision.layouts:
         tabs |= {"Address map": _show_map_and_neighbours, "Sums": show_sums}
     if any(interleaving_of(decision.wiring, layout) for layout in decision.layouts.values()):
@@ -32,6 +33,11 @@ def picture_tabs(report: MemoryReport) -> dict[str, Part]:
         tabs["Constrained nodes"] = _show_list
     tabs["Whole graph"] = _show_whole_graph
     return tabs | ({"GE's log": _show_log} if decision.layouts else {})
+
+
+def _show_headline(workspace: Workspace) -> None:
+    show_caption("All that the log's headline says. The lines that follow it in the log give every tensor's place.")
+    show_chart(headline_figure(workspace.pictured.decision.failures[0]), "headline")
 
 
 def _show_map_and_neighbours(workspace: Workspace) -> None:

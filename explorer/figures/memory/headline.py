@@ -1,0 +1,50 @@
+"""The two addresses of a log's headline, for a log whose tables are missing."""
+
+import plotly.graph_objects as go
+
+from explorer.core.memory.decision import MemoryDecision
+from explorer.core.memory.explain import displacement, exact_bytes
+from explorer.core.memory.findings import MemoryFinding
+from explorer.core.memory.values import Failure, constraint_of
+from explorer.figures.memory.bars import Bar, bar_trace
+from explorer.figures.theme import BAD, HIDDEN_AXIS, TEXT, new_figure
+
+HEIGHT = 170
+
+
+def bare_headline(decision: MemoryDecision) -> Failure | None:
+    """Return the logged failure, if its addresses are all that is known of it."""
+    if decision.is_reproduced:
+        return None
+    failure = decision.failures[0]
+    return failure if failure.finding in (MemoryFinding.OFFSET_MISMATCH, MemoryFinding.OVERRUN) else None
+
+
+def headline_figure(failure: Failure) -> go.Figure:
+    actual, expected = failure.actual or 0, failure.expected or 0
+    if failure.finding is MemoryFinding.OVERRUN:
+        names, label = ("the block ends at", "its last part ends at"), f"overrun of {exact_bytes(actual - expected)}"
+    else:
+        port = f"{constraint_of(failure.check).side} {failure.index}"
+        names, label = (f"GE expects {port} at", f"{port} starts at"), displacement(actual - expected)
+    places = (0, 1) if actual > expected else (1, 0)
+    return new_figure(
+        [bar_trace("spans", [Bar(0, 0, 1, f"<b>{label}</b>")], {"color": BAD}, showlegend=False)],
+        HEIGHT,
+        xaxis={
+            "range": [-1, 2],
+            "tickvals": [],
+            "fixedrange": True,
+            "showline": True,
+            "title": {"text": "Address in bytes"},
+        },
+        yaxis=HIDDEN_AXIS | {"range": [-0.6, 1.3]},
+        shapes=[
+            {"type": "line", "x0": place, "x1": place, "y0": -0.6, "y1": 0.5, "line": {"color": TEXT, "dash": dash}}
+            for place, dash in zip(places, ("dot", "solid"), strict=True)
+        ],
+        annotations=[
+            {"x": place, "y": 0.5, "yanchor": "bottom", "text": f"{name}<br><b>{address:,}</b>"}
+            for place, name, address in zip(places, names, (expected, actual), strict=True)
+        ],
+    )
