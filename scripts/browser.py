@@ -21,8 +21,8 @@ TIMEOUT_SECONDS = 60
 _IS_IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], .chart:not([aria-busy=false])')"""
 _COUNT_RUNS = """window.runs = 0;
-new MutationObserver((changes) => { window.runs += changes.filter((each) => each.oldValue === 'notRunning').length; })
-    .observe(document, { subtree: true, attributeOldValue: true, attributeFilter: ['data-test-script-state'] });"""
+new MutationObserver(() => { window.runs += 1; })
+    .observe(document, { subtree: true, attributeFilter: ['data-test-script-state'] });"""
 _PIXEL_OF_POINT = """(plot, [name, x, y]) => {
     const trace = plot._fullData.find((each) => each.name === name);
     const [across, down] = [trace.xaxis, trace.yaxis].map((id) => plot._fullLayout[`${id[0]}axis${id.slice(1)}`]);
