@@ -1,7 +1,6 @@
 """System-test (ST) sheets: CSV files whose cells are Python literals. Each `roll` row is a case."""
 
 import ast
-import csv
 import re
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
@@ -12,10 +11,11 @@ from explorer.core.expressions import parse_python
 from explorer.core.validation import parse_case
 from explorer.core.words import shortened
 from explorer.formats.log_prefix import unprefixed_lines
+from explorer.formats.sheets import sheet_rows
 
 MAX_CELL_LENGTH = 10_000
 REQUIRED_COLUMNS = ("op_name", "input_dtypes", "input_shapes", "attributes")
-_HEADER = re.compile(r"^(?=.*op[_ ]name).*?[^,;|\t\n]([,;|\t])", re.MULTILINE | re.IGNORECASE)
+_HEADER = re.compile(r"(?=.*op[_ ]name).*?[^,;|\t][,;|\t]", re.IGNORECASE)
 _PREFIXED_HEADER = r"(?<=[\]:A-Z] )testcase_name[,;|\t]"
 # Spreadsheets curl the quotes that are typed into a cell.
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
@@ -36,23 +36,16 @@ def read_roll_sheet(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
 def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield each row under the header, by column, with the line on which it begins. Titles may stand above."""
     lines = unprefixed_lines(text, _PREFIXED_HEADER)
-    text = "\n".join(lines)
-    header = _HEADER.search(text)
-    if header is None:
+    header_line = next((number for number, line in enumerate(lines, start=1) if _HEADER.match(line)), None)
+    if header_line is None:
         raise CaseError("", "the test sheet has no header row with an op_name column")
-    line = header_line = text.count("\n", 0, header.start()) + 1
-    reader = csv.reader((f"{line}\n" for line in lines[line - 1 :]), delimiter=header[1], skipinitialspace=True)
-    try:
-        columns = ["_".join(name.lower().split()) for name in next(reader)]
-        for name in REQUIRED_COLUMNS:
-            if columns.count(name) != 1:
-                raise CaseError(f"line {line}", f"the header needs one column {name}, and has {columns.count(name)}")
-        line = header_line + reader.line_num
-        for row in reader:
-            yield line, dict(zip_longest(columns, (cell.strip() for cell in row[: len(columns)]), fillvalue=""))
-            line = header_line + reader.line_num
-    except csv.Error as error:
-        raise CaseError(f"line {line}", f"not valid CSV ({error})") from None
+    rows = sheet_rows(lines, header_line)
+    columns = ["_".join(name.lower().split()) for name in next(rows)[1]]
+    for name in REQUIRED_COLUMNS:
+        if (count := columns.count(name)) != 1:
+            raise CaseError(f"line {header_line}", f"the header needs one column {name}, and has {count}")
+    for line, cells in rows:
+        yield line, dict(zip_longest(columns, cells[: len(columns)], fillvalue=""))
 
 
 def _checked_case(cells: Mapping[str, str], line: int) -> Mapping[str, object] | InvalidCase:

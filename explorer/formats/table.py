@@ -28,6 +28,17 @@ class Format:
         return reader
 
 
+# A line with a cell that names a shape and a cell that names another field. Code has an assignment or a call.
+_CELL = r'(?=(?:.*?[,;|\t])??[ "\']*+(?:{})[ "\']*+(?:[,;|\t]|$))'
+SHAPE_SHEET_HEADER = (
+    r"(?i)^(?!.*(?:=|\w\())"
+    + _CELL.format(r"(?:(?:input|src|dst)[ ._-]*+)?(?:sizes?|shape|chain)")
+    + _CELL.format(
+        r"kind|name|axis|dtype|shifts?|sections|indices|strides?|(?:input|index)[ ._-]*+strides?|index.sizes"
+    )
+    + r".*\n"
+)
+
 FORMATS = (
     Format(
         "case",
@@ -101,6 +112,13 @@ FORMATS = (
         "conversion/roll/tests/st in ops-math",
         r"(?i)^(?=.*op[_ ]name).*(input[_ ]shapes|testcase[_ ]name)",
         "roll_sheet:read_roll_sheet",
+    ),
+    Format(
+        "shape_sheet",
+        "Sheet of shapes (CSV), a case a row",
+        "fill in the template on the home page; the columns are named after a case's fields",
+        SHAPE_SHEET_HEADER,
+        "shape_sheet:read_shape_sheet",
     ),
     Format(
         "roll_string",

@@ -19,16 +19,21 @@ _REPLACE_QUERY = "export default ({ data }) => history.replaceState(history.stat
 
 def open_address(page: str) -> InvalidCase | None:
     """Open the case that a newly visited address names, or return why it cannot be opened."""
-    asked = {name: st.query_params[name] for name in ("sample", "case") if name in st.query_params}
-    query = f"?{urlencode(asked)}" if asked else ""
-    seen, st.session_state["seen_address"] = st.session_state.get("seen_address"), (page, query)
-    if not asked or seen == (page, query) or (page, hash(query)) in _written_queries():
+    if not (asked := newly_asked(page, ("sample", "case"))):
         return None
     case = read_text(f"?case={asked['case']}")[0] if "case" in asked else load_sample(asked["sample"])
     if isinstance(case, InvalidCase):
         return case
     open_case(case, is_sample="case" not in asked)
     return None
+
+
+def newly_asked(page: str, names: tuple[str, ...]) -> dict[str, str]:
+    """Return the address's parameters of these names, unless they were seen in the last run or written by the page."""
+    asked = {name: st.query_params[name] for name in names if name in st.query_params}
+    query, key = f"?{urlencode(asked)}", f"seen address {names}"
+    seen, st.session_state[key] = st.session_state.get(key), (page, query)
+    return {} if seen == (page, query) or (page, hash(query)) in _written_queries() else asked
 
 
 def case_query(workspace: Workspace) -> str | None:
@@ -40,7 +45,11 @@ def case_query(workspace: Workspace) -> str | None:
 
 def write_address(workspace: Workspace) -> None:
     query = f"?{urlencode({'sample': workspace.sample})}" if workspace.sample else case_query(workspace) or ""
-    if (written := (workspace.page, hash(query))) not in _written_queries():
+    write_query(workspace.page, query)
+
+
+def write_query(page: str, query: str) -> None:
+    if (written := (page, hash(query))) not in _written_queries():
         _written_queries().append(written)
     st.components.v2.component("address", js=_REPLACE_QUERY)(key="address", data={"query": query})
 

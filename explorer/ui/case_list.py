@@ -1,44 +1,137 @@
-"""The list of opened cases with their verdicts. A kernel is one row, with its stages in order."""
+"""The opened cases as a sortable table of verdicts, under a chart of them. A kernel is one row, with its stages."""
 
+from collections.abc import Iterable, Sequence
+from functools import partial
 from html import escape
+from time import monotonic
 
 import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
-from explorer.core.report import Status
+from explorer.core.compare.outcome import Outcome
 from explorer.core.words import counted, shortened
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import with_terms
-from explorer.formats.opened import Opened
+from explorer.figures.summary import summary_figure
+from explorer.formats.csv_export import csv_bytes
+from explorer.formats.opened import Entry, Opened
 from explorer.formats.reading import FORMATS_FOLLOW
+from explorer.formats.shape_sheet import TEMPLATE_ROWS
+from explorer.ui.chart import Pick, show_chart
+from explorer.ui.sides import Side, open_pair, stage_pair
 from explorer.ui.text import show_caption, show_error
 from explorer.ui.visit import Visit, end_visit
 
-ROWS_A_PAGE = 20
 MAX_LISTED_FILES = 200
+MIN_CHARTED_ROWS = 4
+PROGRESS_SECONDS = 0.3
+ROW_HEIGHT, VISIBLE_ROWS = 30, 11
+COLUMN_WIDTHS = {"Status": 90, "Name": 190, "Kind": 70, "Verdict": 270, "Warnings": 80, "Input": 330}
+COLUMN_WIDTHS |= {"Reason": 600, "File": 300}
 
 
 def show_case_list(visit: Visit) -> None:
     opened = visit.opened
-    kernels = {position: name for name, stages in opened.kernels.items() for position in stages}
-    with st.spinner("Checking each case…"):
-        failing = [lead for lead in opened.leads if visit.outcome(lead).is_failing or _damaged_stages(opened, lead)]
+    _check_all(visit)
+    failing = [lead for lead in opened.leads if visit.outcome(lead).is_failing or _damaged_stages(opened, lead)]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<h3 class="list-title">{_summary(opened, len(failing))}</h3>')
         is_mixed = 0 < len(failing) < len(opened.leads)
-        rows = (
-            failing
-            if is_mixed and st.toggle("Only failing", persist_state="session", key="only-failing")
-            else opened.leads
-        )
-        pages = range(0, len(rows), ROWS_A_PAGE)
-        start = _chosen_page(pages, len(rows), id(visit)) if len(pages) > 1 else 0
+        only_failing = is_mixed and st.toggle("Only failing", persist_state="session", key="only-failing")
+        leads = list(failing if only_failing else opened.leads)
+        rows = [lead for lead in leads if visit.outcome(lead).group == visit.group] or leads
+        if len(rows) < len(leads):
+            st.button(f"Show all {len(leads):,}", on_click=setattr, args=(visit, "group", None))
+        table = _table(visit, rows)
+        _download("Export CSV", "verdicts.csv", [list(table), *zip(*table.values(), strict=True)])
         st.button("Close", type="tertiary", icon=":material/close:", on_click=end_visit)
-    for lead in rows[start : start + ROWS_A_PAGE]:
+    with st.container():
+        if len(opened.leads) >= MIN_CHARTED_ROWS:
+            figure = summary_figure([visit.outcome(lead) for lead in leads], visit.group)
+            show_chart(figure, "summary", partial(_narrow, visit))
+    ticked = _show_table(visit, rows, table)
+    if len(ticked) == 2:
+        sides = [Side.of_entry(opened, lead) for lead in ticked]
+        st.button("Compare these two", type="primary", on_click=open_pair, args=sides)
+    for lead in ticked[:2] or [opened.first if opened.first in rows else rows[0]]:
         with st.container(border=True):
-            _show_row(visit, lead, kernels.get(lead, ""))
+            _show_row(visit, lead)
     if opened.passed_over:
         _show_passed_over(opened)
+
+
+def show_template() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _download("Template CSV", "shapes.csv", TEMPLATE_ROWS)
+        show_caption("To check all of a model's shapes at once, fill this in and drop it above.")
+
+
+def _check_all(visit: Visit) -> None:
+    """Analyse every row, with a progress bar if that is long."""
+    leads, progress = visit.opened.leads, st.empty()
+    shown_at = monotonic()
+    for done, lead in enumerate(leads):
+        if monotonic() - shown_at > PROGRESS_SECONDS:
+            progress.progress(done / len(leads), f"Checking case {done + 1:,} of {len(leads):,}…")
+            shown_at = monotonic()
+        visit.outcome(lead)
+    progress.empty()
+
+
+def _download(label: str, file_name: str, rows: Iterable[Iterable[object]]) -> None:
+    st.download_button(
+        label, lambda: csv_bytes(rows), file_name, "text/csv", on_click="ignore", icon=":material/download:"
+    )
+
+
+def _narrow(visit: Visit, pick: Pick) -> None:
+    visit.group = None if pick.data == visit.group else pick.data
+
+
+def _table(visit: Visit, rows: list[int]) -> dict[str, Sequence[object]]:
+    """Return the columns, by title."""
+
+    def cells(lead: int) -> tuple[object, ...]:
+        entry, outcome = visit.opened.entries[lead], visit.outcome(lead)
+        is_damaged = not outcome.is_failing and _damaged_stages(visit.opened, lead)
+        status = "✖ damaged" if is_damaged else f"{'✖' if outcome.is_failing else '✔'} {outcome.standing}"
+        named = status, _title(entry), entry.case.kind or ""
+        return *named, outcome.verdict.headline, outcome.warnings, outcome.inputs, _reason(outcome), entry.source
+
+    return dict(zip(COLUMN_WIDTHS, zip(*map(cells, rows), strict=True), strict=True))
+
+
+def _show_table(visit: Visit, rows: list[int], table: dict[str, Sequence[object]]) -> list[int]:
+    """Show the rows, and return those that are ticked. A click on a row opens it, or else says why it cannot."""
+    key = f"case-table-{id(visit)}-{hash(tuple(rows))}"
+
+    def open_clicked() -> None:
+        for row, _ in st.session_state[key].selection.cells:
+            visit.open(rows[row])
+
+    selection = st.dataframe(
+        table,
+        key=key,
+        height=min(len(rows), VISIBLE_ROWS) * ROW_HEIGHT + 38,
+        row_height=ROW_HEIGHT,
+        hide_index=True,
+        column_config={title: st.column_config.Column(width=width) for title, width in COLUMN_WIDTHS.items()},
+        on_select=open_clicked,
+        selection_mode=["multi-row", "single-cell"],
+    )["selection"]
+    bar = "a bar to see only its rows, " * (len(visit.opened.leads) >= MIN_CHARTED_ROWS)
+    show_caption(
+        f"Click a row to open it, {bar}or a heading to sort. Tick a row to read more below, or two to compare."
+    )
+    return [rows[row] for row in selection["rows"] or [row for row, _ in selection["cells"]]]
+
+
+def _title(entry: Entry) -> str:
+    return entry.title if entry.case.kind == "memory" else entry.kernel or entry.title
+
+
+def _reason(outcome: Outcome) -> str:
+    return shortened(outcome.verdict.reason.partition(FORMATS_FOLLOW)[0], 400)
 
 
 def _summary(opened: Opened, failing: int) -> str:
@@ -49,34 +142,22 @@ def _summary(opened: Opened, failing: int) -> str:
     return f"{' and '.join(parts)}: {f'{failing:,}' if failing else 'none'} failing"
 
 
-def _chosen_page(starts: range, count: int, visit_id: int) -> int:
-    return st.selectbox(
-        "Rows",
-        starts,
-        format_func=lambda start: f"{start + 1:,}–{min(start + ROWS_A_PAGE, count):,} of {count:,}",
-        key=f"list-page-{visit_id}-{count}",
-        label_visibility="collapsed",
-        width=200,
-        persist_state="session",
-    )
-
-
-def _show_row(visit: Visit, lead: int, kernel: str) -> None:
+def _show_row(visit: Visit, lead: int) -> None:
     entry, outcome = visit.opened.entries[lead], visit.outcome(lead)
-    badge = "error" if outcome.is_failing and outcome.status is Status.OK else outcome.status
-    title = entry.title if entry.case.kind == "memory" else kernel or entry.title
+    badge, title, reason = outcome.standing, _title(entry), _reason(outcome)
     origin = " · ".join(filter(None, [entry.case.kind, shortened(entry.source, 90)]))
-    reason = shortened(outcome.verdict.reason.partition(FORMATS_FOLLOW)[0], 400)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(
             f'<div class="case-row"><header>{badge_html(badge, badge)}'
             f'<strong>{escape(shortened(title, 80))}</strong><span class="caption">{escape(origin)}</span></header>'
             f'<div class="text"><b>{with_terms(outcome.verdict.headline)}.</b> {with_terms(reason)}</div></div>'
         )
+        if stages := stage_pair(visit.opened, lead):
+            st.button("Compare stages", key=f"compare-{lead}", on_click=open_pair, args=stages)
         if isinstance(entry.case, Case):
             st.button("Show", key=f"show-{lead}", on_click=visit.open, args=(lead,))
-    if len(stages := visit.opened.stages_beside(lead)) > 1:
-        _show_stages(visit, stages, lead)
+    if len(positions := visit.opened.stages_beside(lead)) > 1:
+        _show_stages(visit, positions, lead)
 
 
 def _show_stages(visit: Visit, stages: tuple[int, ...], lead: int) -> None:

@@ -9,8 +9,10 @@ from explorer.documents.report_html import REPORT_STYLE
 from explorer.ui.address import open_address
 from explorer.ui.page import show_case_page
 from explorer.ui.page_table import CASE_PAGES
+from explorer.ui.pages.compare import show_compare
 from explorer.ui.pages.home import show_home
 from explorer.ui.session import take_destination
+from explorer.ui.sides import COMPARE_PATH
 from explorer.ui.text import show_error
 from explorer.ui.visit import open_served
 
@@ -23,6 +25,7 @@ def main() -> None:
         entry.path: st.Page(partial(show_case_page, entry), title=entry.title, url_path=entry.path)
         for entry in CASE_PAGES
     }
+    pages[COMPARE_PATH] = st.Page(show_compare, title="Compare", url_path=COMPARE_PATH)
     page = st.navigation(list(pages.values()), position="top")
     open_served(page.url_path)
     unopened = open_address(page.url_path)

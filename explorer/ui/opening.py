@@ -32,7 +32,7 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
     """Show the file drop and the paste box. Files open as soon as they are dropped, and pasted text stays."""
     left, right = st.columns(2) if side_by_side else (st.container(), st.container())
     uploads = left.file_uploader(
-        "Drop dumps, logs or a zip of a dump folder",
+        "Drop dumps, logs, a CSV of shapes or a zip of a dump folder",
         accept_multiple_files=True,
         key=f"{place}-upload-{_openings()}-{st.session_state.get(f'{place}-drops', 0)}",
     )
@@ -51,17 +51,20 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
         help="A memory log and the dump of its graph are joined when both are open.",
     )
     if uploads or is_pasted:
-        # The byte order mark leaves no doubt about the encoding.
-        pasted = (PASTED, BytesIO(text.encode("utf-8-sig", errors="replace")))
-        sources: list[Source] = [(upload.name, upload) for upload in uploads] or [pasted]
+        sources: list[Source] = [(upload.name, upload) for upload in uploads] or [pasted_source(text)]
         with st.spinner("Reading…", show_time=True):
             opened = open_files(sources)
         _take(place, opened, visit.opened if visit and adds else None, "" if uploads else text)
         st.rerun()
     errors, other = st.session_state.get(f"{place}-errors-{_openings()}", ([], None))
-    _show_errors(errors)
+    show_errors(errors)
     if other:
         st.button("Read the strides as elements", key=f"{place}-other", on_click=_take, args=(place, other, None, ""))
+
+
+def pasted_source(text: str) -> Source:
+    # The byte order mark leaves no doubt about the encoding.
+    return PASTED, BytesIO(text.encode("utf-8-sig", errors="replace"))
 
 
 def show_formats() -> None:
@@ -87,7 +90,7 @@ def _take(place: str, opened: Opened, earlier: Opened | None, text: str) -> None
     begin_visit(Visit(together(earlier, opened) if earlier else opened, other_reading=other))
 
 
-def _show_errors(errors: list[CaseError]) -> None:
+def show_errors(errors: list[CaseError]) -> None:
     for error in errors[:MAX_SHOWN_ERRORS]:
         show_error(shortened(str(error).partition(FORMATS_FOLLOW)[0], 1000))
     if len(errors) > MAX_SHOWN_ERRORS:

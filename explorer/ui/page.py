@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pkgutil import resolve_name
+from typing import TypeVar
 
 import streamlit as st
 
@@ -19,6 +20,7 @@ from explorer.ui.page_table import PageEntry
 from explorer.ui.report_parts import show_findings, show_verdict
 from explorer.ui.session import open_case, workspaces
 from explorer.ui.share import show_share
+from explorer.ui.sides import show_compare_with_pinned, show_pin
 from explorer.ui.stepper import show_stepper
 from explorer.ui.sweep import show_sweep
 from explorer.ui.text import show_caption, show_error
@@ -26,6 +28,7 @@ from explorer.ui.what_if import show_suggestions
 from explorer.ui.workspace import Workspace
 
 Part = Callable[[Workspace], None]
+SubjectT = TypeVar("SubjectT")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,17 +75,20 @@ def show_case_page(entry: PageEntry) -> None:
 
 
 def show_tabs(workspace: Workspace, name: str, parts: Mapping[str, Part]) -> None:
+    show_lazy_tabs(f"{workspace.page}-tabs-{name}", parts, workspace)
+
+
+def show_lazy_tabs(key: str, parts: Mapping[str, Callable[[SubjectT], None]], subject: SubjectT) -> None:
     """Show tabs, building only the open one. It stays open for as long as it is among them."""
     if not parts:
         return
-    key = f"{workspace.page}-tabs-{name}"
     if st.session_state.get(key) not in parts:
         st.session_state[key] = next(iter(parts))
     for tab, part in zip(st.tabs(list(parts), key=key, on_change="rerun"), parts.values(), strict=True):
         if tab.open:
             with tab:
                 try:
-                    part(workspace)
+                    part(subject)
                 except CaseError as error:
                     show_error(str(error))
 
@@ -113,6 +119,8 @@ def _show_case_choice(entry: PageEntry, workspace: Workspace) -> None:
         step = partial(st.button, type="tertiary", width=32)
         step(":material/undo:", key="undo", help="Undo", on_click=workspace.undo, disabled=not workspace.past)
         step(":material/redo:", key="redo", help="Redo", on_click=workspace.redo, disabled=not workspace.future)
+        show_pin(workspace)
+    show_compare_with_pinned(workspace)
     show_stepper(workspace)
     case = workspace.case
     with st.container():

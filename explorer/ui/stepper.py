@@ -8,6 +8,7 @@ from explorer.core.case import Case
 from explorer.core.words import shortened
 from explorer.ui.fields import set_widget
 from explorer.ui.session import go_to, open_case
+from explorer.ui.sides import open_pair, stage_pair
 from explorer.ui.visit import Visit, current_visit
 from explorer.ui.workspace import Workspace
 
@@ -38,6 +39,8 @@ def show_stepper(workspace: Workspace) -> None:
             st.button("Back to the list", icon=":material/list:", width="stretch", on_click=go_to, args=("",))
             if here is not None:
                 _show_arrows(visit, steps, here, noun)
+    if pair := stage_pair(opened, visit.position):
+        st.button("Compare stages", icon=":material/compare_arrows:", width="stretch", on_click=open_pair, args=pair)
 
 
 def _show_choice(visit: Visit, steps: list[int], here: int, noun: str) -> None:

@@ -1,13 +1,12 @@
 """The files that a browser session has open, and the one case of theirs that it is looking at."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import streamlit as st
 
 from explorer.core.analysis import analyze
 from explorer.core.case import Case, InvalidCase
-from explorer.core.report import Status, Verdict
+from explorer.core.compare.outcome import Outcome
 from explorer.formats.opened import JOINED_STAGE, Opened
 from explorer.ui.page_table import PAGE_OF_KIND
 from explorer.ui.session import go_to, open_case
@@ -16,28 +15,22 @@ _KEY = "visit"
 _served: list[Opened] = []
 
 
-class Outcome(NamedTuple):
-    """What a list shows of a report."""
-
-    status: Status
-    verdict: Verdict
-    is_failing: bool
-
-
 @dataclass
 class Visit:
-    """`position` is the entry last opened. `other_reading` is a pasted view with its strides in the other unit."""
+    """`position` is the entry last opened. `other_reading` is a pasted view with its strides in the other unit.
+
+    `group` is the verdict that the list is narrowed to.
+    """
 
     opened: Opened
     position: int | None = None
     other_reading: Case | None = None
+    group: str | None = None
     _outcomes: dict[int, Outcome] = field(default_factory=dict)
 
     def outcome(self, position: int) -> Outcome:
         if position not in self._outcomes:
-            report = analyze(self.opened.entries[position].case)
-            is_failing = report.has_errors or report.status is not Status.OK
-            self._outcomes[position] = Outcome(report.status, report.verdict, is_failing)
+            self._outcomes[position] = Outcome.of(analyze(self.opened.entries[position].case))
         return self._outcomes[position]
 
     def open(self, position: int) -> None:

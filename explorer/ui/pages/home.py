@@ -2,14 +2,19 @@
 
 import streamlit as st
 
-from explorer.ui.case_list import show_case_list
+from explorer.ui.case_list import show_case_list, show_template
 from explorer.ui.opening import show_formats, show_opener
-from explorer.ui.page_table import CASE_PAGES
+from explorer.ui.page_table import CASE_PAGES, PageEntry
 from explorer.ui.session import go_to
+from explorer.ui.sides import COMPARE_PATH
 from explorer.ui.text import show_text
 from explorer.ui.visit import current_visit
 
 CARDS_A_ROW = 4
+CARDS = (
+    *CASE_PAGES,
+    PageEntry(COMPARE_PATH, "Compare", "Why do two shapes, or two dumps, get different verdicts?", ()),
+)
 
 
 def show_home() -> None:
@@ -22,9 +27,11 @@ def show_home() -> None:
     show_opener("home", side_by_side=True)
     if visit:
         show_case_list(visit)
+    else:
+        show_template()
     st.html('<h3 class="list-title">Or start from a worked example</h3>')
-    for start in range(0, len(CASE_PAGES), CARDS_A_ROW):
-        for column, entry in zip(st.columns(CARDS_A_ROW), CASE_PAGES[start : start + CARDS_A_ROW], strict=False):
+    for start in range(0, len(CARDS), CARDS_A_ROW):
+        for column, entry in zip(st.columns(CARDS_A_ROW), CARDS[start : start + CARDS_A_ROW], strict=False):
             with column.container(border=True, height="stretch", key=f"card-{entry.path}"):
                 st.button(f"**{entry.title}** →", type="tertiary", on_click=go_to, args=(entry.path,))
                 show_text(entry.question)

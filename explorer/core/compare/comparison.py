@@ -1,0 +1,93 @@
+"""All that differs between two reports."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from explorer.core.case import Case
+from explorer.core.compare.nodes import NodeChange, Nodes, keyed_nodes, node_changes
+from explorer.core.compare.traces import StepPair, paired_steps, parting_position
+from explorer.core.compare.values import Difference, differences
+from explorer.core.report import AnyReport, Finding
+
+_NOT_INPUT = {"version", "name", "description", "nodes"}
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Two reports, called A and B in words. Where there is an `obstacle`, only their findings are compared."""
+
+    before: AnyReport
+    after: AnyReport
+
+    @property
+    def reports(self) -> tuple[AnyReport, AnyReport]:
+        return self.before, self.after
+
+    @property
+    def obstacle(self) -> str:
+        """Why the inputs, rules and results cannot be compared, or ""."""
+        if invalid := [letter for letter, report in zip("AB", self.reports, strict=True) if report.case is None]:
+            return f"{' and '.join(invalid)} could not be read, so the compiler's rules were not tried there."
+        if self.before.kind != self.after.kind and {self.before.kind, self.after.kind} != {"gather", "graph"}:
+            return (
+                f"A is a {self.before.kind} and B is a {self.after.kind} case. The compiler asks them different "
+                "questions, so only their verdicts, pictures and findings stand side by side."
+            )
+        return ""
+
+    @cached_property
+    def cases(self) -> tuple[Case, Case]:
+        """The two cases. Beside a graph, a gather is the graph that it stands for."""
+        is_mixed = self.before.kind != self.after.kind
+        before, after = (
+            each.case.as_graph() if is_mixed and each.kind == "gather" else each.case for each in self.reports
+        )
+        return before, after
+
+    @cached_property
+    def inputs(self) -> list[Difference]:
+        """The fields that differ, nodes aside. A field that is left out counts as its default."""
+        if self.obstacle:
+            return []
+        found = list(differences(*map(_input_of, self.cases)))
+        before, after = self.keyed_nodes
+        shared = [key for key in before if key in after], [key for key in after if key in before]
+        moved = [pair for pair in zip(*shared, strict=True) if pair[0] != pair[1]]
+        return [*found, Difference("order of nodes", *map(list, zip(*moved, strict=True)))] if moved else found
+
+    @cached_property
+    def keyed_nodes(self) -> tuple[Nodes, Nodes]:
+        return ({}, {}) if self.obstacle else (keyed_nodes(self.cases[0]), keyed_nodes(self.cases[1]))
+
+    @cached_property
+    def nodes(self) -> dict[str, NodeChange]:
+        return node_changes(*self.keyed_nodes)
+
+    @cached_property
+    def steps(self) -> list[StepPair]:
+        return [] if self.obstacle else paired_steps(self.before.steps, self.after.steps)
+
+    @cached_property
+    def parting(self) -> int | None:
+        """The position among `steps` of the rule at which the traces part."""
+        return parting_position(self.steps)
+
+    @cached_property
+    def results(self) -> list[Difference]:
+        return [] if self.obstacle else list(differences(self.before.result, self.after.result))
+
+    @cached_property
+    def own_findings(self) -> tuple[list[Finding], list[Finding]]:
+        """Each side's findings that the other does not have, word for word."""
+        shared = set(self.before.findings) & set(self.after.findings)
+        before, after = ([each for each in report.findings if each not in shared] for report in self.reports)
+        return before, after
+
+
+def _input_of(case: Case) -> dict[str, Any]:
+    fields = case.model_dump(mode="json", exclude=_NOT_INPUT)
+    # A preset's name would hide which of its figures differs from the other side's.
+    if hardware := getattr(case, "hardware", None):
+        fields["platform"] = hardware.model_dump(mode="json")
+    return fields

@@ -1,0 +1,32 @@
+"""The Compare page: two cases, their verdicts, where the compiler's rules part, and all that differs."""
+
+import streamlit as st
+
+from explorer.ui.page import show_lazy_tabs
+from explorer.ui.pages.compare import parts
+from explorer.ui.pages.compare.choosing import show_choice, show_stage_steps
+from explorer.ui.pages.compare.link import open_link, show_share, write_link
+from explorer.ui.pages.compare.tables import gist_html
+from explorer.ui.report_parts import show_verdict
+from explorer.ui.sides import current_pair
+
+
+def show_compare() -> None:
+    open_link()
+    pair = current_pair()
+    comparison = pair.comparison
+    with st.container():
+        show_stage_steps(pair)
+    for number, column in enumerate(st.columns(2)):
+        with column:
+            show_choice(pair, number)
+            show_verdict(pair.sides[number].report, None)
+    st.html(gist_html(comparison))
+    tabs = {"Nodes": parts.show_nodes} if comparison.nodes else {}
+    tabs["Pictures"] = parts.show_pictures
+    if not comparison.obstacle:
+        tabs |= {"Input": parts.show_inputs, "Rules": parts.show_rules, "Result": parts.show_results}
+    tabs |= {"Findings": parts.show_own_findings, "Share": show_share}
+    # Each set of tabs remembers its own, so that two graphs open on their nodes.
+    show_lazy_tabs(f"compare-tabs-{len(tabs)}", tabs, pair)
+    write_link(pair)

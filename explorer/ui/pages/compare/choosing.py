@@ -1,0 +1,115 @@
+"""Choosing the Compare page's two cases: from a list, pasted or uploaded, or stage by stage."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from explorer.core.case import Case, InvalidCase
+from explorer.core.words import shortened
+from explorer.documents.report_html import badge_html
+from explorer.formats.files import Source, open_files
+from explorer.formats.opened import Opened
+from explorer.formats.samples import sample_paths
+from explorer.ui.opening import pasted_source, show_errors
+from explorer.ui.session import open_case, workspaces
+from explorer.ui.sides import Pair, Side, like_stages, pinned_side, set_pair, stage_pair
+from explorer.ui.stepper import REACH
+from explorer.ui.visit import current_visit
+
+
+def show_choice(pair: Pair, number: int) -> None:
+    side, letter = pair.sides[number], "AB"[number]
+    key, choices = f"compare-{letter}-{pair.revision}", _choices(pair, side)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", wrap=False):
+        st.html(badge_html(letter, f"side-{letter}"), width="content")
+        st.selectbox(
+            f"Case {letter}",
+            list(choices),
+            key=key,
+            label_visibility="collapsed",
+            on_change=lambda: _set_side(pair, number, choices[st.session_state[key]]()),
+        )
+        with st.popover("Paste or upload", key=f"{key}-popover"), st.container(width=480):
+            _show_opener(pair, number, key)
+        tool = partial(st.button, type="tertiary", width=32)
+        if isinstance(case := side.case, Case):
+            edit = partial(open_case, case, is_sample=side.is_sample)
+            tool(":material/edit:", key=f"edit-{letter}", help=f"Open {letter} on its own page", on_click=edit)
+        if not number:
+            tool(":material/swap_horiz:", key="swap", help="Swap A and B", on_click=set_pair, args=pair.sides[::-1])
+
+
+def show_stage_steps(pair: Pair) -> None:
+    """Step through a kernel's stages two at a time, if both sides are among them."""
+    before, after = pair.sides
+    if not (opened := after.opened) or before.opened is not opened:
+        return
+    stages = like_stages(opened, after.position)
+    if len(stages) < 3 or before.position not in stages or after.position not in stages:
+        return
+    here = stages.index(after.position)
+
+    def step(later: int) -> None:
+        set_pair(Side.of_entry(opened, stages[later - 1]), Side.of_entry(opened, stages[later]))
+
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="center"):
+        button = partial(st.button, type="tertiary", on_click=step)
+        button("Earlier stages", icon=":material/chevron_left:", args=(here - 1,), disabled=here < 2)
+        st.html(f"<b>Stage {stages.index(before.position) + 1} → {here + 1} of {len(stages)}</b>", width="content")
+        is_last = here == len(stages) - 1
+        button(
+            "Later stages", icon=":material/chevron_right:", icon_position="right", args=(here + 1,), disabled=is_last
+        )
+
+
+def _choices(pair: Pair, side: Side) -> dict[str, Callable[[], Side]]:
+    """Return what a side can become, by label: itself, the pinned case, the pages' cases, opened files, samples."""
+    choices: dict[str, Callable[[], Side]] = {shortened(side.title, 90): lambda: side}
+    if pinned := pinned_side():
+        choices[f"Pinned: {shortened(pinned.title)}"] = lambda: pinned
+    for path, workspace in workspaces().items():
+        choices[f"As on the {path} page now"] = partial(Side.of_workspace, workspace)
+    visit = current_visit()
+    if opened := side.opened or (visit and visit.opened) or pair.sides[0].opened or pair.sides[1].opened:
+        for position in range(len(opened.entries))[max(side.position - REACH, 0) : side.position + REACH]:
+            title = shortened(Side.of_entry(opened, position).title, 80)
+            choices[f"Opened {position + 1}: {title}"] = partial(Side.of_entry, opened, position)
+    for name, file in sorted(sample_paths().items(), key=lambda item: item[1].parent.name != side.case.kind):
+        choices[f"{file.parent.name} sample: {name.replace('_', ' ')}"] = partial(Side.of_sample, name)
+    return choices
+
+
+def _set_side(pair: Pair, number: int, side: Side) -> None:
+    set_pair(*((pair.sides[0], side) if number else (side, pair.sides[1])))
+
+
+def _show_opener(pair: Pair, number: int, key: str) -> None:
+    drops = st.session_state.get(f"{key}-drops", 0)
+    label = "Drop one file for this side; two files, or a zip of a dump folder, fill both sides"
+    uploads = st.file_uploader(label, accept_multiple_files=True, key=f"{key}-upload-{drops}")
+    text = st.text_area("Or paste a view, dump, log, case or share link", key=f"{key}-paste", height=98)
+    if st.button("Open", key=f"{key}-open", type="primary") or uploads:
+        sources: list[Source] = [(upload.name, upload) for upload in uploads] or [pasted_source(text)]
+        with st.spinner("Reading…", show_time=True):
+            opened = open_files(sources)
+        if invalid := _take(pair, number, opened):
+            st.session_state[f"{key}-errors"] = [error for case in invalid for error in case.errors]
+            st.session_state[f"{key}-drops"] = drops + 1
+        st.rerun()
+    show_errors(st.session_state.get(f"{key}-errors", []))
+
+
+def _take(pair: Pair, number: int, opened: Opened) -> list[InvalidCase]:
+    """Compare what was read. If nothing could be, leave both sides as they are, and return why."""
+    invalid = [case for case in opened.cases if isinstance(case, InvalidCase)]
+    if len(invalid) == len(opened.entries):
+        return invalid
+    first_two = range(2) if len(opened.entries) == 2 else opened.leads[:2]
+    if stages := stage_pair(opened, opened.first):
+        set_pair(*stages)
+    elif len(first_two) == 2:
+        set_pair(*(Side.of_entry(opened, position) for position in first_two))
+    else:
+        _set_side(pair, number, Side.of_entry(opened, opened.first))
+    return []

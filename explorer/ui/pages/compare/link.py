@@ -1,0 +1,61 @@
+"""The Compare page's address: `?a=` and `?b=` each hold a sample's name or a whole case."""
+
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from explorer.core.case import Case, InvalidCase
+from explorer.core.errors import CaseError
+from explorer.formats.case_json import case_line
+from explorer.formats.link import MAX_TOKEN_LENGTH
+from explorer.formats.reading import read_text
+from explorer.ui.address import newly_asked, write_query
+from explorer.ui.sides import COMPARE_PATH, Pair, Side, current_pair, set_pair
+from explorer.ui.text import show_caption
+
+PARAMETERS = ("a", "b")
+LEFT_OUT = "left-out"
+_PACKED_START = "eJ"  # zlib's header, in base64.
+
+
+def open_link() -> None:
+    if asked := newly_asked(COMPARE_PATH, PARAMETERS):
+        present = zip(PARAMETERS, current_pair().sides, strict=True)
+        set_pair(*(_side_named(asked[name]) if name in asked else side for name, side in present))
+
+
+def write_link(pair: Pair) -> None:
+    write_query(COMPARE_PATH, _query(pair))
+
+
+def show_share(pair: Pair) -> None:
+    if all(side.token for side in pair.sides):
+        show_caption("This link holds both cases. The server stores nothing.")
+        st.code(f"{st.context.url or ''}{_query(pair)}", language=None, wrap_lines=True)
+    if len(cases := [side.case for side in pair.sides if isinstance(side.case, Case)]) < len(pair.sides):
+        show_caption("A case that could not be read cannot be shared.")
+        return
+    if not all(side.token for side in pair.sides):
+        show_caption(
+            f"A link holds {MAX_TOKEN_LENGTH:,} characters of each case, and these need more. Download them to share "
+            "them, and before you reload the page."
+        )
+    st.download_button(
+        "Both cases",
+        lambda: "".join(f"{case_line(case)}\n" for case in cases),
+        "compared.jsonl",
+        help="Upload this file on either side to get the same comparison.",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _query(pair: Pair) -> str:
+    return f"?{urlencode({name: side.token or LEFT_OUT for name, side in zip(PARAMETERS, pair.sides, strict=True)})}"
+
+
+def _side_named(token: str) -> Side:
+    if token == LEFT_OUT:
+        cause = "this case was too big for the address, or unreadable; paste or upload it again"
+        return Side.of_case(InvalidCase((CaseError("link", cause),)))
+    return Side.of_case(read_text(f"?case={token}")[0]) if token.startswith(_PACKED_START) else Side.of_sample(token)

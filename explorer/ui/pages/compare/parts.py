@@ -1,0 +1,140 @@
+"""The Compare page's tabs."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from explorer.core.words import counted, shortened
+from explorer.documents.report_html import badge_html
+from explorer.documents.text_html import with_terms
+from explorer.figures.compare import changes_network, fork_figure
+from explorer.figures.kinds import gallery
+from explorer.ui.chart import show_chart
+from explorer.ui.network_chart import Cursor, show_network
+from explorer.ui.pages.compare.tables import differences_html, nodes_html, steps_html
+from explorer.ui.report_parts import show_findings
+from explorer.ui.sides import Pair
+from explorer.ui.text import show_caption
+
+DRAWING_WIDTH, DRAWING_HEIGHT = 800, 370
+FOCUSED_NODES = 30
+ValueT = TypeVar("ValueT")
+Pictures = dict[str, tuple[str, go.Figure]]
+
+
+def show_nodes(pair: Pair) -> None:
+    changes = pair.comparison.nodes
+    cursor = _kept(pair, "cursor", lambda: Cursor(focus=tuple(changes)[:FOCUSED_NODES]))
+    drawing, listing = st.columns([8, 5])
+    with drawing:
+        network = _kept(pair, "network", lambda: changes_network(pair.comparison))
+        show_network(network, cursor, "changes", pair.revision, DRAWING_WIDTH, DRAWING_HEIGHT)
+        show_caption(
+            "Both graphs in one. Only A has a red arrow, and only B a green one. Click a node to list it first."
+        )
+    with listing:
+        key = f"compare-node-{pair.revision}"
+        st.selectbox(
+            "Go to a node",
+            list(changes),
+            index=None,
+            key=key,
+            placeholder="Go to a node",
+            label_visibility="collapsed",
+            format_func=lambda name: f"{shortened(changes[name].name)} ({changes[name].change})",
+            on_change=lambda: cursor.go_to(list(filter(None, [st.session_state[key]]))),
+        )
+        with st.container(height=DRAWING_HEIGHT - 30, border=False):
+            st.html(nodes_html([changes[name] for name in sorted(changes, key=lambda name: name != cursor.chosen)]))
+
+
+def show_pictures(pair: Pair) -> None:
+    galleries = _kept(pair, "pictures", lambda: [_pictures(pair, number) for number in range(2)])
+    names = list(galleries[0] | galleries[1])
+    if not names:
+        show_caption("Neither case has anything to draw.")
+        return
+    # Pictures that both sides have are chosen together, and otherwise each side has its own choice.
+    is_shared = not galleries[0].keys().isdisjoint(galleries[1])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if is_shared:
+            chosen = [_chosen_picture("Picture", names)] * 2
+        else:
+            chosen = [_chosen_picture(f"Picture of {'AB'[side]}", list(each)) for side, each in enumerate(galleries)]
+        is_wide = st.toggle("Full width", key="compare-wide", persist_state="session")
+    places = [st.container(), st.container()] if is_wide else st.columns(2, gap="medium")
+    for letter, place, pictures, name in zip("AB", places, galleries, chosen, strict=True):
+        title, figure = pictures.get(name, (f"{letter} has no such picture.", None))
+        with place:
+            st.html(f'<div class="caption">{badge_html(letter, f"side-{letter}")} {with_terms(title)}</div>')
+            if figure:
+                show_chart(figure, f"picture-{letter}")
+
+
+def show_inputs(pair: Pair) -> None:
+    comparison = pair.comparison
+    if comparison.inputs:
+        show_caption("The fields that differ. One that a case leaves out counts as its default.")
+        st.html(differences_html(comparison.inputs))
+    else:
+        show_caption("Only the nodes differ." if comparison.nodes else "The inputs are the same.")
+
+
+def show_rules(pair: Pair) -> None:
+    comparison = pair.comparison
+    show_chart(fork_figure(comparison), "fork")
+    st.html(steps_html(comparison.steps, comparison.parting))
+
+
+def show_results(pair: Pair) -> None:
+    if results := pair.comparison.results:
+        show_caption("What differs in the result, under the names that the JSON report gives it.")
+        st.html(differences_html(results))
+    else:
+        show_caption("The results are the same.")
+
+
+def show_own_findings(pair: Pair) -> None:
+    own = pair.comparison.own_findings
+    for letter, column, findings in zip("AB", st.columns(2), own, strict=True):
+        with column:
+            st.html(f"<b>Only in</b> {badge_html(letter, f'side-{letter}')}")
+            show_findings(findings)
+    if shared := len(pair.comparison.before.findings) - len(own[0]):
+        show_caption(f"Both also have {counted(shared, 'finding')} in the same words.")
+
+
+def _kept(pair: Pair, name: str, compute: Callable[[], ValueT]) -> ValueT:
+    if name not in pair.marks:
+        pair.marks[name] = compute()
+    return cast(ValueT, pair.marks[name])
+
+
+def _pictures(pair: Pair, number: int) -> Pictures:
+    """Return a side's titles and figures, by the start of the title, which is the same from case to case."""
+    pictures: Pictures = {}
+    for title, figure in gallery(pair.sides[number].report):
+        name = picture_name(title)
+        figure.update_layout(uirevision=f"{pair.revision} {name}")
+        pictures[f"{name} ({len(pictures) + 1})" if name in pictures else name] = title, figure
+    return pictures
+
+
+def picture_name(title: str) -> str:
+    """Return a title less what is particular to its case.
+
+    >>> picture_name("Elements and memory. Rows 0 to 5"), picture_name("Address map of concat: passes")
+    ('Elements and memory', 'Address map')
+    """
+    if title.endswith(among := "among its producers and consumers"):
+        return f"The node {among}"
+    return re.split(r"\. |: |, (?:coloured|on) |(?<=map|ing) of ", title)[0]
+
+
+def _chosen_picture(label: str, names: list[str]) -> str:
+    if not names:
+        return ""
+    return st.selectbox(label, names, key=f"compare-{label}", label_visibility="collapsed", width=340)
