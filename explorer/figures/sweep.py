@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import groupby
+from itertools import chain, count, groupby
 from math import log
 from string import ascii_uppercase
 from typing import Any
@@ -28,7 +28,7 @@ TRACE = "sweep"
 MAP_HEIGHT = 370
 STRIP_HEIGHT = 150
 MAX_BARS = 400
-MAX_REGION_MARKS = 120
+PATCHES = (24, 8)  # A large map has room for one mark in each of so many patches, across and up.
 MEASURE_BANDS = 7
 TICK_CHARACTERS = 110
 
@@ -144,25 +144,20 @@ def _hovers(sweep: Sweep, reading: Reading) -> Iterator[str]:
 
 
 def _outcome_legend(values: Sequence[Value]) -> _Legend:
+    """Letter the outcomes by name. Of those that share a colour, the commonest has it untinted."""
+    outcomes = [outcome for outcome, _ in Counter(values).most_common() if isinstance(outcome, Outcome)]
     colours: dict[Value, str] = {}
-    marks: dict[Value, str] = {}
     uses: Counter[Enum | None] = Counter()
-    entries = {}
-    for number, outcome in enumerate(sorted({each for each in values if isinstance(each, Outcome)}, key=_label)):
-        base = (
-            _PALETTES[type(outcome.tone)][outcome.tone]
-            if outcome.tone
-            else _ANY_COLOURS[uses[None] % len(_ANY_COLOURS)]
-        )
-        colours[outcome] = _blend(base, *_TINTS[uses[outcome.tone] % len(_TINTS) if outcome.tone else 0])
-        uses[outcome.tone] += 1
-        marks[outcome] = ascii_uppercase[number] if number < len(ascii_uppercase) else str(number + 1)
-        entries[f"{marks[outcome]}: {shortened(outcome.label, 90)}"] = colours[outcome]
-    return _Legend(colours, marks, entries)
-
-
-def _label(outcome: Outcome) -> str:
-    return outcome.label
+    for outcome in outcomes:
+        tone, earlier = outcome.tone, uses[outcome.tone]
+        uses[tone] += 1
+        if tone:
+            colours[outcome] = _blend(_PALETTES[type(tone)][tone], *_TINTS[earlier % len(_TINTS)])
+        else:
+            colours[outcome] = _ANY_COLOURS[earlier % len(_ANY_COLOURS)]
+    outcomes.sort(key=lambda outcome: outcome.label)
+    marks: dict[Value, str] = dict(zip(outcomes, chain(ascii_uppercase, map(str, count(1))), strict=False))
+    return _Legend(colours, marks, {f"{marks[each]}: {shortened(each.label, 90)}": colours[each] for each in outcomes})
 
 
 def _measure_legend(values: Sequence[Value]) -> _Legend:
@@ -247,11 +242,14 @@ def _region_marks(values: Mapping[Place, Value], legend: _Legend) -> go.Scatter:
         for axis, position in enumerate(place):
             if values.get(neighbour := (*place[:axis], position + 1, *place[axis + 1 :])) == value:
                 regions.union(place, neighbour)
-    by_outcome: dict[Value, list[Place]] = {}
+    lengths = [position + 1 for position in max(values)]
+    by_patch: dict[Place, Place] = {}
     for region in sorted(map(sorted, regions.to_sets()), key=len, reverse=True):
         column = [place for place in region if place[0] == region[len(region) // 2][0]]
-        by_outcome.setdefault(values[region[0]], []).append(column[len(column) // 2])
-    places = [place for each in by_outcome.values() for place in each[: max(MAX_REGION_MARKS // len(by_outcome), 1)]]
+        middle = column[len(column) // 2]
+        patch = tuple(at * patches // length for at, patches, length in zip(middle, PATCHES, lengths, strict=False))
+        by_patch.setdefault(patch, middle)
+    places = list(by_patch.values())
     return go.Scatter(
         x=[place[0] for place in places],
         y=[(*place, 0)[1] for place in places],

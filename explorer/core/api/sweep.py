@@ -48,7 +48,12 @@ def _controls(report: AnyReport) -> Controls:
         changes = {str(path[0]): plain[str(path[0])] for knob in settings for path in knob.paths}
         # A swept stride list would otherwise keep all its other strides, whatever the sizes.
         scheduled = completed_edit(case, draft, {field: changes[field] for field in changes.keys() - _STRIDE_TITLES})
-        rescheduled = turned(draft, settings, following) | {name: value for name, value in scheduled.items() if value}
+        # A reduce's lists may differ in length, and a sweep is not to mend that.
+        rescheduled = turned(draft, settings, following) | {
+            name: value
+            for name, value in scheduled.items()
+            if isinstance(value, list) and len(value) == len(draft.get(name) or ())
+        }
         strides = {knob: value for knob, value in settings.items() if knob.paths and knob.paths[0][0] in _STRIDE_TITLES}
         swept = {knob.paths[0][0] for knob in strides}
         return turned(rescheduled, strides, [each for each in following if each.strides[0] in swept])

@@ -8,7 +8,7 @@ from explorer.core.memory.decision import MemoryDecision, MemoryReport
 from explorer.core.memory.edits import with_tensor
 from explorer.core.memory.sizes import ALIGNMENT
 from explorer.core.sweep.knobs import Controls, Draft, Knob, Settings
-from explorer.core.sweep.readings import Outcome, Probe, Reading, Sweeper, Tone, caused, measure, status_reading
+from explorer.core.sweep.readings import Outcome, Probe, Reading, Sweeper, Tone, code_in_words, measure, status_reading
 
 MAX_TENSORS = 100
 STEPS_TO_THE_MOVE = 4
@@ -57,7 +57,7 @@ def _first_failure(probe: Probe) -> Outcome:
         return Outcome("Passes", Tone.GOOD)
     first, node = failures[0], probe.case.nodes[failures[0].node].name
     place = node if first.index is None else f"{node}, port {first.index}"
-    return Outcome(f"{caused('Fails', [first.finding.code]).label} at {place}", Tone.BAD)
+    return Outcome(f"{code_in_words(first.finding.code).capitalize()} at {place}", Tone.BAD)
 
 
 def _overrun_bytes(probe: Probe) -> int:

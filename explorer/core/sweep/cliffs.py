@@ -51,16 +51,19 @@ def _nearest_changes(sweep: Sweep, reading: Reading, values: Mapping[Place, Valu
             if edge is None or values[edge[1]] == INVALID:
                 continue
             move = f"{verb} {axis.knob.name} from {axis.values[start]:,} to {axis.values[edge[1][number]]:,}"
-            exact = _exact_edge(sweep, reading, axis.knob, {place: values[place] for place in edge})
+            exact = _exact_edge(sweep, reading, axis.knob, here, {place: values[place] for place in edge})
             yield f"{move} gives {value_text(values[edge[1]])}.{exact}"
 
 
-def _exact_edge(sweep: Sweep, reading: Reading, knob: Knob, sides: Mapping[Place, Value]) -> str:
-    """Halve the gap between two cells down to neighbouring values, unless a third outcome turns up between them."""
+def _exact_edge(sweep: Sweep, reading: Reading, knob: Knob, here: Place, sides: Mapping[Place, Value]) -> str:
+    """Halve the gap between two cells down to neighbouring values, unless the map has stepped over a nearer change."""
     (near, far), (before, after) = (sweep.settings(place)[knob] for place in sides), sides.values()
     if abs(far - near) == 1 or sweep.landscape.effort(reading.depth) > MAX_EDGE_MICROSECONDS:
         return ""
-    settings = sweep.settings(next(iter(sides)))
+    settings = sweep.settings(here)
+    neighbour = settings[knob] + (1 if far > near else -1)
+    if (found := sweep.landscape.read(settings | {knob: neighbour}, [reading])[0]) != before:
+        return f" Between the cells, {neighbour:,} already gives {value_text(found)}."
     while abs(far - near) > 1:
         middle = (near + far) // 2
         (found,) = sweep.landscape.read(settings | {knob: middle}, [reading])

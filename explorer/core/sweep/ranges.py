@@ -81,8 +81,9 @@ def fitted_span(
         last = default.last if first < default.last else min(reach, INT64_MAX)
     if powers:
         return Span(first, last, None)
-    # A few times the default length is still quick, and steps of 1 show every alignment.
-    return Span(first, last, max(-((first - last) // (4 * length)), 1) if step is None else step)
+    # A few times the default length is still quick, and short steps show every alignment.
+    steps = max(-((first - last) // (4 * length * knob.step)), 1)
+    return Span(first, last, steps * knob.step if step is None else step)
 
 
 def default_lengths(landscape: Landscape, axes: int) -> tuple[int, ...]:

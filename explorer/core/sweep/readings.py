@@ -114,9 +114,9 @@ def caused(what: str, codes: Iterable[str], tone: Tone = Tone.BAD) -> Outcome:
     >>> caused("Error", ["roll.ub_overflow"]).label
     'Error: UB overflow'
     """
-    return Outcome(f"{what}: {', '.join(map(_in_words, codes))}".removesuffix(": "), tone)
+    return Outcome(f"{what}: {', '.join(map(code_in_words, codes))}".removesuffix(": "), tone)
 
 
 @cache
-def _in_words(code: str) -> str:
+def code_in_words(code: str) -> str:
     return " ".join("UB" if word == "ub" else word for word in code.partition(".")[2].split("_"))

@@ -72,7 +72,8 @@ def _richness(landscape: Landscape, in_powers: Mapping[Knob, bool]) -> float:
         len({(values[axis], cell) for values, cell in cells.items()}) == len({values[axis] for values in cells})
         for axis in (0, 1)
     )
-    return sum(PER_OUTCOME - share * log2(share) for share in shares.values()) - 1.5 * refused - 2 * invalid - idle
+    variety = sum(PER_OUTCOME - share * log2(share) for share in shares.values())
+    return variety - 1.5 * refused - 2 * invalid - 0.6 * idle
 
 
 def _sample(knob: Knob, length: int, powers: bool) -> set[int]:

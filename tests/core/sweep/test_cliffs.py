@@ -32,6 +32,12 @@ def test_an_outcome_between_the_cells_is_not_passed_over():
     ]
 
 
+def test_a_change_at_the_very_next_value_is_not_passed_over():
+    thirds = {"version": 1, "kind": "split", "shape": [24], "sections": 3}
+    (line,) = words(thirds, "Status", {"size of dim 0": [24, 32]})
+    assert line.endswith("to 32 gives Error: uneven. Between the cells, 25 already gives Error: uneven.")
+
+
 def test_a_change_that_takes_both_numbers_is_named():
     assert words(ROWS, "Layout class", {"size of dim 1": [8, 10], "stride of dim 0": [10, 12]}) == [
         "Neither number changes it alone. Together, size of dim 1 = 10 and stride of dim 0 = 10 give Dense."

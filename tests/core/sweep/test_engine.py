@@ -175,6 +175,11 @@ def test_rows_in_ub_stay_aligned_and_a_pitch_in_gm_stays():
     assert case_at(landscape, {"size of z1": 20, "UB stride of z0": 48})["ub_strides"] == [48, 1]
 
 
+def test_lists_of_unequal_length_stay_so():
+    landscape = around("reduce", op="Sum", dtype="float32", sizes=[2], src_strides=[3, 1], dst_strides=[0])
+    assert case_at(landscape, {"size of z0": 4, "source stride of 1": 2})["src_strides"] == [3, 2]
+
+
 def test_a_graphs_axis_resizes_the_tensors_on_it():
     gather = analyze(
         {"version": 1, "kind": "gather", "axis": 1, "input": {"sizes": [4, 9]}, "index": {"sizes": [4, 3]}}

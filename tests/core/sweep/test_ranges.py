@@ -35,6 +35,12 @@ def test_what_was_not_typed_is_filled_in(typed, expected):
     assert fitted_span(Knob("size", 100), 9, *typed, powers=False) == expected
 
 
+def test_a_range_keeps_to_the_knobs_own_step():
+    offset = Knob("offset", 4096, lowest=0, step=512)
+    assert fitted_span(offset, 5, None, None, None, powers=False) == Span(3072, 5120, 512)
+    assert fitted_span(offset, 5, 0, 20_000, None, powers=False) == Span(0, 20_000, 1024)
+
+
 @pytest.mark.parametrize(
     ("span", "cause"),
     [
