@@ -13,6 +13,10 @@ FREE = "Free: no data moves."
 
 ADVISERS = {
     "view": "explorer.core.view.advice:ADVISER",
+    "roll": "explorer.core.roll.advice:ADVISER",
+    "split": "explorer.core.split.advice:ADVISER",
+    **dict.fromkeys(("copy", "reduce", "transpose", "broadcast"), "explorer.core.api.advice:ADVISER"),
+    "memory": "explorer.core.memory.advice:ADVISER",
 }
 
 
@@ -68,14 +72,14 @@ def suggest(report: AnyReport) -> list[Suggestion]:
     if report.status is Status.INVALID or report.case.kind not in ADVISERS:
         return []
     adviser: Adviser = resolve_name(ADVISERS[report.case.kind])
-    standing = (_health(report), adviser.merit(report))
+    standing = (health(report), adviser.merit(report))
     better = []
     for proposal in adviser.propose(report):
         after = analyze(report.case.fields() | proposal.fields)
-        if after.status is not Status.INVALID and (_health(after), adviser.merit(after)) > standing:
+        if after.status is not Status.INVALID and (health(after), adviser.merit(after)) > standing:
             better.append((proposal, after))
     better.sort(key=lambda tried: adviser.merit(tried[1]), reverse=True)
-    better.sort(key=lambda tried: (_health(tried[1]), -tried[0].cost_bytes), reverse=True)
+    better.sort(key=lambda tried: (health(tried[1]), -tried[0].cost_bytes), reverse=True)
 
     suggestions: list[Suggestion] = []
     for proposal, after in better:
@@ -85,5 +89,5 @@ def suggest(report: AnyReport) -> list[Suggestion]:
     return suggestions[:MAX_SUGGESTIONS]
 
 
-def _health(report: AnyReport) -> tuple[bool, int]:
+def health(report: AnyReport) -> tuple[bool, int]:
     return report.status is Status.OK, -sum(finding.severity is Severity.ERROR for finding in report.findings)

@@ -51,11 +51,11 @@ def view_changes(case: Case, view: View, dtype: str | None, name: str = "x") -> 
             cut = ", ".join(":1" if repeats else ":" for repeats in repeated)
             line = f"{name} = {name}[{cut}].clone(memory_format=torch.contiguous_format).expand({listed(view.sizes)})"
             title = f"Copy {name}'s distinct elements, and broadcast those"
-            yield ViewChange(title, View(view.sizes, strides), *_copy_cost(case, stored, dtype), line)
+            yield ViewChange(title, View(view.sizes, strides), *copy_cost(case, stored, dtype), line)
     if not view.valid_output:
         contiguous = View.row_major(view.sizes)
         line = f"{name} = {name}.contiguous()"
-        yield ViewChange(f"Make {name} contiguous", contiguous, *_copy_cost(case, contiguous, dtype), line)
+        yield ViewChange(f"Make {name} contiguous", contiguous, *copy_cost(case, contiguous, dtype), line)
 
 
 def with_tight_unit_dims(view: View) -> View:
@@ -81,7 +81,7 @@ def fixed_symbols_proposal(case: Case, fields_at_examples: Callable[[], dict[str
             yield Proposal(title, fields_at_examples(), FIXED_SHAPE_COST, 0, FIXED_SHAPE_PYTORCH)
 
 
-def _copy_cost(case: Case, copy: View, dtype: str | None) -> tuple[str, int]:
+def copy_cost(case: Case, copy: View, dtype: str | None) -> tuple[str, int]:
     try:
         elements = prod(case.examples(copy.sizes))
     except CaseError:
