@@ -19,12 +19,14 @@ _CHOICES = {"role": [role.value for role in Role], "template": [template.value f
 
 
 def structural_faults(case: GraphCase) -> list[Objection]:
-    nodes = {node.name: node for node in case.nodes}
+    nodes: dict[str, Node] = {}
+    for node in case.nodes:
+        nodes.setdefault(node.name, node)  # A repeated name means its first node, as in the drawing and the builder.
     axes = {axis.name for axis in case.axes}
     return [
         *_repeated_names(case),
         *_unknown_inputs(case, nodes),
-        *_cycles(case, nodes),
+        *_cycles(nodes),
         *(fault for node in case.nodes for fault in _tensor_faults(node, axes)),
         *(fault for node in case.nodes if node.attrs for fault in _annotation_faults(node, axes)),
     ]
@@ -54,9 +56,9 @@ def _unknown_inputs(case: GraphCase, nodes: Mapping[str, Node]) -> Iterator[Obje
             yield Objection(GraphFinding.UNKNOWN_INPUT, f"{reason} no node has that name{ending}", (node.name,))
 
 
-def _cycles(case: GraphCase, nodes: Mapping[str, Node]) -> Iterator[Objection]:
+def _cycles(nodes: Mapping[str, Node]) -> Iterator[Objection]:
     positions = {name: position for position, name in enumerate(nodes)}
-    named_edges = ((split_tensor_name(tensor, nodes)[0], node.name) for node in case.nodes for tensor in node.inputs)
+    named_edges = ((split_tensor_name(tensor, nodes)[0], name) for name in nodes for tensor in nodes[name].inputs)
     edges = [(source, target) for source, target in named_edges if source in nodes]
     if all(positions[source] < positions[target] for source, target in edges):
         return

@@ -35,6 +35,16 @@ def test_all_structural_faults_are_reported_at_once_each_on_its_node():
     assert report.result["tensors"]["stray"] == {"layout": "dense", "stride_mask": 3}
 
 
+def test_a_name_repeated_downstream_is_no_cycle():
+    report = graph(node("x", "Data"), node("load", "Load", "x"), node("x", "Abs", "load"))
+    assert [each.code for each in report.findings] == ["graph.repeated_name"]
+
+
+def test_a_cycle_through_the_first_of_two_namesakes_is_found():
+    report = graph(node("x", "Abs", "y"), node("y", "Abs", "x"), node("x", "Data"))
+    assert [each.code for each in report.findings] == ["graph.repeated_name", "graph.cycle"]
+
+
 def test_nodes_need_not_come_in_dependency_order():
     nodes = [
         *operands(),
