@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench screenshot
+.PHONY: run test lint check-install bench screenshot
 
 run: .venv/.run
 	$(BIN)/cann-explorer serve
@@ -15,7 +15,11 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+check-install: .venv/.dev
+	$(BIN)/python -m scripts.check_install
+
 bench: .venv/.dev
+	$(BIN)/pip install -q -e ".[bench]"
 	$(BIN)/python -m benchmarks
 
 screenshot: .venv/.dev

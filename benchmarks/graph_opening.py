@@ -1,0 +1,65 @@
+"""From the address to the first picture of a graph, beside Netron on an ONNX graph of the same topology."""
+
+import json
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from onnx import helper, save
+from playwright.sync_api import Browser
+from playwright.sync_api import TimeoutError as BrowserTimeout
+
+from benchmarks.graph_analysis import NODE_COUNTS, diamond, graph
+from scripts.browser import LOOPBACK, SERVE, Visitor, running_browser, running_server
+
+CUT_OFF_SECONDS = 240
+OURS_DRAWN = "() => document.querySelector('.chart[aria-busy=false]')"
+# Netron asks for consent, and again before it lays out a large graph.
+NETRON_DRAWN = """() => {
+    const button = document.getElementById('message-button');
+    if (button?.offsetParent) button.click();
+    return document.body.className === 'default' && document.querySelector('.graph-node');
+}"""
+
+
+def write_onnx(case: dict[str, Any], path: Path) -> None:
+    nodes = [helper.make_node(node["op"], node["inputs"], [node["name"]], node["name"]) for node in case["nodes"]]
+    save(helper.make_model(helper.make_graph(nodes, "graph", [], [])), path)
+
+
+def opening_seconds(browser: Browser, command: tuple[str, ...], is_drawn: str, visits: int) -> float:
+    """Return the time of the last visit. Earlier ones fill the browser's cache."""
+    with running_server(command) as url:
+        visitor = Visitor(browser, url)
+        try:
+            for _ in range(visits):
+                visitor.page.goto("about:blank")
+                start = time.perf_counter()
+                visitor.page.goto(url, wait_until="commit")
+                visitor.page.wait_for_function(is_drawn, polling=50, timeout=CUT_OFF_SECONDS * 1000)
+        except BrowserTimeout:
+            return CUT_OFF_SECONDS
+        else:
+            return time.perf_counter() - start
+        finally:
+            visitor.context.close()
+
+
+def main() -> None:
+    print(f"{'nodes':>7}{'visit':>7}{'Netron s':>10}{'ours s':>9}{'ratio':>7}   (cut off at {CUT_OFF_SECONDS} s)")
+    with tempfile.TemporaryDirectory() as folder, running_browser() as browser:
+        ours, theirs = Path(folder, "graph.json"), Path(folder, "graph.onnx")
+        netron_command = (str(Path(sys.executable).with_name("netron")), str(theirs), "--host", LOOPBACK)
+        for count, visits in zip(NODE_COUNTS, (2, 1), strict=True):
+            case = graph(count, diamond, "before")
+            ours.write_text(json.dumps(case))
+            write_onnx(case, theirs)
+            netron = opening_seconds(browser, netron_command, NETRON_DRAWN, visits)
+            explorer = opening_seconds(browser, (*SERVE, str(ours)), OURS_DRAWN, visits)
+            print(f"{count:>7,}{visits:>7}{netron:>10.1f}{explorer:>9.1f}{explorer / netron:>7.2f}")
+
+
+if __name__ == "__main__":
+    main()
