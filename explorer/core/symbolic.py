@@ -207,6 +207,28 @@ def substitute(value: Expr, replacements: Mapping[str, Expr]) -> Expr:
     return power(*parts) if tree.is_Pow else call(tree.name, *parts)
 
 
+def constant_term(value: Symbolic) -> int:
+    return int(value.tree.as_coeff_Add()[0])
+
+
+def lower_bound(value: Expr, least: int) -> Fraction | float:
+    """Return a number that the value is never below while no symbol is below `least`. It may be minus infinity.
+
+    >>> lower_bound(3 * symbol("s0") - 1, 2), lower_bound(-symbol("s0"), 2)
+    (Fraction(5, 1), -inf)
+    """
+    return value if isinstance(value, int) else _lower_bound(value.tree, least)
+
+
+def without_floors(value: Symbolic) -> Expr:
+    """Return an expression that is no larger: x stands in for each floor(x) that is subtracted."""
+    result: Expr = value
+    for term, coefficient in value.tree.as_coefficients_dict().items():
+        if coefficient.is_Integer and coefficient < 0 and term.is_Function and term.name == "floor":
+            result = result + (Symbolic(term.args[0]) - Symbolic(term)) * int(coefficient)
+    return result
+
+
 @cache
 def _sympy() -> Any:
     import sympy
@@ -267,3 +289,23 @@ def _is_whole(tree: Any) -> bool:
     if tree.is_Function and tree.name in ("ceiling", "floor"):
         return True
     return not (tree.is_Pow and tree.exp < 0) and all(map(_is_whole, tree.args))
+
+
+def _lower_bound(tree: Any, least: int) -> Fraction | float:
+    if tree.is_Atom:
+        return Fraction(least) if tree.is_Symbol else Fraction(tree.p, tree.q)
+    bounds = [_lower_bound(part, least) for part in tree.args]
+    name = tree.name if tree.is_Function else ""
+    if name == "Abs" or (name == "Mod" and bounds[1] > 0):
+        return 0
+    if name == "Max":
+        return max(bounds)
+    if -math.inf in bounds or name == "Mod":
+        return -math.inf
+    if name:
+        return math.ceil(bounds[0]) if name == "ceiling" else math.floor(bounds[0]) if name == "floor" else min(bounds)
+    if tree.is_Add:
+        return sum(bounds)
+    if tree.is_Pow and bounds[0] >= 0:
+        return bounds[0] ** max(int(tree.exp), 0) if tree.exp > 0 else 0
+    return math.prod(bounds) if min(bounds) >= 0 else -math.inf

@@ -7,9 +7,9 @@ from types import EllipsisType
 
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr, total
-from explorer.core.view.chain_compare import at_most, equal, exact_quotient, less, steps_within
-from explorer.core.view.chain_dims import unsqueeze
-from explorer.core.view.chain_tensor import Pieces, Sizes, Tensor, elements_spanned, require_not_negative, require_rank
+from explorer.core.view.chain.compare import at_most, equal, exact_quotient, less, steps_within
+from explorer.core.view.chain.dims import unsqueeze
+from explorer.core.view.chain.tensor import Pieces, Sizes, Tensor, elements_spanned, require_not_negative, require_rank
 from explorer.core.view.view import View
 from explorer.core.words import counted, listed
 

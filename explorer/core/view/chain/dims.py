@@ -2,8 +2,8 @@
 
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr
-from explorer.core.view.chain_compare import equal
-from explorer.core.view.chain_tensor import Dims, Sizes, Tensor, require_not_negative, require_rank, wrapped_dim
+from explorer.core.view.chain.compare import equal
+from explorer.core.view.chain.tensor import Dims, Sizes, Tensor, require_not_negative, require_rank, wrapped_dim
 from explorer.core.words import counted
 
 

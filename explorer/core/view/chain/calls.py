@@ -10,12 +10,10 @@ from typing import Any, Union, get_args, get_origin
 from explorer.core.errors import CaseError
 from explorer.core.expressions import quote_source
 from explorer.core.symbolic import Symbolic
-from explorer.core.view import chain_copies as copies
-from explorer.core.view import chain_dims as dims
-from explorer.core.view import chain_reshape as reshapes
-from explorer.core.view import chain_slices as slices
-from explorer.core.view.chain_scope import Scope
-from explorer.core.view.chain_tensor import Dims, Pieces, Sizes, Tensor, Word
+from explorer.core.view.chain import copies, dims, slices
+from explorer.core.view.chain import reshape as reshapes
+from explorer.core.view.chain.scope import Scope
+from explorer.core.view.chain.tensor import Dims, Pieces, Sizes, Tensor, Word
 from explorer.core.words import shortened
 
 Operation = Callable[..., Tensor | Pieces]

@@ -5,9 +5,9 @@ from dataclasses import replace
 from explorer.core.dtypes import dtype_name
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr
-from explorer.core.view.chain_compare import equal, less, steps_within
-from explorer.core.view.chain_reshape import view
-from explorer.core.view.chain_tensor import (
+from explorer.core.view.chain.compare import equal, less, steps_within
+from explorer.core.view.chain.reshape import view
+from explorer.core.view.chain.tensor import (
     DEFAULT_DTYPE,
     Sizes,
     Storage,

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr, product
-from explorer.core.view.chain_compare import equal, exact_quotient
-from explorer.core.view.chain_tensor import Sizes, Tensor, packed, require_not_negative
+from explorer.core.view.chain.compare import equal, exact_quotient
+from explorer.core.view.chain.tensor import Sizes, Tensor, packed, require_not_negative
 from explorer.core.view.view import View
 from explorer.core.words import listed
 
