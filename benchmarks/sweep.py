@@ -27,6 +27,7 @@ SWEEPS = (
     ("roll, spectrum", SPECTRUM, "Tiling key", ("size of dim 2", "shift of dim 2")),
     ("roll, spectrum", SPECTRUM, "Tiles", ("size of dim 2", "shift of dim 2")),
     ("gather, top-k", TOP_K, "SIMT policy", ("size of dim 2", "index size of dim 1")),
+    ("gather, all sizes", TOP_K, "SIMT policy", ("size of dim 2", "size of dim 0")),
     ("gather, embedding", EMBEDDING, "SIMT policy", ("size of dim 1", "index size of dim 0")),
 )
 

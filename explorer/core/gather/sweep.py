@@ -19,7 +19,7 @@ from explorer.core.graph.decision import GraphReport
 from explorer.core.graph.findings import RefusalError, RejectionError
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.loads import index_strides
-from explorer.core.graph.operands import Operand, logical_operand
+from explorer.core.graph.operands import Operand
 from explorer.core.graph.refusals import refuse_layout, refuse_rank
 from explorer.core.graph.regions import Regions
 from explorer.core.graph.rewrites import Rewrite, fold, write_back
@@ -27,6 +27,7 @@ from explorer.core.graph.simt import row_copy_obstacle
 from explorer.core.graph.sweep import READINGS, THREADS, GraphProbe, Threads
 from explorer.core.sweep.knobs import Controls, Draft, Knob, TightStrides, draft_of, list_knobs, symbol_knobs, turned
 from explorer.core.sweep.readings import UNRECORDED, Sweeper, caused
+from explorer.core.view.layout import classify
 from explorer.core.view.sweep import unchained
 from explorer.core.view.view import View
 
@@ -38,17 +39,20 @@ class _Skeleton:
     """What all gathers with the same nodes share."""
 
     graph: Graph
+    operands: tuple[Operand, Operand]
     regions: Regions
 
 
 @lru_cache(maxsize=256)
 def _skeleton(axis: int, input_broadcast: bool, index_broadcast: bool) -> _Skeleton:
-    operands = {"input": input_broadcast, "index": index_broadcast}
-    fields = {name: {"sizes": [2], "broadcast": broadcast} for name, broadcast in operands.items()}
+    broadcasts = {"input": input_broadcast, "index": index_broadcast}
+    fields = {name: {"sizes": [2], "broadcast": broadcast} for name, broadcast in broadcasts.items()}
     smallest = GatherCase.model_validate({"axis": 0, **fields})
-    simt = analyze_gather(smallest).decision.simt
+    decision = analyze_gather(smallest).decision
+    operands, simt = decision.candidates[Template.SIMT].operands, decision.simt
+    assert operands
     assert simt
-    return _Skeleton(Graph.of(smallest.changed(axis=axis).as_graph().nodes), simt.regions)
+    return _Skeleton(Graph.of(smallest.changed(axis=axis).as_graph().nodes), operands, simt.regions)
 
 
 @lru_cache(maxsize=1024)
@@ -56,10 +60,13 @@ def _operand(
     skeleton: _Skeleton, number: int, dtype: str, view: View, broadcast: bool
 ) -> tuple[dict[str, Node], Operand]:
     """Return an operand's nodes and logical view. A number often leaves one operand alone, which then comes again."""
-    tensors = operand_tensors(("x", "index")[number], dtype, view, broadcast)
-    graph = skeleton.graph.with_outputs(tensors)
-    operand = logical_operand(graph, graph.inputs["gather"][number], Template.SIMT, UNRECORDED)
-    return {name: graph.nodes[name] for name in tensors}, operand
+    tensors, like = operand_tensors(("x", "index")[number], dtype, view, broadcast), skeleton.operands[number]
+    nodes = {name: skeleton.graph.nodes[name].model_copy(update={"outputs": (each,)}) for name, each in tensors.items()}
+    # A gather case is written in logical views, so there is no need to work them out again from the nodes.
+    classification = classify(view, broadcast, UNRECORDED)
+    return nodes, Operand(
+        tensors[like.stored].axes, view, classification, like.path, like.broadcast, like.stored, False
+    )
 
 
 class _Gather(GraphProbe):
@@ -72,10 +79,9 @@ class _Gather(GraphProbe):
             _operand(skeleton, number, each.element_dtype, each.view, each.broadcast)
             for number, each in enumerate((case.input, case.index))
         ]
-        operands, graph = (source, index), skeleton.graph.with_outputs({"gather": case.result})
-        graph = Graph({**graph.nodes, **input_nodes, **index_nodes}, graph.inputs, graph.consumers, graph.positions)
+        operands, graph = (source, index), skeleton.graph.with_nodes(input_nodes | index_nodes)
         try:
-            gather = check_gather(graph, "gather", None, trace)
+            gather = check_gather(graph, "gather", case.result, None, trace)
         except RejectionError as error:
             return Threads(None, caused("Rejected", [error.objection.what.code]))
         try:

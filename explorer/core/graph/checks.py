@@ -50,13 +50,12 @@ def check_graph(graph: Graph, gathers: Sequence[str], trace: Trace) -> Gather:
     post_reduce = next((each for each in graph.downstream([name]) if is_reduction(graph.op(each))), None)
     if post_reduce:
         _check_rank_is_kept(graph, post_reduce, trace)
-    return check_gather(graph, name, post_reduce, trace)
+    return check_gather(graph, name, graph.output(name), post_reduce, trace)
 
 
-def check_gather(graph: Graph, name: str, post_reduce: str | None, trace: Trace) -> Gather:
+def check_gather(graph: Graph, name: str, output: Tensor, post_reduce: str | None, trace: Trace) -> Gather:
     """Check the gather's axis and the views of its tensors, in a graph whose nodes have passed."""
-    written_axis = _check_axis(graph, name, trace)
-    output = graph.output(name)
+    written_axis = _check_axis(graph, name, len(output.sizes), trace)
     gather = Gather(name, written_axis % len(output.sizes), written_axis, output, post_reduce)
     _check_shapes(graph, gather, trace)
     return gather
@@ -97,8 +96,8 @@ def _check_rank_is_kept(graph: Graph, reduction: str, trace: Trace) -> None:
         raise RejectionError(GraphFinding.BAD_ARITY, reason, reduction)
 
 
-def _check_axis(graph: Graph, gather: str, trace: Trace) -> int:
-    axis, rank = graph.nodes[gather].attrs.get("axis"), len(graph.output(gather).sizes)
+def _check_axis(graph: Graph, gather: str, rank: int, trace: Trace) -> int:
+    axis = graph.nodes[gather].attrs.get("axis")
     in_range = type(axis) is int and -rank <= axis < rank
     if trace.check("Is the axis a dimension of the output?", in_range, axis=shortened(repr(axis)), rank=rank):
         assert isinstance(axis, int)

@@ -45,12 +45,14 @@ class Graph:
             consumers[port.node].append(name)
         return cls(by_name, inputs, consumers, {name: position for position, name in enumerate(by_name)})
 
-    def with_outputs(self, tensors: Mapping[str, Tensor]) -> Self:
-        """Return the graph with output 0 of the named nodes replaced."""
-        nodes = dict(self.nodes)
-        for name, tensor in tensors.items():
-            nodes[name] = nodes[name].model_copy(update={"outputs": (tensor, *nodes[name].outputs[1:])})
-        return type(self)(nodes, self.inputs, self.consumers, self.positions)
+    def with_nodes(self, changed: Mapping[str, Node]) -> Self:
+        """Return the graph with some nodes replaced by others that have the same names and inputs."""
+        return type(self)({**self.nodes, **changed}, self.inputs, self.consumers, self.positions)
+
+    def with_output(self, name: str, tensor: Tensor) -> Self:
+        """Return the graph with one node's output 0 replaced."""
+        node = self.nodes[name]
+        return self.with_nodes({name: node.model_copy(update={"outputs": (tensor, *node.outputs[1:])})})
 
     def op(self, name: str) -> str:
         return self.nodes[name].op

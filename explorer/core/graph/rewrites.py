@@ -90,7 +90,7 @@ def write_back(rewrite: Rewrite, gather: Gather, operands: Sequence[Operand], tr
             tensor = graph.output(producer).model_copy(update={"axes": operand.axes, **view})
             if tensor != graph.output(producer):
                 written.append(trace.decide("Which node takes the logical view?", producer, **view))
-                graph = graph.with_outputs({producer: tensor})
+                graph = graph.with_output(producer, tensor)
     return Rewrite(graph, rewrite.hoisted, rewrite.folded, tuple(written))
 
 

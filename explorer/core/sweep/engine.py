@@ -112,7 +112,7 @@ class Landscape:
         batch = PROGRESS_MICROSECONDS // self.effort(max(each.depth for each in readings)) + 1
         pending = (dict(zip(knobs, values, strict=True)) for values in product(*(axis.values for axis in axes)))
         cells: list[tuple[Value, ...]] = []
-        while cases := [self.case_at(settings) for settings in islice(pending, batch)]:
+        while cases := list(map(self.case_at, islice(pending, batch))):
             cells += [self._read_case(case, readings) for case in cases]
             if progress:
                 progress(len(cells), total)

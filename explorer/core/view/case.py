@@ -25,7 +25,8 @@ class ViewFields(Model):
             raise CaseError("chain", "give either a chain, or sizes and strides, not both")
         view = self.view
         try:
-            for value in view.sizes + view.strides:
+            # Only what was worked out needs it: fields have their own check.
+            for value in (() if self.sizes else view.sizes) + (() if self.strides else view.strides):
                 checked_expression(value)
         except CaseError as error:
             raise CaseError("sizes" if self.chain is None else "chain", f"in {view}, {error.message}") from None

@@ -85,10 +85,7 @@ class View:
     @property
     def max_offset(self) -> int | None:
         """The last element's offset; None if it is symbolic, illegal or past 64 bits."""
-        if constants(self.sizes + self.strides) is None or DimKind.ILLEGAL in self.dim_kinds:
-            return None
-        offset = sum(map(mul, self.sizes, self.strides)) - sum(self.strides)
-        return offset if isinstance(offset, int) and offset < 2**64 else None
+        return _max_offset(self.sizes, self.strides)
 
     @property
     def is_dense(self) -> bool:
@@ -141,6 +138,14 @@ class View:
 @lru_cache(maxsize=4096, typed=True)
 def _row_major(*sizes: Expr) -> View:
     return View(sizes, tuple(accumulate(sizes[:0:-1], mul, initial=1))[::-1] if sizes else ())
+
+
+@lru_cache(maxsize=4096)
+def _max_offset(sizes: tuple[Expr, ...], strides: tuple[Expr, ...]) -> int | None:
+    if constants(sizes + strides) is None or DimKind.ILLEGAL in map(_dim_kind, sizes, strides):
+        return None
+    offset = sum(map(mul, sizes, strides)) - sum(strides)
+    return offset if isinstance(offset, int) and offset < 2**64 else None
 
 
 @lru_cache(maxsize=4096)
