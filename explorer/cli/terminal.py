@@ -44,7 +44,7 @@ def print_report(
     for suggestion in suggestions or ():
         words = f"{suggestion.title}. {suggestion.effect} {suggestion.cost}"
         lines.append(Text.assemble(_plain("what if: ", "green"), _plain(words)))
-        lines += [_plain(f"  {suggestion.pytorch}", "dim")] if suggestion.pytorch else []
+        lines += [_plain(f"  {line}", "dim") for line in suggestion.pytorch.splitlines()]
     if suggestions is not None and not suggestions:
         lines.append(_plain("No known change makes this case better.", "dim"))
     lines += [_plain(line, "dim") for line in origin]

@@ -1,0 +1,112 @@
+import json
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from explorer import analyze, suggest
+from explorer.core.graph.graph import Graph
+from tests.gathers import graph, graph_vectors, node, operands
+
+SAMPLES = Path(__file__).parents[3] / "sample_graphs" / "graph"
+
+
+def sample(name):
+    return analyze(json.loads((SAMPLES / f"{name}.json").read_text()))
+
+
+def formulas(case, earlier=None):
+    """Map each node to the formula of its values. A new `Data` stands for a node of the `earlier` graph."""
+    nodes = Graph.of(case.nodes)
+
+    @cache
+    def formula(name):
+        if earlier and nodes.op(name) == "Data" and name not in earlier:
+            return earlier[name.rpartition("_result" if "_result" in name else "_own")[0]]
+        inputs = tuple((formula(port.node), port.output) for port in nodes.inputs[name])
+        if inputs and nodes.op(name) in ("Load", "Store", "Output", "Broadcast"):
+            return inputs[0][0]
+        return (nodes.op(name), inputs or name)
+
+    return {name: formula(name) for name in nodes.nodes}
+
+
+def moving(tensor):
+    return {dim for dim in zip(tensor.axes, tensor.sizes, tensor.strides, strict=True) if dim[1] != 1 and dim[2] != 0}
+
+
+def test_every_suggestion_compiles_and_keeps_each_formula_and_a_free_one_each_address():
+    reports = [*map(analyze, graph_vectors().values()), *(sample(path.stem) for path in SAMPLES.glob("*.json"))]
+    tried = [(report.case, each) for report in reports for each in suggest(report)]
+    assert len(tried) > 100
+    for case, suggestion in tried:
+        assert suggestion.effect
+        assert analyze(suggestion.case).status == "ok"
+        before = formulas(case)
+        after = formulas(suggestion.case, before)
+        kept = before.keys() & after.keys()
+        assert {name: after[name] for name in kept} == {name: before[name] for name in kept}, suggestion.title
+        if "later kernel" not in suggestion.title and "other kernels" not in suggestion.title:
+            assert {each.name for each in case.nodes if each.op == "Output"} <= kept, suggestion.title
+        if suggestion.cost.startswith("Free"):
+            old = {each.name: each.outputs[0] for each in case.nodes if each.op == "Load"}
+            new = {each.name: each.outputs[0] for each in suggestion.case.nodes if each.name in old}
+            assert all(moving(tensor) == moving(old[name]) for name, tensor in new.items()), suggestion.title
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "gone"),
+    [
+        ("refused_layout", "Make table contiguous", "gather.layout_refused"),
+        ("refused_broadcast_shared", "Give the gather its own copy of Broadcast 'x_wide'", "graph.broadcast_shared"),
+        ("refused_simt_input", "Run Add 'merged' in an earlier kernel", "graph.simt_input"),
+        ("refused_simt_region", "Move Eq 'is_padding'", "graph.simt_region"),
+        ("refused_reduce_ending", "Move Rsqrt 'scale'", "graph.reduce_ending"),
+        ("refused_reduce_layout", "Move Sum 'sum'", "graph.reduce_layout"),
+        ("refused_reduce_before_axis", "Move Sum 'loss'", "graph.reduce_before_axis"),
+        ("fails_two_gathers", "Run IndirectLoad 'segment_gather'", "graph.multiple_indirect_loads"),
+        ("fails_unsupported_op", "Move MatMul 'project'", "graph.unsupported_op"),
+        ("fails_no_scalar_role", "Run Abs 'side_abs'", "graph.no_scalar_role"),
+        ("wrong_address_padded_input", "Repeat the strides of Load 'x_load'", "graph.input_view_mismatch"),
+        ("wrong_address_shared_ids", "Write stride 0 on every size-1 dimension", "graph.load_address_mismatch"),
+        ("wrong_address_transposed_bias", "Run Transpose 'bias_t'", "graph.load_address_mismatch"),
+        ("wrong_address_arange_index", "Run Add 'index'", "graph.arange_hides_variation"),
+        ("wrong_address_huge_output", "Cut the work into 2 pieces", "gather.division_wraps"),
+    ],
+)
+def test_a_finding_has_an_edit_that_lifts_it(name, title, gone):
+    report = sample(name)
+    edited = analyze(next(each for each in suggest(report) if each.title.startswith(title)).case)
+    assert gone in {finding.code for finding in report.findings} - {finding.code for finding in edited.findings}
+
+
+def test_a_cut_stores_what_the_later_kernel_needs_and_drops_what_only_that_one_loads():
+    [cut] = suggest(sample("fails_unsupported_op"))
+    assert [(each.name, each.op) for each in cut.case.nodes[-3:]] == [
+        ("gather", "IndirectLoad"),
+        ("gather_store", "Store"),
+        ("gather_result", "Output"),
+    ]
+    assert "weight" not in {each.name for each in cut.case.nodes}
+    assert "768 KiB pass through GM" in cut.cost  # 512 x 768 of float16
+
+
+def test_pieces_leave_the_table_whole_though_it_shares_the_axis():
+    pieces = suggest(sample("wrong_address_huge_output"))[-1].case
+    sizes = {each.name: each.outputs[0].sizes for each in pieces.nodes if each.op in ("Load", "Store")}
+    assert sizes == {"table_load": (32000, 5120), "ids_load": (262145, 1), "y_store": (262145, 5120)}
+
+
+@pytest.mark.parametrize(
+    ("op", "view", "is_padded"),
+    [("Abs", ((4, 3), (3, 1)), True), ("Sum", ((4, 1), (1, 0)), False), ("Softmax", ((4, 3), (3, 1)), False)],
+)
+def test_padding_is_kept_out_of_reductions(op, view, is_padded):
+    report = graph(
+        *operands(),
+        node("gather", "IndirectLoad", "x_load", "ids_load", axis=1),
+        node("tail", op, "gather", view=view),
+        node("store", "Store", "tail", view=view),
+    )
+    assert report.result["candidates"]["simt"]["policy"] == "static_inner"
+    assert [each.title for each in suggest(report)] == ["Pad the output from [4, 3] to [4, 4]"] * is_padded
