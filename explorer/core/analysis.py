@@ -46,5 +46,5 @@ def _invalid_report(invalid: InvalidCase) -> Report[None, None]:
         Finding(INVALID_CODE, Severity.ERROR, str(error), error.field or None, field=error.field)
         for error in invalid.errors
     )
-    verdict = Verdict("Invalid input", findings[0].message)
+    verdict = Verdict(invalid.headline, findings[0].message)
     return Report(invalid.name, invalid.kind, Status.INVALID, verdict, {}, findings, (), None, None)

@@ -26,6 +26,7 @@ from explorer.core.words import nearest_hint, shortened
 CASE_VERSION = 1
 INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
 MAX_RANK = 128
+MAX_NODES = 200_000
 DEFAULT_EXAMPLE_VALUE = 8
 
 
@@ -143,6 +144,7 @@ class InvalidCase:
     errors: tuple[CaseError, ...]
     kind: str | None = None
     name: str = ""
+    headline: str = "Invalid input"
 
 
 def _padded(digits: re.Match[str]) -> str:

@@ -4,25 +4,43 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
-from explorer.core.case import Case, InvalidCase
+from explorer.core.case import MAX_NODES, Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import shortened
 
 MAX_NESTING = 32
+MAX_CASES = 200_000
 _NOT_BLANK = re.compile(r"\S")
+_CASE_LINE = re.compile(r'^\{(?=.*"kind").*', re.MULTILINE)
+# What people type where the parser stops, and how to mend it.
+_SLIPS = {
+    "[“”\u2018’]": 'JSON needs straight double quotes ("), not curly ones',
+    "'": 'JSON needs double quotes ("), not single ones',
+    "[\uff01-\uff5e]": "JSON needs ASCII signs, not full-width ones",
+    "//|/\\*|#": "JSON has no comments",
+    "True|False|None": "JSON spells these true, false and null",
+}
 
 
 def read_case_json(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
     """Yield each case's data. With one case a line, a damaged line does not stop the others."""
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
-    is_one_a_line = any(_holds_a_case(line) for _, line in lines) and not text.lstrip().startswith("[")
-    for first_line, piece in lines if is_one_a_line else [(1, text)]:
+    pieces = [(1, text)]
+    if not re.match(r"\s*+\[", text) and any(_is_closed(line[0]) for line in _CASE_LINE.finditer(text)):
+        lines = ((number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip())
+        if len(pieces := list(islice(lines, MAX_CASES + 1))) > MAX_CASES:
+            raise too_many_cases()
+    for first_line, piece in pieces:
         try:
             yield from _read_values(piece, first_line)
         except CaseError as error:
             yield InvalidCase((error,))
+
+
+def too_many_cases() -> CaseError:
+    return CaseError("", f"the file is past the limit of {MAX_CASES:,} cases")
 
 
 def case_line(case: Case) -> str:
@@ -40,11 +58,14 @@ def case_text(case: Case) -> str:
     return "{\n" + ",\n".join(f'  "{key}": {field_text(value)}' for key, value in case.document().items()) + "\n}\n"
 
 
-def _holds_a_case(line: str) -> bool:
-    return line.startswith("{") and '"kind"' in line and line.count("{") == line.count("}")
+def _is_closed(line: str) -> bool:
+    return line.count("{") == line.count("}")
 
 
 def _read_values(text: str, first_line: int) -> Iterator[Any]:
+    # Every node has an op, so this many are refused unparsed.
+    if text.count('"op":') > MAX_NODES * max(text.count('"kind"'), 1):
+        raise CaseError(f"line {first_line}", f"the graph is past the limit of {MAX_NODES:,} nodes")
     decoder = json.JSONDecoder(object_pairs_hook=_object_with_unique_keys)
     position = 0
     while start := _NOT_BLANK.search(text, position):
@@ -52,14 +73,28 @@ def _read_values(text: str, first_line: int) -> Iterator[Any]:
             value, position = decoder.raw_decode(text, start.start())
             _check_value(value)
         except json.JSONDecodeError as error:
-            cut_short = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
-            cause = "the JSON ends too early" if cut_short else f"not valid JSON at column {error.colno} ({error.msg})"
             near = shortened(text.split("\n")[error.lineno - 1].strip())
-            raise CaseError(f"line {first_line + error.lineno - 1}", f"{cause}: {near}") from None
+            raise CaseError(
+                f"line {first_line + error.lineno - 1}", f"{_syntax_cause(error, start.start())}: {near}"
+            ) from None
         except (RecursionError, ValueError) as error:
             line = first_line + text.count("\n", 0, start.start())
             raise CaseError(f"line {line}", _cause(error)) from None
         yield from value if isinstance(value, list) and value else [value]
+
+
+def _syntax_cause(error: json.JSONDecodeError, value_start: int) -> str:
+    before, rest = error.doc[value_start : error.pos].rstrip(), error.doc[error.pos :].strip()
+    if not rest or error.msg.startswith("Unterminated"):
+        return "the JSON ends too early"
+    if slip := next((advice for pattern, advice in _SLIPS.items() if re.match(pattern, rest)), ""):
+        return f"not valid JSON at column {error.colno} ({slip})"
+    if not before:
+        return "a case file holds only JSON, so remove this title or other text"
+    # Python 3.13 stops at the comma, and earlier ones after it.
+    has_last_comma = re.match(r",\s*+[}\]]", before[-1] * before.endswith(",") + rest)
+    advice = "remove the comma before the closing bracket" if has_last_comma else error.msg
+    return f"not valid JSON at column {error.colno} ({advice})"
 
 
 def _cause(error: Exception) -> str:

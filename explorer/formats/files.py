@@ -1,7 +1,6 @@
 """Files as users bring them: one or several, whole folders and zips, on disk or uploaded."""
 
 import io
-import lzma
 import re
 import zipfile
 import zlib
@@ -9,21 +8,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import byte_size, counted
 from explorer.formats.opened import JOINED_STAGE, Entry, Opened, PassedOver, entry_of
-from explorer.formats.reading import MAX_FILE_BYTES, format_of, read_as, recognise, text_of
+from explorer.formats.reading import MAX_FILE_BYTES, FileTooLargeError, format_of, read_as, recognise, text_of
 
 # In one folder or zip.
 MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 2**30
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
-_UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 Source = Path | tuple[str, IO[bytes]]
 
@@ -105,11 +104,14 @@ class _Opening:
         text = ""
         try:
             if file.size_bytes > MAX_FILE_BYTES:
-                raise CaseError("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
+                raise FileTooLargeError
             data = file.read()
             text = "" if data.startswith(ZIP_MAGIC) else text_of(data)
             self._add_cases(file.name, *_read_dump(data, text))
         except CaseError as error:
+            if isinstance(error, FileTooLargeError) and file.size_bytes <= MAX_FILE_BYTES:
+                # Only unpacking showed it, and many such files would take minutes.
+                raise CaseError(PurePosixPath(file.name).name, f"{error.message} once unpacked") from None
             # A file that is named as a stage's dump must not drop out unseen.
             if entry_of(invalid := InvalidCase((error,)), file.name).stage:
                 self._add_cases(file.name, [invalid])
@@ -137,6 +139,9 @@ def _zip_files(name: str, data: bytes) -> Iterator[_File]:
     except _UNREADABLE as error:
         raise CaseError("", f"the zip is damaged or cut off ({error})") from None
     for member in archive.infolist():
+        # Python unpacks the other methods in one go, however far they expand.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise CaseError("", "the zip is not packed with Deflate, the usual method; unpack it, or pack it again")
         if not member.filename.endswith("/"):
             yield _File(f"{name}/{member.filename}", member.file_size, partial(archive.open, member))
 

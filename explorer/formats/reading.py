@@ -2,22 +2,33 @@
 
 import gzip
 import io
+import re
 import zlib
+from itertools import islice
 from typing import IO
 
 from charset_normalizer import from_bytes
 
-from explorer.core.case import Case, InvalidCase
+from explorer.core.case import MAX_NODES, Case, InvalidCase
+from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
 from explorer.core.validation import parse_case
 from explorer.core.words import byte_size
+from explorer.formats.case_json import MAX_CASES, too_many_cases
 from explorer.formats.log_prefix import as_printed
 from explorer.formats.table import FORMATS, Format
 
 MAX_FILE_BYTES = 256 * 2**20
+MAX_LINES = 15_000_000
+HEAD_LENGTH = 2**18
 FORMATS_FOLLOW = " These formats are read:"
 GZIP_MAGIC = b"\x1f\x8b"
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+class FileTooLargeError(CaseError):
+    def __init__(self) -> None:
+        super().__init__("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
 
 
 def read_stream(stream: IO[bytes]) -> list[Case | InvalidCase]:
@@ -36,11 +47,16 @@ def read_text(text: str) -> list[Case | InvalidCase]:
         return [InvalidCase((error,))]
 
 
+@collector_paused()
 def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
     """Return the cases in a text of a known format."""
     cases: list[Case | InvalidCase] = []
     try:
-        for document in text_format.reader(_with_plain_newlines(text)):
+        text = _as_plain_lines(text)
+        _check_size(text_format, text)
+        for document in text_format.reader(text):
+            if len(cases) == MAX_CASES:
+                raise too_many_cases()
             cases.append(document if isinstance(document, InvalidCase) else parse_case(document))
         if not cases:
             raise CaseError("", f"read as {text_format.title!r}, the text holds no case")
@@ -50,7 +66,14 @@ def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
 
 
 def format_of(text: str) -> Format | None:
-    text = as_printed(_with_plain_newlines(text))
+    # A graph shows its format at its start, while a log's one telling line may stand anywhere.
+    if (
+        len(text) > HEAD_LENGTH
+        and (found := format_of(text[:HEAD_LENGTH]))
+        and (found.node_pattern or found.name == "case")
+    ):
+        return found
+    text = as_printed(_as_plain_lines(text))
     return next((text_format for text_format in FORMATS if text_format.recognises(text)), None)
 
 
@@ -71,7 +94,7 @@ def text_of(data: bytes) -> str:
         except (OSError, EOFError, zlib.error) as error:
             raise CaseError("", f"the gzip file is damaged or cut short ({error})") from None
     if len(data) > MAX_FILE_BYTES:
-        raise CaseError("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
+        raise FileTooLargeError
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
     if not readings:
         raise CaseError("", "the file is not text")
@@ -79,5 +102,14 @@ def text_of(data: bytes) -> str:
     return str(min(readings, key=lambda reading: reading.encoding != "utf_8"))
 
 
-def _with_plain_newlines(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+def _check_size(text_format: Format, text: str) -> None:
+    if text.count("\n") > MAX_LINES:
+        raise CaseError("", f"the text is past the limit of {MAX_LINES:,} lines")
+    if text_format.node_pattern and any(islice(re.finditer(text_format.node_pattern, text), MAX_NODES, None)):
+        raise CaseError("", f"the dump is past the limit of {MAX_NODES:,} nodes")
+
+
+def _as_plain_lines(text: str) -> str:
+    """Return the text with Unix line ends, and less the code fence that copying from a chat leaves around it."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(r"(?m)^```\w*+ *+$", "", text) if re.match(r"\s*+```", text) else text

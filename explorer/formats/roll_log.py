@@ -120,7 +120,9 @@ def read_roll_log(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
             if not tiling.missing:
                 yield _case(tiling, lost)
             elif tiling.errors:
-                yield InvalidCase(tuple(tiling.errors[:MAX_REFUSAL_LINES]), "roll", tiling.name)
+                yield InvalidCase(
+                    tuple(tiling.errors[:MAX_REFUSAL_LINES]), "roll", tiling.name, "Refused on the device"
+                )
         except CaseError as error:
             yield InvalidCase((error,), "roll", tiling.name)
 

@@ -18,6 +18,8 @@ class Format:
     how_to_get: str
     pattern: str
     reader_name: str
+    # What a dump has once for each node, so that one past the limit is refused before it is parsed.
+    node_pattern: str = ""
 
     def recognises(self, text: str) -> bool:
         return re.search(self.pattern, text, re.MULTILINE) is not None
@@ -44,7 +46,8 @@ FORMATS = (
         "case",
         "Case file (JSON or JSON Lines)",
         "the Share tab of any page, or `cann-explorer convert`",
-        r'\A\s*(\[\s*)?\{\s*"(?!(shape|sizes?|strides?)")|^[ \t]*(\{.*?)?"kind"[ \t]*:',
+        r'\A\s*+(\[\s*+)?\{\s*+"(?!(shape|sizes?|strides?)")|^[ \t]*+(\[?\{.*?)?["“”]kind["“”][ \t]*+[:\uff1a]'
+        r"|\A[\s\[]*+\{\s*+['\u2018]?(version|kind)['’]?\s*+:",
         "case_json:read_case_json",
     ),
     Format(
@@ -70,6 +73,7 @@ FORMATS = (
         "in `autofuse_compile_debug/` unasked",
         r"\A(?=(?s:.*?)\bGraph: )(?=(?s:.*?)(\b(Nodes|Sizes):[ \t]*$|VIEW 1: Loop))",
         "ascgraph.text:read_text_dump",
+        r": (?:ascir\.ops\.|\w++ \(-?\d++\)\n)",
     ),
     Format(
         "ascir_script",
@@ -77,6 +81,7 @@ FORMATS = (
         "copy the whole traceback, or set `TORCH_COMPILE_DEBUG=1` for asc_graph.py",
         r"ascir\.HintGraph\(|Failed to execute graph code:",
         "ascgraph.script:read_script",
+        r"ascir\.ops\.",
     ),
     Format(
         "ascgraph_serialized",
@@ -84,6 +89,7 @@ FORMATS = (
         "the text of a fused node's ascgraph attribute",
         r"\basc_(node|graph_attr) \{[ \t]*$",
         "ascgraph.serialized:read_serialized",
+        r"asc_node \{",
     ),
     Format(
         "ge_onnx",
@@ -91,6 +97,7 @@ FORMATS = (
         "set `DUMP_GE_GRAPH=2`; a kernel's stands beside its text dump",
         r'\bop_type: "ge:|\bproducer_name: "GE"',
         "ge.onnx:read_ge_onnx",
+        r'op_type: "',
     ),
     Format(
         "ge_proto",
@@ -98,6 +105,7 @@ FORMATS = (
         "set `DUMP_GE_GRAPH=2` and `DUMP_GRAPH_LEVEL=1`; the Build stage has the offsets",
         r"\bop \{[ \t]*$",
         "ge.proto:read_ge_proto",
+        r"op \{",
     ),
     Format(
         "roll_log",

@@ -8,6 +8,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from explorer.formats.opened import Opened
+from explorer.formats.reading import MAX_FILE_BYTES
 from explorer.ui.main import main
 from explorer.ui.visit import serve_with
 
@@ -21,6 +22,7 @@ OPTIONS = {
     "runner.postScriptGC": False,
     "server.address": "127.0.0.1",
     "server.fileWatcherType": "none",
+    "server.maxUploadSize": MAX_FILE_BYTES // 2**20,
     "server.showEmailPrompt": False,
     "theme.baseFontSize": 15,
     "theme.dark.primaryColor": "#5b9bd9",

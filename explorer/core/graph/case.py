@@ -8,11 +8,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, StrictStr
 
-from explorer.core.case import MAX_RANK, Case, Dtype, Expression, Expressions, Model
+from explorer.core.case import MAX_NODES, MAX_RANK, Case, Dtype, Expression, Expressions, Model
 from explorer.core.dtypes import UNDEFINED
 from explorer.core.view.view import View
 
-MAX_NODES = 200_000
 MAX_AXES = 200_000
 TILE_INNER = "tile_inner"
 

@@ -7,11 +7,10 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, StrictBool, StrictStr, field_validator, model_validator
 
-from explorer.core.case import INT64_MAX, INT64_MIN, MAX_RANK, Case, Dtype, Int64, Model
+from explorer.core.case import INT64_MAX, INT64_MIN, MAX_NODES, MAX_RANK, Case, Dtype, Int64, Model
 from explorer.core.errors import CaseError
 from explorer.core.words import counted, nearest_hint, shortened
 
-MAX_NODES = 200_000
 MAX_PORTS = 100_000
 # The op of a node that a log names but does not describe.
 UNKNOWN_OP = "Unknown"
