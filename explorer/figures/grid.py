@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import plotly.graph_objects as go
 
-from explorer.figures.theme import INK, PICTURE_HEIGHT, TEXT, legend_traces, new_figure, plain
+from explorer.figures.theme import INK, PICTURE_HEIGHT, TEXT, legend_traces, new_figure, panel_title, plain, plain_lines
 from explorer.figures.window import Index, Window
 
 MAX_LABELLED_CELLS = 400  # Labels cost far more to draw than cells.
@@ -75,8 +75,7 @@ def grid_figure(
         axes[f"yaxis{suffix}"] = _axis(panel.row_labels, panel.row_title, down, x, MAX_TICKS * 5) | {
             "range": [rows - 0.5, -0.5]
         }
-        place = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
-        titles.append({"text": f"<b>{plain(panel.title)}</b>", **place})
+        titles.append(panel_title(panel.title, suffix))
         outlines += _outlines(panel, x, y)
     traces += legend_traces(legend or {})
     return new_figure(traces, height, annotations=titles, shapes=[*shapes, *outlines], showlegend=bool(legend), **axes)
@@ -115,10 +114,10 @@ def _heatmap(panel: Panel, x: str, y: str) -> go.Heatmap:
         showscale=False,
         xgap=2 if is_labelled else 0,
         ygap=2 if is_labelled else 0,
-        text=each_cell(lambda cell: plain(cell.label).replace("\n", "<br>")) if is_labelled else None,
+        text=each_cell(lambda cell: plain_lines(cell.label)) if is_labelled else None,
         texttemplate="%{text}" if is_labelled else None,
         textfont={"color": INK},
-        hovertext=each_cell(lambda cell: plain(cell.hover).replace("\n", "<br>")),
+        hovertext=each_cell(lambda cell: plain_lines(cell.hover)),
         hovertemplate="%{hovertext}<extra></extra>",
         hoverongaps=False,
         customdata=each_cell(lambda cell: cell.pick),

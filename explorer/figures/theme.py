@@ -5,7 +5,7 @@ safe "light" scheme. A colour never stands alone: add a label, a mark or a patte
 """
 
 import html
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 import plotly.graph_objects as go
@@ -17,6 +17,7 @@ from explorer.core.view.layout import Layout
 TEXT = "#31333f"
 PAPER = "#fffffe"
 
+CLEAR = "rgba(0,0,0,0)"
 INK = "#1b1d24"  # Labels on any of the fills below.
 MUTED = "#868b96"  # Secondary text and lines.
 FAINT = "rgba(134,139,150,0.22)"  # Grids, and what is unused, skipped, free or idle.
@@ -55,8 +56,8 @@ _AXIS = {
 _TEMPLATE = go.layout.Template(
     layout={
         "font": {"family": FONT, "size": 13, "color": TEXT},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
         "colorway": SERIES,
         "xaxis": _AXIS,
         "yaxis": _AXIS,
@@ -99,12 +100,22 @@ def plain(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%{", "%&#123;")
 
 
+def plain_lines(text: str) -> str:
+    return plain(text).replace("\n", "<br>")
+
+
+def panel_title(text: str, axes: str = "") -> dict[str, Any]:
+    """Return the annotation that heads the panel on the axes with the suffix `axes`."""
+    place = {"xref": f"x{axes} domain", "yref": f"y{axes} domain", "x": 0, "y": 1}
+    return {"text": f"<b>{plain(text)}</b>", "xanchor": "left", "yanchor": "bottom", **place}
+
+
 def series_colour(number: int) -> str:
     return SERIES[number % len(SERIES)]
 
 
-def legend_traces(meanings: Mapping[str, str]) -> list[go.Scatter]:
-    """Return legend entries, by label and colour, for traces that have no legend of their own."""
+def legend_traces(meanings: Mapping[str, str], used: Container[str] | None = None) -> list[go.Scatter]:
+    """Return legend entries, by label and colour, for traces that have none. `used` keeps only those colours."""
     return [
         go.Scatter(
             x=[None],
@@ -115,6 +126,7 @@ def legend_traces(meanings: Mapping[str, str]) -> list[go.Scatter]:
             marker={"symbol": "square", "size": 13, "color": colour, "line": {"width": 0.5, "color": MUTED}},
         )
         for label, colour in meanings.items()
+        if used is None or colour in used
     ]
 
 

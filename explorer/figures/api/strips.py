@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 from explorer.core.api.transfer import Burst, Run, Transfer
 from explorer.core.words import counted
 from explorer.figures.api.sheet import short_number
+from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.theme import (
     ALARM,
     BAD,
@@ -19,8 +20,6 @@ from explorer.figures.theme import (
     DATA_ALTERNATE,
     FAINT,
     HIDDEN_AXIS,
-    INK,
-    MUTED,
     PADDING,
     PAPER,
     TEXT,
@@ -88,7 +87,7 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
             (ub, UB_ROW, burst.ub, burst.wanted_ub),
         ):
             name = f"{'✕ ' * burst.is_wrong}#{burst.number}"
-            bars.append(_bar(ruler, run, row, colour, name) | {"customdata": str(burst.number)})
+            bars.append(_bar(ruler, run, row, colour, name, str(burst.number)))
             wanted += [_wanted_place(ruler, wanted_run, row, burst.number)] * (run != wanted_run)
 
     legend = {
@@ -98,14 +97,13 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
         "✕ lands wrongly": BAD,
         "current": CHOSEN,
     }
-    used = {bar["colour"] for bar in bars}
     wanted_key = {"x": [None], "y": [None], "mode": "lines", "name": "where it belongs", "line": _WANTED_LINE}
     traces = [
-        _bar_trace(bars),
+        bars_trace("bursts", bars),
         _block_ticks(ub, transfer.block),
         _address_labels(gm, [burst.gm for burst in bursts], width, GM_ROW + HALF_STRIP + 0.07),
         _address_labels(ub, [burst.ub for burst in bursts], width, UB_ROW - HALF_STRIP - 0.16),
-        *legend_traces({label: colour for label, colour in legend.items() if colour in used}),
+        *legend_traces(legend, used={bar.colour for bar in bars}),
         *([go.Scatter(wanted_key)] if wanted else []),
     ]
     roles = ("destination", "source") if transfer.is_store else ("source", "destination")
@@ -123,33 +121,10 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
     )
 
 
-def _bar(ruler: Ruler, run: Run, row: float, colour: str, name: str) -> dict[str, Any]:
+def _bar(ruler: Ruler, run: Run, row: float, colour: str, name: str, pick: str = "") -> Bar:
     count = run.stop - run.start
-    return {
-        "base": ruler(run.start),
-        "x": ruler(run.stop) - ruler(run.start),
-        "y": row,
-        "colour": colour,
-        "text": f"{name}<br>{count:,}",
-        "hovertext": f"{name}: {counted(count, 'element')}<br>addresses {run.start:,} to {run.stop - 1:,}",
-        "customdata": "",
-    }
-
-
-def _bar_trace(bars: Sequence[dict[str, Any]]) -> go.Bar:
-    return go.Bar(
-        name="bursts",
-        orientation="h",
-        width=2 * HALF_STRIP,
-        **{key: [bar[key] for bar in bars] for key in ("x", "y", "base", "text", "hovertext", "customdata")},
-        marker={"color": [bar["colour"] for bar in bars], "line": {"color": MUTED, "width": 0.5}},
-        textfont={"color": [TEXT if bar["colour"] == FAINT else INK for bar in bars], "size": 12},
-        textposition="inside",
-        insidetextanchor="middle",
-        textangle=0,
-        hoverinfo="text",
-        showlegend=False,
-    )
+    hover = f"{name}: {counted(count, 'element')}\naddresses {run.start:,} to {run.stop - 1:,}"
+    return Bar(row, ruler(run.start), ruler(run.stop), colour, f"{name}\n{count:,}", hover, pick, 2 * HALF_STRIP)
 
 
 def _band(gm: Ruler, ub: Ruler, burst: Burst, colour: str, *, is_current: bool) -> dict[str, Any]:

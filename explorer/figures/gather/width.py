@@ -84,7 +84,7 @@ def width_figure(launch: Launch) -> go.Figure:
     )
     ticks = list(range(0, int(end) + 1, 4 * (int(end) // 64 + 1)))
     return new_figure(
-        [bar, *legend_traces({label: colour for label, colour in LEGEND.items() if colour in colours})],
+        [bar, *legend_traces(LEGEND, used=colours)],
         HEIGHT,
         shapes=lines,
         annotations=labels,

@@ -8,11 +8,11 @@ import plotly.graph_objects as go
 from explorer.core.memory.explain import exact_bytes, row_sum
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import listed, shortened
-from explorer.figures.memory.bars import LETTER_WIDTH, Bar, Trace, bar_trace
+from explorer.figures.bars import LETTER_WIDTH, Bar, Trace, bars_trace
 from explorer.figures.memory.lanes import Blame, Lane, Lanes
 from explorer.figures.memory.overview import overview_axes, overview_traces
 from explorer.figures.memory.sheet import DEEPEST_INDENT, PLOT_PIXELS, Sheet
-from explorer.figures.theme import ALARM, GOOD, MUTED, TEXT, new_figure, plain
+from explorer.figures.theme import ALARM, CLEAR, GOOD, MUTED, TEXT, new_figure, plain
 
 SHOWN_LANES = 11
 LANE_PIXELS, STRIP_PIXELS, FRAME_PIXELS = 28, 34, 84
@@ -57,23 +57,18 @@ def address_map_figure(
 
 
 def _chosen_trace(numbers: list[int]) -> Trace:
-    marker = {"color": CHOSEN_TINT, "line": {"color": TEXT, "width": 0.6}}
-    return bar_trace("chosen", [Bar(number, LEFT, RIGHT) for number in numbers], marker, height=0.98, showlegend=False)
+    return bars_trace(
+        "chosen", [Bar(number, LEFT, RIGHT, CHOSEN_TINT, thickness=0.98) for number in numbers], TEXT, 0.6
+    )
 
 
 def _lane_trace(wiring: Wiring, sheet: Sheet) -> Trace:
     """Unseen bars take the hover and the click for whole lanes, since a tensor may be too thin to hit."""
-    return bar_trace(
-        "lanes",
-        [Bar(number, LEFT, RIGHT) for number in sheet.lanes],
-        {"color": "rgba(0,0,0,0)", "line": {"width": 0}},
-        height=1,
-        customdata=list(sheet.lanes),
-        hovertext=["<br>".join(map(plain, _hover_lines(wiring, lane))) for lane in sheet.lanes.values()],
-        hoverinfo="text",
-        showlegend=False,
-        yaxis="y2",
-    )
+    bars = [
+        Bar(number, LEFT, RIGHT, CLEAR, "", "\n".join(_hover_lines(wiring, lane)), str(number), thickness=1)
+        for number, lane in sheet.lanes.items()
+    ]
+    return bars_trace("lanes", bars, edge_width=0, yaxis="y2")
 
 
 def _hover_lines(wiring: Wiring, lane: Lane) -> list[str]:

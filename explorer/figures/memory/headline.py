@@ -6,7 +6,7 @@ from explorer.core.memory.decision import MemoryDecision
 from explorer.core.memory.explain import displacement, exact_bytes
 from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.values import Failure, constraint_of
-from explorer.figures.memory.bars import Bar, bar_trace
+from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.theme import BAD, HIDDEN_AXIS, TEXT, new_figure
 
 HEIGHT = 170
@@ -29,7 +29,7 @@ def headline_figure(failure: Failure) -> go.Figure:
         names, label = (f"GE expects {port} at", f"{port} starts at"), displacement(actual - expected)
     places = (0, 1) if actual > expected else (1, 0)
     return new_figure(
-        [bar_trace("spans", [Bar(0, 0, 1, f"<b>{label}</b>")], {"color": BAD}, showlegend=False)],
+        [bars_trace("spans", [Bar(0, 0, 1, BAD, label, thickness=0.6, bold=True)], edge_width=0)],
         HEIGHT,
         xaxis={
             "range": [-1, 2],

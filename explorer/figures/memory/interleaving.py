@@ -10,7 +10,7 @@ from explorer.core.memory.sizes import slice_size
 from explorer.core.memory.values import Layout, or_none
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed, shortened
-from explorer.figures.memory.bars import Bar, bar_trace, label_if_it_fits
+from explorer.figures.bars import Bar, bars_trace, label_if_it_fits
 from explorer.figures.theme import MUTED, TEXT, new_figure, plain, series_colour
 
 SHOWN_TURNS, SHOWN_PARTS = 4, 8
@@ -76,22 +76,14 @@ def interleaving_figure(interleaving: Interleaving) -> go.Figure:
     whole = period * len(turns)
     traces = []
     for number, part in enumerate(parts):
-        starts = [part.start + turn * period for turn in turns]
-        pixels = part.length / whole * PLOT_PIXELS
-        bars = [
-            Bar(lane, start / whole, (start + part.length) / whole, label_if_it_fits(label, pixels))
-            for turn, start in enumerate(starts)
-            for lane, label in ((-1.4, str(number)), (number, label_if_it_fits(f"run {turn}", pixels) or str(turn)))
-        ]
-        hover = [
-            f"{plain(shortened(part.name))}<br>run {turn}: {exact_bytes(part.length)} at +{start:,}"
-            for turn, start in enumerate(starts)
-            for _ in range(2)
-        ]
-        marker = {"color": series_colour(number), "line": {"width": 0.5, "color": MUTED}}
-        traces.append(
-            bar_trace(f"part {number}", bars, marker, 0.7, showlegend=False, hoverinfo="text", hovertext=hover)
-        )
+        bars, colour, pixels = [], series_colour(number), part.length / whole * PLOT_PIXELS
+        for turn in turns:
+            start = part.start + turn * period
+            ends = start / whole, (start + part.length) / whole
+            hover = f"{shortened(part.name)}\nrun {turn}: {exact_bytes(part.length)} at +{start:,}"
+            for lane, label in ((-1.4, str(number)), (number, label_if_it_fits(f"run {turn}", pixels) or str(turn))):
+                bars.append(Bar(lane, *ends, colour, label_if_it_fits(label, pixels), hover, thickness=0.7))
+        traces.append(bars_trace(f"part {number}", bars))
     edges = [turn / len(turns) for turn in range(len(turns) + 1)]
     names = [f"{plain(shortened(part.name, 26))}  part {number} " for number, part in enumerate(parts)]
     return new_figure(

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from explorer.figures.memory.bars import Bar, Trace, bar_trace
+from explorer.figures.bars import Bar, Trace, bars_trace
 from explorer.figures.memory.lanes import Blame, Lane
-from explorer.figures.theme import ALARM, DATA, HIDDEN_AXIS, TEXT
+from explorer.figures.theme import ALARM, CLEAR, DATA, HIDDEN_AXIS, TEXT
 
 MAX_CELLS = 125
 
@@ -15,27 +15,16 @@ def overview_traces(lanes: Sequence[Lane], shown: range) -> list[Trace]:
     step = -(-len(lanes) // MAX_CELLS)
     cells = [range(start, min(start + step, len(lanes))) for start in range(0, len(lanes), step)]
     faults = [next((number for number in cell if lanes[number].blame is Blame.GUILTY), None) for cell in cells]
-    targets = [cell.start if fault is None else fault for cell, fault in zip(cells, faults, strict=True)]
-    on_strip = {"xaxis": "x3", "yaxis": "y3", "showlegend": False}
+    bars = []
+    for cell, fault in zip(cells, faults, strict=True):
+        target, colour = (cell.start, DATA) if fault is None else (fault, ALARM)
+        hover = f"go to {lanes[target].role}: {lanes[target].note or 'in place'}"
+        bars.append(Bar(0, cell.start, cell.stop, colour, "", hover, str(target), thickness=0.7))
+    on_strip: dict[str, Any] = {"xaxis": "x3", "yaxis": "y3", "showlegend": False}
     crosses = [(cell.start + cell.stop) / 2 for cell, fault in zip(cells, faults, strict=True) if fault is not None]
     return [
-        bar_trace(
-            "overview",
-            [Bar(0, cell.start, cell.stop) for cell in cells],
-            {"color": [DATA if fault is None else ALARM for fault in faults], "line": {"width": 0}},
-            height=0.7,
-            customdata=targets,
-            hovertext=[f"go to {lanes[target].role}: {lanes[target].note or 'in place'}" for target in targets],
-            hoverinfo="text",
-            **on_strip,
-        ),
-        bar_trace(
-            "shown",
-            [Bar(0, shown.start, shown.stop)],
-            {"color": "rgba(0,0,0,0)", "line": {"color": TEXT, "width": 2}},
-            height=1,
-            **on_strip,
-        ),
+        bars_trace("overview", bars, edge_width=0, **on_strip),
+        bars_trace("shown", [Bar(0, shown.start, shown.stop, CLEAR, thickness=1)], TEXT, 2, **on_strip),
         {
             "type": "scatter",
             "mode": "markers",

@@ -6,16 +6,28 @@ from typing import Any
 
 from explorer.core.memory.explain import exact_bytes
 from explorer.core.words import byte_size
-from explorer.figures.memory.bars import BAR_HEIGHT, Bar, Trace, bar_trace, label_if_it_fits
+from explorer.figures.bars import Bar, Trace, bars_trace, label_if_it_fits
 from explorer.figures.memory.lanes import Blame, Lane, Lanes
 from explorer.figures.memory.scale import AddressScale
-from explorer.figures.theme import ALARM, BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, MUTED, NEUTRAL, PADDING, TEXT
+from explorer.figures.theme import (
+    ALARM,
+    BAD,
+    DATA,
+    DATA_ALTERNATE,
+    FAINT,
+    GOOD,
+    MUTED,
+    NEUTRAL,
+    PADDING,
+    TEXT,
+)
 
 # What is left of a page for the addresses, between the names and the notes.
 PLOT_PIXELS = 660
 THINNEST, SHORTEST_ARROW = 2 / PLOT_PIXELS, 12 / PLOT_PIXELS
 # The spans have a lane of their own, this far from the first tensor's.
 SPAN_LANE = -1.2
+BAR_HEIGHT = 0.6
 DEEPEST_INDENT = 4
 LONGEST_EXACT_LABEL = 100_000
 FAULT_TINT, BLOCK_TINT = "rgba(224,64,42,0.14)", "rgba(119,170,221,0.13)"
@@ -33,8 +45,8 @@ class Fill(Enum):
 
     def __init__(self, title: str, colour: str, hatching: str) -> None:
         self.title = title
-        pattern = {"shape": hatching, "size": 5, "fgcolor": MUTED, "fillmode": "overlay"}
-        self.marker = {"color": colour, "line": {"width": 0.5, "color": MUTED}, "pattern": pattern}
+        self.colour = colour
+        self.pattern = {"shape": hatching, "size": 5, "fgcolor": MUTED, "fillmode": "overlay"}
 
 
 class Outline(Enum):
@@ -87,10 +99,11 @@ class Sheet:
             for fill, low, high in _fills(self.lanes[number]):
                 left, right = self.scale[start + low], self.scale[start + high]
                 label = label_if_it_fits(byte_size(high - low), (right - left) * PLOT_PIXELS)
-                bars[fill].append(Bar(number, left, max(right, left + THINNEST), label))
-        yield from (
-            bar_trace(fill.title, each, fill.marker, constraintext="none") for fill, each in bars.items() if each
-        )
+                bars[fill].append(
+                    Bar(number, left, max(right, left + THINNEST), fill.colour, label, thickness=BAR_HEIGHT)
+                )
+        for fill in filter(bars.get, Fill):
+            yield bars_trace(fill.title, bars[fill], pattern=fill.pattern, showlegend=True, constraintext="none")
         for outline in Outline:
             if runs := [(number, start, end) for number, kind, start, end in self._outlines if kind is outline]:
                 yield self._outline_trace(outline, runs)
@@ -139,17 +152,14 @@ class Sheet:
         return style | {"name": outline.title, "x": across, "y": down}
 
     def _span_trace(self) -> Trace:
-        bars, hover = [], []
+        bars, row = [], self.shown.start + SPAN_LANE
         for span in self.spans:
             left, right, size = self.scale[span.start], self.scale[span.end], span.end - span.start
-            label = f"{span.what}<br>{exact_bytes(size) if size < LONGEST_EXACT_LABEL else byte_size(size)}"
-            bars.append(Bar(self.shown.start + SPAN_LANE, left, max(right, left + THINNEST), label))
-            hover.append(f"{span.what} of {exact_bytes(size)}, from {span.start:,} to {span.end:,}")
-        marker = {
-            "color": [BAD if span.is_fault else NEUTRAL for span in self.spans],
-            "line": {"width": 0.5, "color": MUTED},
-        }
-        return bar_trace("spans", bars, marker, height=1.25, showlegend=False, hoverinfo="text", hovertext=hover)
+            label = f"{span.what}\n{exact_bytes(size) if size < LONGEST_EXACT_LABEL else byte_size(size)}"
+            hover = f"{span.what} of {exact_bytes(size)}, from {span.start:,} to {span.end:,}"
+            colour = BAD if span.is_fault else NEUTRAL
+            bars.append(Bar(row, left, max(right, left + THINNEST), colour, label, hover, thickness=1.25))
+        return bars_trace("spans", bars)
 
 
 def _fills(lane: Lane) -> list[tuple[Fill, int, int]]:

@@ -1,26 +1,25 @@
 """Labelled, clickable rectangles, on axes that are stretched so that the thinnest can still be seen."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any
 
-import plotly.graph_objects as go
+from explorer.figures.bars import Bar, Trace, bars_trace
+from explorer.figures.theme import PAPER
 
-from explorer.figures.theme import FAINT, INK, PAPER, TEXT, plain
 
-
-@dataclass(frozen=True, slots=True)
-class Box:
-    """`across` and `down` are its two edges on each axis. `label` and `hover` are plain text."""
-
-    across: tuple[float, float]
-    down: tuple[float, float]
-    colour: str
-    label: str = ""
-    hover: str = ""
-    pick: str = ""
-    outlined: bool = False
+def box(
+    across: tuple[float, float],
+    down: tuple[float, float],
+    colour: str,
+    label: str = "",
+    hover: str = "",
+    pick: str = "",
+    *,
+    outlined: bool = False,
+) -> Bar:
+    """Return the bar that has these two edges on each axis."""
+    return Bar(sum(down) / 2, *across, colour, label, hover or label, pick, down[1] - down[0], outlined=outlined)
 
 
 class StretchedAxis:
@@ -56,40 +55,8 @@ class StretchedAxis:
         }
 
 
-def boxes_trace(name: str, boxes: Sequence[Box], axes: str = "") -> go.Bar:
+def boxes_trace(name: str, boxes: Sequence[Bar], axes: str = "") -> Trace:
     """Return the boxes as one trace, on the axes with the suffix `axes`."""
-    return go.Bar(
-        name=name,
-        xaxis=f"x{axes}",
-        yaxis=f"y{axes}",
-        orientation="h",
-        base=[box.across[0] for box in boxes],
-        x=[box.across[1] - box.across[0] for box in boxes],
-        y=[sum(box.down) / 2 for box in boxes],
-        width=[box.down[1] - box.down[0] for box in boxes],
-        marker={
-            "color": [box.colour for box in boxes],
-            "line": {
-                "color": [TEXT if box.outlined else PAPER for box in boxes],
-                "width": 2 if len(boxes) < 200 else 0,
-            },
-        },
-        text=[_lines(box.label) for box in boxes],
-        textposition="inside",
-        insidetextanchor="middle",
-        textangle=0,
-        textfont={"color": [TEXT if box.colour == FAINT else INK for box in boxes], "size": 13},
-        hovertext=[_lines(box.hover or box.label) for box in boxes],
-        hovertemplate="%{hovertext}<extra></extra>",
-        customdata=[box.pick for box in boxes],
-        showlegend=False,
+    return bars_trace(
+        name, boxes, PAPER, 2 if len(boxes) < 200 else 0, font_size=13, xaxis=f"x{axes}", yaxis=f"y{axes}"
     )
-
-
-def panel_title(text: str, axes: str = "") -> dict[str, Any]:
-    place = {"xref": f"x{axes} domain", "yref": f"y{axes} domain", "x": 0, "y": 1}
-    return {"text": f"<b>{plain(text)}</b>", "xanchor": "left", "yanchor": "bottom", **place}
-
-
-def _lines(text: str) -> str:
-    return plain(text).replace("\n", "<br>")

@@ -8,8 +8,19 @@ import plotly.graph_objects as go
 from explorer.core.roll.buffer import LoadedTile
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.words import byte_size, counted
-from explorer.figures.roll.boxes import Box, StretchedAxis, boxes_trace, panel_title
-from explorer.figures.theme import ALARM, DATA, DATA_ALTERNATE, FAINT, HIDDEN_AXIS, NEUTRAL, PADDING, new_figure
+from explorer.figures.bars import Bar
+from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
+from explorer.figures.theme import (
+    ALARM,
+    DATA,
+    DATA_ALTERNATE,
+    FAINT,
+    HIDDEN_AXIS,
+    NEUTRAL,
+    PADDING,
+    new_figure,
+    panel_title,
+)
 
 ROWS_SHOWN = 8
 
@@ -58,12 +69,12 @@ def buffer_figure(plan: Plan, ub_bytes: int, place: Place) -> go.Figure:
     )
 
 
-def _strips(parts: Sequence[_Part], rows: int, least: float) -> tuple[StretchedAxis, list[Box]]:
+def _strips(parts: Sequence[_Part], rows: int, least: float) -> tuple[StretchedAxis, list[Bar]]:
     present = [part for part in parts if part[1] > 0]
     edges = [0, *accumulate(size for _, size, _ in present)]
     axis, boxes = StretchedAxis(edges, least), []
     for row in range(rows):
         for (name, size, colour), span in zip(present, pairwise(edges), strict=True):
             label = f"{name}\n{byte_size(size)}" if rows == 1 else f"{name}, {byte_size(size)}" if row == 0 else ""
-            boxes.append(Box(axis.between(*span), (row, row + 1), colour, label, f"{name}: {size:,} B"))
+            boxes.append(box(axis.between(*span), (row, row + 1), colour, label, f"{name}: {size:,} B"))
     return axis, boxes

@@ -7,8 +7,18 @@ import plotly.graph_objects as go
 from explorer.core.roll.cutting import Tile
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.words import counted
-from explorer.figures.roll.boxes import Box, StretchedAxis, boxes_trace, panel_title
-from explorer.figures.theme import CHOSEN, DATA, FAINT, INK, SERIES, TEXT, new_figure, series_colour
+from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
+from explorer.figures.theme import (
+    CHOSEN,
+    DATA,
+    FAINT,
+    INK,
+    SERIES,
+    TEXT,
+    new_figure,
+    panel_title,
+    series_colour,
+)
 
 TILES_SHOWN = 24
 MAX_LABELLED_CORES = 16
@@ -81,7 +91,7 @@ def tiles_figure(plan: Plan, chosen: Place) -> go.Figure:
     across = StretchedAxis((edge for _, columns in rectangles for edge in columns), least=0.07)
     tiles_before = sum(plan.core_tiles[: chosen.core])
     boxes = [
-        Box(
+        box(
             across.between(*columns),
             down.between(*rows),
             CHOSEN if place == chosen else series_colour(tiles_before + place.number),
@@ -97,7 +107,7 @@ def tiles_figure(plan: Plan, chosen: Place) -> go.Figure:
     if len(places) < count:
         title += f": tiles {first:,} to {places[-1].number:,} are shown"
     return new_figure(
-        [boxes_trace("tiles", sorted(boxes, key=lambda box: box.outlined))],
+        [boxes_trace("tiles", sorted(boxes, key=lambda each: each.outlined))],
         245,
         annotations=[panel_title(title)],
         margin={"t": 22},

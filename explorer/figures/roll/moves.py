@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 
 from explorer.core.roll.axes import Axes
 from explorer.core.roll.tiling import plane_moves
-from explorer.figures.roll.boxes import Box, StretchedAxis, boxes_trace, panel_title
-from explorer.figures.theme import DATA, GOOD, PADDING, SERIES, new_figure
+from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
+from explorer.figures.theme import DATA, GOOD, PADDING, SERIES, new_figure, panel_title
 
 _COLOURS = (DATA, GOOD, SERIES[3], SERIES[4])
 _LEAST_SHARE = 0.26
@@ -31,10 +31,10 @@ def moves_figure(axes: Axes, *, in_ub: bool) -> go.Figure:
             offset = f"dst {move.dst_offset:,}" if suffix else f"src {move.src_offset:,}"
             label = f"{letter}: {move.rows:,} × {move.length:,}" + (f"\n{offset}" if in_ub else "")
             boxes.append(
-                Box(across.between(left, left + move.length), down.between(top, top + move.rows), colour, label)
+                box(across.between(left, left + move.length), down.between(top, top + move.rows), colour, label)
             )
         if width > axes.row:
-            boxes.append(Box(across.between(axes.row, width), (0, 1), PADDING, "padding"))
+            boxes.append(box(across.between(axes.row, width), (0, 1), PADDING, "padding"))
         traces.append(boxes_trace(title, boxes, suffix))
         titles.append(panel_title(title, suffix))
         layout[f"xaxis{suffix}"] = across.layout("column", 60) | {"domain": domain, "anchor": f"y{suffix}"}

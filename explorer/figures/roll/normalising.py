@@ -8,8 +8,16 @@ from explorer.core.roll.case import RollCase
 from explorer.core.roll.kind import RollReport
 from explorer.core.roll.tiling import FLAT_KEYS, Tiling
 from explorer.core.words import shortened
-from explorer.figures.roll.boxes import Box, boxes_trace
-from explorer.figures.theme import DATA, FAINT, HIDDEN_AXIS, NEUTRAL, legend_traces, new_figure
+from explorer.figures.bars import Bar
+from explorer.figures.roll.boxes import box, boxes_trace
+from explorer.figures.theme import (
+    DATA,
+    FAINT,
+    HIDDEN_AXIS,
+    NEUTRAL,
+    legend_traces,
+    new_figure,
+)
 
 _LEGEND = {"shifted": DATA, "unshifted": NEUTRAL, "dropped": FAINT}
 
@@ -20,7 +28,7 @@ def normalising_figure(report: RollReport) -> go.Figure:
     assert normalisation
     sizes, axes = normalisation.written_sizes, normalisation.axes
     boxes = [
-        _box(range(dim, dim + 1), 0, f"dim {dim}", size, shift, _written_shift(case, dim, shift))
+        _axis_box(range(dim, dim + 1), 0, f"dim {dim}", size, shift, _written_shift(case, dim, shift))
         for dim, (size, shift) in enumerate(zip(sizes, normalisation.written_shifts, strict=True))
     ]
     kept = [run for run in normalisation.runs if run not in normalisation.dropped]
@@ -28,12 +36,12 @@ def normalising_figure(report: RollReport) -> go.Figure:
         fused = sizes[run.start : run.stop]
         title = " × ".join(map(str, fused)) if len(run) > 1 else f"dim {run.start}"
         if run not in kept:
-            boxes += [_box(run, 1, title, 1, 0), Box(_across(run), _down(2), FAINT, "size 1,\ndropped")]
+            boxes += [_axis_box(run, 1, title, 1, 0), box(_across(run), _down(2), FAINT, "size 1,\ndropped")]
             continue
         axis = kept.index(run)
         name = f"axis {axis}{_plane_role(axis, axes.rank)}"
-        boxes.append(_box(run, 1, title, prod(fused), axes.shifts[axis]))
-        boxes.append(_box(run, 2, name, axes.sizes[axis], axes.shifts[axis], f"\nstride {axes.strides[axis]:,}"))
+        boxes.append(_axis_box(run, 1, title, prod(fused), axes.shifts[axis]))
+        boxes.append(_axis_box(run, 2, name, axes.sizes[axis], axes.shifts[axis], f"\nstride {axes.strides[axis]:,}"))
     stages = ["As written, shifts<br>summed mod size", "Unshifted<br>neighbours fused", "Size-1 axes<br>dropped"]
     if not case.dims:
         stages[:2] = "As written", "No dims: flattened,<br>shift mod size"
@@ -59,9 +67,9 @@ def _written_shift(case: RollCase, axis: int, summed: int) -> str:
     return "" if given in ([], [summed]) else f"\n(given: {shortened(', '.join(map(str, given)), 24)})"
 
 
-def _box(run: range, stage: int, title: str, size: int, shift: int, more: str = "") -> Box:
+def _axis_box(run: range, stage: int, title: str, size: int, shift: int, more: str = "") -> Bar:
     label = f"{title}\nsize {size:,}\n{f'shift {shift:,}' if shift else 'no shift'}{more}"
-    return Box(_across(run), _down(stage), DATA if shift else NEUTRAL, label)
+    return box(_across(run), _down(stage), DATA if shift else NEUTRAL, label)
 
 
 def _across(run: range) -> tuple[float, float]:

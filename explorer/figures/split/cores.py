@@ -7,9 +7,19 @@ import plotly.graph_objects as go
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.tiling import Tiling
 from explorer.core.words import counted
-from explorer.figures.split.bars import Bar, Bars
+from explorer.figures.bars import HATCHING, Bar, bars_trace
 from explorer.figures.split.element import element_pick
-from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, NEUTRAL, legend_traces, new_figure, series_colour
+from explorer.figures.theme import (
+    BAD,
+    DATA,
+    DATA_ALTERNATE,
+    FAINT,
+    NEUTRAL,
+    PAPER,
+    legend_traces,
+    new_figure,
+    series_colour,
+)
 
 MOST_TILES = 240
 MOST_SLICES = 64
@@ -22,23 +32,27 @@ def cores_figure(cutting: Cutting, tiling: Tiling, platform_cores: int) -> go.Fi
     cores, elements = tiling.cores, cutting.elements
     margin_row = max(1.0, cores / 12)
     slices_row, idle_row = -0.6 - margin_row / 2, cores - 0.4 + margin_row / 2
-    slices = Bars("slices", bars=list(_slice_bars(cutting, slices_row, 0.8 * margin_row)))
-    tiles = Bars("tiles", 1 if cores <= MOST_LABELLED_CORES else 0, bars=list(_tile_bars(cutting, tiling)))
-    stale = Bars("read", 0, "/" if cores <= MOST_LABELLED_CORES else "", bars=list(_stale_bars(cutting, tiling)))
+    slices, stale = list(_slice_bars(cutting, slices_row, 0.8 * margin_row)), list(_stale_bars(cutting, tiling))
     ticks: dict[float, str] = {slices_row: "slices"}
     ticks |= {core: f"core {core}" for core in range(0, cores, -(-cores // MOST_LABELLED_CORES))}
     legend = {"what a core writes, tile by tile": DATA_ALTERNATE} | (
         {"where it reads the workspace": BAD} if cores > 1 else {}
     )
     if idle := platform_cores - cores:
-        slices.bars.append(Bar(idle_row, 0, elements, FAINT, "", counted(idle, "idle core"), "", 0.8 * margin_row))
+        slices.append(Bar(idle_row, 0, elements, FAINT, "", counted(idle, "idle core"), "", 0.8 * margin_row))
         ticks[idle_row] = f"{idle} idle"
     if tiling.covered < elements:
         hover = f"positions from {tiling.covered:,} on: no core takes them"
-        stale.bars.append(Bar((cores - 1) / 2, tiling.covered, elements, NEUTRAL, "never processed", hover, "", cores))
+        stale.append(Bar((cores - 1) / 2, tiling.covered, elements, NEUTRAL, "never processed", hover, "", cores))
     bottom = idle_row + margin_row / 2 if idle else cores - 0.5
+    has_room = cores <= MOST_LABELLED_CORES
+    traces = [
+        bars_trace("slices", slices, PAPER, 1),
+        bars_trace("read", stale, PAPER, 0, pattern=HATCHING if has_room else None),
+        bars_trace("tiles", list(_tile_bars(cutting, tiling)), PAPER, 1 if has_room else 0),
+    ]
     return new_figure(
-        [slices.trace(), stale.trace(), tiles.trace(), *legend_traces(legend)],
+        [*traces, *legend_traces(legend)],
         min(430, 110 + 52 * (cores + 1 + bool(idle))),
         barmode="overlay",
         xaxis={

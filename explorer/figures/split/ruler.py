@@ -11,8 +11,18 @@ from explorer.core.split.copy_out import CopyOut
 from explorer.core.split.decision import SplitDecision
 from explorer.core.split.plan import FIRST_RANGES, CopyPlan, ranges_from
 from explorer.core.words import byte_size, counted
-from explorer.figures.split.bars import Bar, Bars
-from explorer.figures.theme import BAD, DATA, FAINT, HIDDEN_AXIS, PADDING, TEXT, legend_traces, new_figure
+from explorer.figures.bars import HATCHING, Bar, bars_trace
+from explorer.figures.theme import (
+    BAD,
+    DATA,
+    FAINT,
+    HIDDEN_AXIS,
+    PADDING,
+    PAPER,
+    TEXT,
+    legend_traces,
+    new_figure,
+)
 
 FIRST_BLOCKS, LAST_BLOCKS = 3, 2
 MOST_SLOTS = 8
@@ -70,19 +80,23 @@ def copy_rows(copies: Sequence[CopyOut]) -> list[Row]:
 def ruler_figure(rows: Sequence[Row]) -> go.Figure:
     rulers = _rulers([copy for _, copy in rows])
     slots = max(len(ruler.boundaries) - 1 + OVERRUN_SLOTS * ruler.copy.overruns for ruler in rulers)
-    blocks, parts, overruns = Bars("blocks", 0), Bars("parts"), Bars("overruns", pattern="/")
+    blocks, overruns = [], []
     for row, ruler in enumerate(rulers):
-        blocks.bars.append(Bar(row, 0, len(ruler.boundaries) - 1, FAINT, thickness=THICKNESS))
-        parts.bars += _parts(ruler, row)
+        blocks.append(Bar(row, 0, len(ruler.boundaries) - 1, FAINT, thickness=THICKNESS))
         if ruler.copy.overruns:
             label = f"DMA of {ruler.copy.body_bytes:,} bytes →"
             start = ruler.x(_blocks(ruler.copy).stop * ruler.copy.block_bytes)
-            overruns.bars.append(Bar(row, start, slots, BAD, label, label, thickness=THICKNESS))
+            overruns.append(Bar(row, start, slots, BAD, label, label, thickness=THICKNESS))
     legend = {"scalar writes": PADDING, "one DMA": DATA, "the rest of the blocks": FAINT}
-    if overruns.bars:
+    if overruns:
         legend["overrun: only the framed bytes were wanted"] = BAD
+    traces = [
+        bars_trace("blocks", blocks, PAPER, 0),
+        bars_trace("parts", [part for row, ruler in enumerate(rulers) for part in _parts(ruler, row)], PAPER, 1),
+        bars_trace("overruns", overruns, PAPER, 1, pattern=HATCHING),
+    ]
     return new_figure(
-        [blocks.trace(), parts.trace(), overruns.trace(), *_tick_traces(rulers), *legend_traces(legend)],
+        [*traces, *_tick_traces(rulers), *legend_traces(legend)],
         min(ROWS_PIXELS, MOST_ROW_PIXELS * len(rows)) + 72,
         barmode="overlay",
         shapes=[_wanted_frame(ruler, row) for row, ruler in enumerate(rulers) if ruler.copy.overruns],
@@ -98,7 +112,7 @@ def share_figure(plan: CopyPlan) -> go.Figure:
     """Return one bar: how many of all elements are written singly, and how many by DMA."""
     moved = max(plan.scalar_elements + plan.dma_elements, 1)
     share = plan.scalar_elements / moved
-    bars = Bars("share", 0, bars=[Bar(0, 0, share, PADDING), Bar(0, share, share + plan.dma_elements / moved, DATA)])
+    bars = [Bar(0, 0, share, PADDING), Bar(0, share, share + plan.dma_elements / moved, DATA)]
     percent = f"{share:.1%}" if share >= 0.0005 or not share else "under 0.1%"
     ends = (
         (0, "left", f"<b>{percent} scalar writes</b>: {counted(plan.scalar_elements, 'element')}"),
@@ -106,7 +120,7 @@ def share_figure(plan: CopyPlan) -> go.Figure:
     )
     labels = [{"text": text, "x": x, "xanchor": anchor, "y": 0.4, "yanchor": "bottom"} for x, anchor, text in ends]
     return new_figure(
-        [bars.trace()],
+        [bars_trace("share", bars, PAPER, 0)],
         40,
         barmode="overlay",
         annotations=labels,

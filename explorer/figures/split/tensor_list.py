@@ -6,8 +6,18 @@ from typing import Any
 import plotly.graph_objects as go
 
 from explorer.core.split.tensor_list import TENSOR_NUMBERS, WORD_BYTES, Lookup
-from explorer.figures.split.bars import Bar, Bars
-from explorer.figures.theme import BAD, CHOSEN, DATA, HIDDEN_AXIS, NEUTRAL, SHARED, TEXT, new_figure
+from explorer.figures.bars import Bar, bars_trace
+from explorer.figures.theme import (
+    BAD,
+    CHOSEN,
+    DATA,
+    HIDDEN_AXIS,
+    NEUTRAL,
+    PAPER,
+    SHARED,
+    TEXT,
+    new_figure,
+)
 
 MOST_WORDS = 11
 ROW_PIXELS = 32
@@ -32,7 +42,7 @@ def lookup_arithmetic(words: Sequence[int], lookup: Lookup) -> str:
 def tensor_list_figure(words: Sequence[int], lookup: Lookup) -> go.Figure:
     rows = _rows(len(words), lookup)
     shown = {word: row for row, word in enumerate(rows) if word is not None}
-    bars = Bars("words", bars=[_word_bar(words, lookup, word, row) for word, row in shown.items()])
+    bars = [_word_bar(words, lookup, word, row) for word, row in shown.items()]
     table_row, last_row = shown[lookup.table_word], shown[lookup.word]
     number = lookup.tensor % TENSOR_NUMBERS
     step = f"{lookup.tensor} mod {TENSOR_NUMBERS} = {number}" if lookup.wraps else f"tensor {number}"
@@ -57,7 +67,10 @@ def tensor_list_figure(words: Sequence[int], lookup: Lookup) -> go.Figure:
     labels += [{"text": "⋮", "x": WORD_WIDTH / 2, "y": row} for row, word in enumerate(rows) if word is None]
     height = max(len(rows), note_rows[2] + 1)
     return new_figure(
-        [bars.trace(), *(_arrow(start, end, reach) for start, end, reach, _ in hops if start != end)],
+        [
+            bars_trace("words", bars, PAPER, 1),
+            *(_arrow(start, end, reach) for start, end, reach, _ in hops if start != end),
+        ],
         round(ROW_PIXELS * height) + 30,
         annotations=labels,
         xaxis=HIDDEN_AXIS | {"range": [0, 1]},
@@ -90,9 +103,8 @@ def _word_bar(words: Sequence[int], lookup: Lookup, word: int, row: int) -> Bar:
         colour, label = DATA, f"address of tensor {tensor}: {words[word]}"
     else:
         colour, label = NEUTRAL, f"not read: {words[word]}"
-    if word == lookup.word < len(words):
-        colour, label = CHOSEN, f"<b>{label}</b>"
-    return Bar(row, 0, WORD_WIDTH, colour, label, label, str(tensor) if 0 <= tensor < TENSOR_NUMBERS else "", 0.92)
+    is_found, pick = word == lookup.word < len(words), str(tensor) if 0 <= tensor < TENSOR_NUMBERS else ""
+    return Bar(row, 0, WORD_WIDTH, CHOSEN if is_found else colour, label, label, pick, 0.92, bold=is_found)
 
 
 def _arrow(start: int, end: int, reach: float) -> go.Scatter:

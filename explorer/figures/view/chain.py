@@ -5,7 +5,17 @@ import plotly.graph_objects as go
 from explorer.core.view.chain import Chain
 from explorer.core.view.kind import ViewDecision
 from explorer.core.words import shortened
-from explorer.figures.theme import ALARM, HIDDEN_AXIS, INK, LAYOUT_COLOURS, MUTED, NEUTRAL, TEXT, new_figure, plain
+from explorer.figures.bars import Bar, bars_trace
+from explorer.figures.theme import (
+    ALARM,
+    HIDDEN_AXIS,
+    LAYOUT_COLOURS,
+    MUTED,
+    NEUTRAL,
+    TEXT,
+    new_figure,
+    plain,
+)
 
 ROW_PIXELS = 58
 CLASS_X, CLASS_WIDTH = 0.42, 0.2
@@ -13,25 +23,12 @@ CLASS_X, CLASS_WIDTH = 0.42, 0.2
 
 def chain_figure(chain: Chain, decision: ViewDecision) -> go.Figure:
     rows, lost = list(range(len(chain.steps))), decision.lost_dense_at
-    classes = go.Bar(
-        orientation="h",
-        y=rows,
-        x=[CLASS_WIDTH] * len(rows),
-        base=CLASS_X,
-        width=0.62,
-        text=[f"<b>{layout or 'scalar'}</b>" for layout in decision.chain_layouts],
-        textposition="inside",
-        insidetextanchor="middle",
-        textfont={"color": INK},
-        hovertext=[
-            f"{plain(shortened(step.text, 120))}<br>{plain(shortened(str(step.view), 120))}" for step in chain.steps
-        ],
-        hoverinfo="text",
-        marker={
-            "color": [LAYOUT_COLOURS[layout] if layout else NEUTRAL for layout in decision.chain_layouts],
-            "line": {"color": TEXT, "width": [3 if row == lost else 0 for row in rows]},
-        },
-    )
+    bars = []
+    for row, (step, layout) in enumerate(zip(chain.steps, decision.chain_layouts, strict=True)):
+        colour, label = (LAYOUT_COLOURS[layout], layout) if layout else (NEUTRAL, "scalar")
+        hover = f"{shortened(step.text, 120)}\n{shortened(str(step.view), 120)}"
+        bars.append(Bar(row, CLASS_X, CLASS_X + CLASS_WIDTH, colour, label, hover, thickness=0.62, bold=True))
+    classes = bars_trace("classes", bars, TEXT, [3 * (row == lost) for row in rows], font_size=13)
     operations, views = [], []
     for row, step in enumerate(chain.steps):
         note = f'<br><b><span style="color:{ALARM}">this step loses dense</span></b>' if row == lost else ""

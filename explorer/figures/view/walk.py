@@ -8,6 +8,7 @@ from explorer.core.view.case import ViewCase
 from explorer.core.view.findings import describe_visit
 from explorer.core.view.layout import Classification, Fit, Visit
 from explorer.core.words import shortened
+from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.theme import (
     BAD,
     DATA,
@@ -16,7 +17,6 @@ from explorer.figures.theme import (
     GOOD,
     HIDDEN_AXIS,
     INK,
-    MUTED,
     PADDING,
     SHARED,
     TEXT,
@@ -47,7 +47,7 @@ def walk_figure(case: ViewCase, classification: Classification) -> go.Figure:
     deciding = classification.deciding
     innermost = min(view.rank, (deciding.dim if deciding else view.rank) + MAX_ROWS - 1)
     dims = list(reversed(range(innermost)))[:MAX_ROWS]
-    bars: list[dict[str, Any]] = []
+    bars: list[Bar] = []
     labels = []
     for row, dim in enumerate(dims):
         if visit := visits.get(dim):
@@ -56,26 +56,16 @@ def walk_figure(case: ViewCase, classification: Classification) -> go.Figure:
         else:
             why = "not reached: the walk has stopped" if visits else "not tested: a size is symbolic"
             bars.append(_bar(row, 0, 1, FAINT, why, why, lane=2 * LANE))
-    bar_trace = go.Bar(
-        orientation="h",
-        **{key: [bar[key] for bar in bars] for key in ("x", "y", "base", "width", "text", "hovertext")},
-        marker={"color": [bar["colour"] for bar in bars], "line": {"color": MUTED, "width": 0.5}},
-        textfont={"color": [TEXT if bar["colour"] == FAINT else INK for bar in bars], "size": 12},
-        textposition="inside",
-        insidetextanchor="middle",
-        textangle=0,
-        hoverinfo="text",
-        showlegend=False,
-    )
     names = [
-        f"<b>dim {dim}</b><br>size {_brief(view.sizes[dim])}<br>stride {_brief(view.strides[dim])}" for dim in dims
+        f"<b>dim {dim}</b><br>size {plain(_brief(view.sizes[dim]))}<br>stride {plain(_brief(view.strides[dim]))}"
+        for dim in dims
     ]
     legend = {"span of the dimensions inside": DATA, "the same, one stride on": DATA_ALTERNATE}
     title = "address →  (each row to its own scale" + (
         f"; {len(dims)} of {view.rank} dimensions)" if len(dims) < view.rank else ")"
     )
     return new_figure(
-        [bar_trace, *legend_traces(legend)],
+        [bars_trace("walk", bars), *legend_traces(legend)],
         len(dims) * ROW_PIXELS + 80,
         barmode="overlay",
         annotations=labels,
@@ -93,7 +83,7 @@ def walk_figure(case: ViewCase, classification: Classification) -> go.Figure:
     )
 
 
-def _bars(case: ViewCase, visit: Visit, row: int) -> list[dict[str, Any]]:
+def _bars(case: ViewCase, visit: Visit, row: int) -> list[Bar]:
     view = case.view
     size, stride, hover = view.sizes[visit.dim], view.strides[visit.dim], describe_visit(view, visit)
     if visit.fit is Fit.ILLEGAL:
@@ -116,25 +106,24 @@ def _bars(case: ViewCase, visit: Visit, row: int) -> list[dict[str, Any]]:
     return bars
 
 
-def _bar(y: float, start: float, end: float, colour: str, text: str, hover: str, lane: float = LANE) -> dict[str, Any]:
-    place = {"y": y, "base": start * BARS_WIDTH, "x": (end - start) * BARS_WIDTH, "width": lane}
-    return place | {"colour": colour, "text": text, "hovertext": plain(shortened(hover, 160))}
+def _bar(row: float, start: float, end: float, colour: str, label: str, hover: str, lane: float = LANE) -> Bar:
+    return Bar(row, start * BARS_WIDTH, end * BARS_WIDTH, colour, label, shortened(hover, 160), thickness=lane)
 
 
 def _outcome_label(case: ViewCase, visit: Visit, row: int, *, is_deciding: bool) -> dict[str, Any]:
-    stride, span = _brief(case.view.strides[visit.dim], 10), _brief(visit.span, 10)
+    stride, span = _brief(case.view.strides[visit.dim], 14), _brief(visit.span, 14)
     text = {
         Fit.TIGHT: f"tight: {stride} = {span}",
-        Fit.GAP: f"gap: {stride} &gt; {span}",
+        Fit.GAP: f"gap: {stride} > {span}",
         Fit.DIFFERS: f"{stride} is not provably {span}",
         Fit.BROADCAST: "broadcast: stride 0",
-        Fit.OVERLAP: f"overlap: {stride} &lt; {span}",
-        Fit.UNPROVEN: f"unknown: {stride} &lt; {span}?",
+        Fit.OVERLAP: f"overlap: {stride} < {span}",
+        Fit.UNPROVEN: f"unknown: {stride} < {span}?",
         Fit.ILLEGAL: "illegal",
     }[visit.fit]
     emphasis = {"bordercolor": TEXT, "borderwidth": 2} if is_deciding else {}
     return {
-        "text": f"<b>{text}</b><br>this decides the class" if is_deciding else text,
+        "text": f"<b>{plain(text)}</b><br>this decides the class" if is_deciding else plain(text),
         "x": BARS_WIDTH + 0.02,
         "y": row,
         "xanchor": "left",
@@ -146,4 +135,4 @@ def _outcome_label(case: ViewCase, visit: Visit, row: int, *, is_deciding: bool)
 
 
 def _brief(value: object, length: int = 22) -> str:
-    return plain(shortened(str(value), max(length, 14)))
+    return shortened(str(value), length)

@@ -84,7 +84,7 @@ def test_of_500_inputs_the_first_fault_is_shown_and_the_strip_leads_to_the_other
     figure = address_map(load_sample("five_hundred_gradients"))
     assert trace(figure, "misplaced").y == (137,)
     assert len(trace(figure, "lanes").y) < 15
-    assert {137, 411} <= set(trace(figure, "overview").customdata)
+    assert {"137", "411"} <= set(trace(figure, "overview").customdata)
 
 
 def test_a_nested_concat_lies_inside_its_block():
