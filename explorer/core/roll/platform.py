@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-from pydantic import Field, PlainSerializer, PlainValidator, StrictInt
+from pydantic import Field, StrictInt
 
 from explorer.core.case import Model
-from explorer.core.errors import CaseError
-from explorer.core.words import nearest_hint, shortened
+from explorer.core.presets import PRESET_JSON, preset_validator
 
 
 class Platform(Model):
@@ -26,20 +25,4 @@ PRESETS = {
 }
 
 
-def _checked_platform(value: object) -> str | Platform:
-    if not isinstance(value, str):
-        return Platform.model_validate(value)
-    if value not in PRESETS:
-        raise CaseError("", f"unknown preset {shortened(value)!r}; {nearest_hint(value, PRESETS)}")
-    return value
-
-
-def _platform_json(value: str | Platform) -> str | dict[str, int]:
-    return value if isinstance(value, str) else value.model_dump(exclude_unset=True)
-
-
-PresetOrPlatform = Annotated[
-    str | Platform,
-    PlainValidator(_checked_platform, json_schema_input_type=str | Platform),
-    PlainSerializer(_platform_json),
-]
+PresetOrPlatform = Annotated[str | Platform, preset_validator(Platform, PRESETS), PRESET_JSON]
