@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import plotly.graph_objects as go
 
+from explorer.core.view.view import Index
 from explorer.figures.theme import INK, PICTURE_HEIGHT, TEXT, legend_traces, new_figure, panel_title, plain, plain_lines
-from explorer.figures.window import Index, Window
+from explorer.figures.window import Window
 
 MAX_LABELLED_CELLS = 400  # Labels cost far more to draw than cells.
 MAX_OUTLINES = 48
@@ -79,6 +80,16 @@ def grid_figure(
         outlines += _outlines(panel, x, y)
     traces += legend_traces(legend or {})
     return new_figure(traces, height, annotations=titles, shapes=[*shapes, *outlines], showlegend=bool(legend), **axes)
+
+
+def last_digits(number: int, room: int) -> str:
+    """Return as much of a number's end as fits a cell. The hover text has all of it.
+
+    >>> last_digits(4096, 4), last_digits(65536, 4)
+    ('4096', '…536')
+    """
+    text = str(number)
+    return text if len(text) <= room else f"…{text[1 - room :]}"
 
 
 def _column_count(panel: Panel) -> int:

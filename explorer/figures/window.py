@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import Self
 
+from explorer.core.view.view import Index
 from explorer.core.words import counted
-
-Index = tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)

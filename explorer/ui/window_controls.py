@@ -7,7 +7,8 @@ import streamlit as st
 
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
-from explorer.figures.window import Index, Window
+from explorer.core.view.view import Index
+from explorer.figures.window import Window
 from explorer.ui.fields import TYPING_PAUSE, integer
 from explorer.ui.text import show_caption, show_error
 from explorer.ui.workspace import Workspace

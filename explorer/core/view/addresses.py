@@ -8,11 +8,10 @@ from typing import Self
 
 from explorer.core.errors import CaseError
 from explorer.core.view.case import ViewCase
+from explorer.core.view.view import Index
 
 MAX_SEARCH_STEPS = 400
 MAX_LISTED = 8
-
-Index = tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)

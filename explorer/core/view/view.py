@@ -14,6 +14,9 @@ from explorer.core.words import counted, listed
 
 MASK_BITS = 64
 
+# An element's coordinates.
+Index = tuple[int, ...]
+
 
 class DimKind(StrEnum):
     ILLEGAL = "illegal"

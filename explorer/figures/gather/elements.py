@@ -7,10 +7,11 @@ import plotly.graph_objects as go
 from explorer.core.gather.element import Element, follow
 from explorer.core.gather.lookup import Launch, Lookup, offset_of
 from explorer.core.replay import Replay
+from explorer.core.view.view import Index
 from explorer.core.words import listed, shortened
-from explorer.figures.grid import Cell, Domain, Panel, grid_figure
+from explorer.figures.grid import Cell, Domain, Panel, grid_figure, last_digits
 from explorer.figures.theme import BAD, CHOSEN, NEUTRAL, SERIES
-from explorer.figures.window import Index, Window
+from explorer.figures.window import Window
 
 MAX_ROWS = 6
 MAX_COLUMNS = 6
@@ -64,22 +65,26 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
         element = elements[index]
         hover = f"index {listed(index)} = {element.index_value}\nat offset {element.index_offset:,}"
         fill = CHOSEN if element.index_offset == chosen.index_offset else colour(element)
-        return Cell(fill, _short(element.index_value), hover, listed(index), outlined=index == picked)
+        return Cell(
+            fill, last_digits(element.index_value, MAX_LABEL_DIGITS), hover, listed(index), outlined=index == picked
+        )
 
     def output_cell(index: Index) -> Cell:
         element = elements[index]
         offset = element.reads.input_offset if element.reads else element.offset
         fill = BAD if element.is_wrong else CHOSEN if index == picked else colour(element)
-        label = ("✗" if element.is_wrong else "") + ("" if offset is None else _short(offset))
+        label = ("✗" if element.is_wrong else "") + ("" if offset is None else last_digits(offset, MAX_LABEL_DIGITS))
         return Cell(fill, label, f"output {listed(index)}\n{outcome(element)}", listed(index), outlined=index == picked)
 
     def input_cell(index: Index) -> Cell:
         offset, reader = offset_of(index, lookup.input_strides), readers.get(index)
         hover = f"input {listed(index)}\nat offset {offset:,}"
         if not reader:
-            return Cell(NEUTRAL, _short(offset), hover)
+            return Cell(NEUTRAL, last_digits(offset, MAX_LABEL_DIGITS), hover)
         fill = CHOSEN if reader is chosen else colour(reader)
-        return Cell(fill, _short(offset), hover, listed(reader.coordinates), outlined=reader is chosen)
+        return Cell(
+            fill, last_digits(offset, MAX_LABEL_DIGITS), hover, listed(reader.coordinates), outlined=reader is chosen
+        )
 
     def input_index(row: int, column: int) -> Index:
         moved = {rows[0]: row, columns[0]: column}
@@ -185,8 +190,3 @@ def _domains(panels: Sequence[Panel]) -> list[Domain]:
         domains.append(((left, min(1.0, left + len(panel.cells[0]) * cell)), (1 - len(panel.cells) / most_rows, 1.0)))
         left += width * cell + PANEL_GAP
     return domains
-
-
-def _short(number: int) -> str:
-    text = str(number)
-    return text if len(text) <= MAX_LABEL_DIGITS else f"…{text[1 - MAX_LABEL_DIGITS :]}"

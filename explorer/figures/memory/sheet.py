@@ -9,18 +9,7 @@ from explorer.core.words import byte_size
 from explorer.figures.bars import Bar, Trace, bars_trace, label_if_it_fits
 from explorer.figures.memory.lanes import Blame, Lane, Lanes
 from explorer.figures.memory.scale import AddressScale
-from explorer.figures.theme import (
-    ALARM,
-    BAD,
-    DATA,
-    DATA_ALTERNATE,
-    FAINT,
-    GOOD,
-    MUTED,
-    NEUTRAL,
-    PADDING,
-    TEXT,
-)
+from explorer.figures.theme import ALARM, BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, MUTED, NEUTRAL, PADDING, TEXT
 
 # What is left of a page for the addresses, between the names and the notes.
 PLOT_PIXELS = 660

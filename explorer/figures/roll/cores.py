@@ -8,17 +8,7 @@ from explorer.core.roll.cutting import Tile
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.words import counted
 from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
-from explorer.figures.theme import (
-    CHOSEN,
-    DATA,
-    FAINT,
-    INK,
-    SERIES,
-    TEXT,
-    new_figure,
-    panel_title,
-    series_colour,
-)
+from explorer.figures.theme import CHOSEN, DATA, FAINT, INK, SERIES, TEXT, new_figure, panel_title, series_colour
 
 TILES_SHOWN = 24
 MAX_LABELLED_CORES = 16

@@ -15,7 +15,7 @@ from explorer.core.roll.axes import Axes
 from explorer.core.roll.kind import RollReport
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.words import listed
-from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.grid import Cell, Panel, grid_figure, last_digits
 from explorer.figures.theme import CHOSEN, INK, NEUTRAL, SERIES, TEXT, series_colour
 from explorer.figures.window import Window
 
@@ -109,7 +109,7 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
         if place := places.get(position):
             hover += f"\ncore {place.core}, tile {place.number:,}"
             number = place.number if colouring is Colouring.TILE else position
-        cells[position] = Cell(colour_of(position), _short(number) if is_labelled else "", hover, str(position))
+        cells[position] = Cell(colour_of(position), last_digits(number, 3) if is_labelled else "", hover, str(position))
     if picked in cells:
         cells[picked] = replace(cells[picked], colour=CHOSEN, outlined=True)
 
@@ -203,10 +203,6 @@ def _blend(down: int, across: int) -> str:
     weights = [first * second for first in (_SHADES - down, down) for second in (_SHADES - across, across)]
     channels = (sum(map(mul, weights, channel)) // _SHADES**2 for channel in zip(*_CORNER_COLOURS, strict=True))
     return f"#{bytes(channels).hex()}"
-
-
-def _short(number: int) -> str:
-    return str(number) if number < 1000 else f"…{number % 100:02}"
 
 
 def _panel(name: str, side: _Side, cells: dict[int, Cell]) -> Panel:

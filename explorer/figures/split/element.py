@@ -12,8 +12,8 @@ from explorer.core.split.journey import follow
 from explorer.core.split.plan import Range, right_elements
 from explorer.core.split.replay import numpy_source
 from explorer.core.split.tensor_list import TENSOR_NUMBERS
+from explorer.core.view.view import Index
 from explorer.core.words import listed
-from explorer.figures.window import Index
 
 # A slice, and a flat index in it.
 Element = tuple[int, int]

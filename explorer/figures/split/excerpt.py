@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from explorer.core.split.cutting import Cutting
+from explorer.core.view.view import Index
 from explorer.core.words import counted
-from explorer.figures.window import Index
 
 # Places along the cut, the gaps between slices included, and across it.
 CUT_COLUMNS, CUT_ROWS = 20, 14

@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.journey import follow
 from explorer.core.split.tiling import Tiling
+from explorer.core.view.view import Index
 from explorer.core.words import listed
 from explorer.figures.grid import Cell, Domain, Panel, grid_figure
 from explorer.figures.split.element import Element, element_pick
 from explorer.figures.split.excerpt import FIGURE_CHARACTERS, Excerpt, Piece
 from explorer.figures.theme import BAD, NEUTRAL, series_colour
-from explorer.figures.window import Index
 
 SIDE_BY_SIDE_CHARACTERS = 96
 CELL_WIDTH = 0.07  # Of the figure, unless its label needs more.

@@ -7,17 +7,7 @@ import plotly.graph_objects as go
 
 from explorer.core.split.tensor_list import TENSOR_NUMBERS, WORD_BYTES, Lookup
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.theme import (
-    BAD,
-    CHOSEN,
-    DATA,
-    HIDDEN_AXIS,
-    NEUTRAL,
-    PAPER,
-    SHARED,
-    TEXT,
-    new_figure,
-)
+from explorer.figures.theme import BAD, CHOSEN, DATA, HIDDEN_AXIS, NEUTRAL, PAPER, SHARED, TEXT, new_figure
 
 MOST_WORDS = 11
 ROW_PIXELS = 32

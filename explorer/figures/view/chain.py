@@ -6,16 +6,7 @@ from explorer.core.view.chain import Chain
 from explorer.core.view.kind import ViewDecision
 from explorer.core.words import shortened
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.theme import (
-    ALARM,
-    HIDDEN_AXIS,
-    LAYOUT_COLOURS,
-    MUTED,
-    NEUTRAL,
-    TEXT,
-    new_figure,
-    plain,
-)
+from explorer.figures.theme import ALARM, HIDDEN_AXIS, LAYOUT_COLOURS, MUTED, NEUTRAL, TEXT, new_figure, plain
 
 ROW_PIXELS = 58
 CLASS_X, CLASS_WIDTH = 0.42, 0.2

@@ -8,10 +8,11 @@ import plotly.graph_objects as go
 
 from explorer.core.view.addresses import AddressMap, Aliases
 from explorer.core.view.kind import ViewReport
+from explorer.core.view.view import Index
 from explorer.core.words import listed
-from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.grid import Cell, Panel, grid_figure, last_digits
 from explorer.figures.theme import CHOSEN, DATA, DATA_ALTERNATE, FAINT, NEUTRAL, SHARED
-from explorer.figures.window import Index, Window
+from explorer.figures.window import Window
 
 MEMORY_COLUMNS = 32
 MEMORY_ROWS = 6
@@ -44,14 +45,16 @@ def elements_figure(addresses: AddressMap, window: Window, picked: Index | None 
     def element_cell(index: Index) -> Cell:
         address = addresses.address(index)
         hover = f"element {listed(index)}\naddress {address:,}"
-        return Cell(colour(address), _short(address, 7), hover, listed(index), outlined=address == lit)
+        return Cell(colour(address), last_digits(address, 7), hover, listed(index), outlined=address == lit)
 
     def memory_cell(address: int) -> Cell:
         found = aliases(address)
         hover = f"address {address:,}\n{describe_aliases(found)}"
         if address not in shown and not found.count:
             return Cell(FAINT, hover=hover) if found.is_exact else Cell(NEUTRAL, "?", hover)
-        label = _short(address, 4) + (f"\n×{found.count if found.count < 1000 else '…'}" if found.count > 1 else "")
+        label = last_digits(address, 4) + (
+            f"\n×{found.count if found.count < 1000 else '…'}" if found.count > 1 else ""
+        )
         index = shown[address][1] if address in shown else found.first[0]
         return Cell(colour(address), label, hover, listed(index), outlined=address == lit)
 
@@ -106,8 +109,3 @@ def _row_starts(wanted: list[int], floor: int, lit: int | None) -> list[int]:
             starts.append(max(end, address - LEAD_IN))
     last = max(MEMORY_ROWS, 0 if lit is None else bisect_right(starts, lit))
     return starts[last - MEMORY_ROWS : last]
-
-
-def _short(address: int, digits: int) -> str:
-    text = str(address)
-    return text if len(text) <= digits else f"…{text[1 - digits :]}"

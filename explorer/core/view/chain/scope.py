@@ -9,7 +9,7 @@ from explorer.core.case import MAX_RANK, checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.expressions import quote_source, read_expression
 from explorer.core.symbolic import Expr, Symbolic
-from explorer.core.view.chain.slices import Index, Slice
+from explorer.core.view.chain.slices import Selector, Slice
 from explorer.core.view.chain.tensor import Pieces, Sizes, Tensor, Word, wrapped_dim
 
 Value = Expr | Sizes | Tensor | Pieces
@@ -64,7 +64,7 @@ class Scope:
                 return Word(f"torch.{tensor.storage.dtype}" if node.attr == "dtype" else tensor.storage.device)
         return Word(ast.unparse(node))
 
-    def indices(self, node: ast.expr) -> list[Index]:
+    def indices(self, node: ast.expr) -> list[Selector]:
         """Return the items between square brackets."""
         return [self._index(item) for item in (node.elts if isinstance(node, ast.Tuple) else [node])]
 
@@ -106,7 +106,7 @@ class Scope:
                 return sizes[start:stop]
         raise CaseError("", f"{quote_source(node)} picks none of the sizes")
 
-    def _index(self, node: ast.expr) -> Index:
+    def _index(self, node: ast.expr) -> Selector:
         match node:
             case ast.Constant(value=value) if value is None or value is ...:
                 return value

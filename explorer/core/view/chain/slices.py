@@ -21,10 +21,10 @@ class Slice:
     step: Expr | None
 
 
-Index = Expr | Slice | EllipsisType | None
+Selector = Expr | Slice | EllipsisType | None
 
 
-def subscript(tensor: Tensor, indices: Sequence[Index]) -> Tensor:
+def subscript(tensor: Tensor, indices: Sequence[Selector]) -> Tensor:
     """Apply the items between square brackets, left to right."""
     consumed = sum(index is not None and index is not ... for index in indices)
     require_rank(tensor, consumed <= tensor.rank, f"at least {counted(consumed, 'dimension')}")
