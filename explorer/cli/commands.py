@@ -9,6 +9,7 @@ import typer
 
 from explorer.core import analysis, suggestions
 from explorer.core.case import Case, InvalidCase
+from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport, Status, json_data
 from explorer.formats.files import open_files
 from explorer.formats.opened import Opened
@@ -93,11 +94,39 @@ def write_report(
     cases = _open(files).cases
     _complain(cases)
     reports = [analysis.analyze(case) for case in cases]
+    _write(output, reports_page(reports))
+    raise typer.Exit(max(map(_exit_code, reports)))
+
+
+@app.command()
+def handout(
+    lesson: Annotated[str, typer.Argument(help="A lesson's slug, such as strides, or its Markdown file.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The file to write.")],
+) -> None:
+    """Check a lesson, and write it as one HTML file that works offline."""
+    from explorer.documents.handout import handout_page
+    from explorer.formats.lessons import lesson_named
+
     try:
-        output.write_text(reports_page(reports), encoding="utf-8")
+        _write(output, handout_page(lesson_named(lesson)))
+    except CaseError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(EXIT_INVALID) from None
+
+
+def _write(output: Path, page: str) -> None:
+    try:
+        output.write_text(page, encoding="utf-8")
     except OSError as error:
         raise typer.BadParameter(f"cannot write the file: {error.strerror}", param_hint="--output") from None
-    raise typer.Exit(max(map(_exit_code, reports)))
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a case file."""
+    from explorer.core.schema import case_schema
+
+    print(json.dumps(case_schema(), indent=1))
 
 
 def _open(files: list[Path]) -> Opened:

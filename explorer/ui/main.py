@@ -26,6 +26,7 @@ def main() -> None:
         for entry in CASE_PAGES
     }
     pages[COMPARE_PATH] = st.Page(show_compare, title="Compare", url_path=COMPARE_PATH)
+    pages["learn"] = st.Page(_show_learn, title="Learn", url_path="learn")
     page = st.navigation(list(pages.values()), position="top")
     open_served(page.url_path)
     unopened = open_address(page.url_path)
@@ -35,3 +36,9 @@ def main() -> None:
     if unopened:
         show_error(f"This address could not be opened. {unopened.errors[0]}")
     page.run()
+
+
+def _show_learn() -> None:
+    from explorer.ui.pages.learn import show_learn  # It draws every topic, and no other page should wait for that.
+
+    show_learn()

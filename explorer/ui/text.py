@@ -1,11 +1,17 @@
 """Plain text on a page. Streamlit's own text elements parse Markdown, which would show `s0*s1*s2` as s0s1s2."""
 
+import re
 from collections.abc import Mapping
 from html import escape
 
 import streamlit as st
 
 from explorer.documents.text_html import text_html, with_terms
+
+
+def literal(text: str) -> str:
+    """Return text for a widget's label, which is Markdown, with its punctuation escaped."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
 
 
 def show_text(text: str) -> None:

@@ -14,6 +14,7 @@ CARDS_A_ROW = 4
 CARDS = (
     *CASE_PAGES,
     PageEntry(COMPARE_PATH, "Compare", "Why do two shapes, or two dumps, get different verdicts?", ()),
+    PageEntry("learn", "Learn", "New to this? Ten short lessons, from strides to a failing dump.", ()),
 )
 
 

@@ -7,12 +7,13 @@ from explorer.core.expressions import split_list
 from explorer.core.view.addresses import AddressMap
 from explorer.core.view.kind import ViewReport
 from explorer.core.view.layout import classify
+from explorer.core.view.view import Index
 from explorer.core.words import listed
+from explorer.figures.view.animation import walk_animation
 from explorer.figures.view.chain import chain_figure
 from explorer.figures.view.density import density_figure
 from explorer.figures.view.elements import describe_aliases, elements_figure, telling_dims
 from explorer.figures.view.walk import walk_figure
-from explorer.figures.window import Index
 from explorer.ui.chart import Pick, show_chart
 from explorer.ui.fields import choice_field, expressions, flag_field, text_field
 from explorer.ui.page import Page, Part
@@ -91,7 +92,8 @@ def _show_walk(workspace: Workspace) -> None:
             f"constants, and their class would be {classification.layout}."
         )
     show_caption(caption)
-    show_chart(walk_figure(case, classification), "walk")
+    draw = walk_animation if st.toggle("Step by step", key="view-animate") else walk_figure
+    show_chart(draw(case, classification), "walk")
 
 
 def _show_density(workspace: Workspace) -> None:

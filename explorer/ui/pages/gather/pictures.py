@@ -11,6 +11,7 @@ from explorer.core.graph.decision import GraphReport
 from explorer.core.graph.hazards import why_wide
 from explorer.documents.report_html import steps_html
 from explorer.figures.gather import cache_lines, elements
+from explorer.figures.gather.animation import threads_animation
 from explorer.figures.gather.candidates import candidates_figure
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
 from explorer.figures.gather.masks import masks_caption, masks_figure
@@ -36,6 +37,7 @@ def gather_pictures(report: GraphReport) -> dict[str, Part]:
     has_simt = decision.simt is not None
     tabs = {
         "Elements": (_show_elements, True),
+        "Threads": (_show_threads, has_simt),
         "Policy": (_show_policy, has_simt),
         "Candidates": (_show_candidates, True),
         "Masks": (_show_masks, True),
@@ -126,6 +128,11 @@ def _numbers(workspace: Workspace) -> tuple[Lookup, Launch | None]:
         workspace.marks.get("seed", 0), workspace.marks.get("good index values", ())
     )
     return lookup, Launch.of(decision, lookup) if decision.simt else None
+
+
+def _show_threads(workspace: Workspace) -> None:
+    show_caption("The first output elements, thread by thread. On the device the threads run side by side.")
+    show_chart(threads_animation(*_numbers(workspace)), "gather-threads")
 
 
 def _show_policy(workspace: Workspace) -> None:

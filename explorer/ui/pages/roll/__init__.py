@@ -16,6 +16,7 @@ def _pictures(report: RollReport) -> dict[str, Part]:
         "Normalising": (decision.normalisation, pictures.show_normalising),
         "Tiling key": (decision.tiling, pictures.show_keys),
         "Cores and tiles": (decision.plan, pictures.show_cores),
+        "Play": (decision.plan and decision.normalisation, pictures.show_animation),
         "Unified buffer": (decision.plan, pictures.show_buffer),
         "Moves": (decision.plan, pictures.show_moves),
         "Tiling data": (decision.tiling and not report.case.observed, show_tiling_data),

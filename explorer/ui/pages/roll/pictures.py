@@ -6,6 +6,7 @@ from explorer.core.errors import CaseError
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.roll.tiling import Key
 from explorer.core.words import counted
+from explorer.figures.roll.animation import tiles_animation
 from explorer.figures.roll.buffer import buffer_figure
 from explorer.figures.roll.cores import cores_figure, describe_tile, tiles_figure
 from explorer.figures.roll.elements import Colouring, RolledTensor, elements_figure, sampling_note
@@ -99,6 +100,12 @@ def show_cores(workspace: Workspace) -> None:
     place = _tile_controls(workspace, plan, "Click a core or a tile.")
     show_chart(cores_figure(plan, workspace.pictured.case.hardware.cores, place.core), "cores", choose_core)
     show_chart(tiles_figure(plan, place), "tiles", choose_tile)
+
+
+def show_animation(workspace: Workspace) -> None:
+    tensor = RolledTensor.of(workspace.pictured)
+    show_caption(f"Each colour is a core, and the orange tile is on its way. {sampling_note(tensor.overview)}")
+    show_chart(tiles_animation(tensor), "animation")
 
 
 def show_buffer(workspace: Workspace) -> None:

@@ -1,0 +1,127 @@
+"""A lesson's diagrams, questions and challenges."""
+
+import re
+from html import escape
+
+import streamlit as st
+
+from explorer.core.errors import CaseError
+from explorer.core.lesson.facts import fact_text, outcome_of, right_answer
+from explorer.core.lesson.model import Challenge, Control, Question
+from explorer.core.report import Status
+from explorer.documents.lesson_html import Facts, goals_html, outcome_figure, prose_html, setting_text, settings_html
+from explorer.documents.report_html import badge_html, verdict_html
+from explorer.ui.chart import show_chart
+from explorer.ui.fields import TYPING_PAUSE, expression, expressions, set_widget
+from explorer.ui.page_table import PAGE_OF_KIND
+from explorer.ui.pages.learn.progress import Attempt, session_progress
+from explorer.ui.session import open_case
+from explorer.ui.text import literal, show_caption, show_error
+
+
+def show_exhibit(attempt: Attempt, facts: Facts, key: str) -> None:
+    """Show a block in its frame. `key` is unique in the course, and fit to be a CSS class."""
+    with st.container(border=True, key=key):
+        if isinstance(attempt.exhibit, Question):
+            _show_question(attempt.exhibit, attempt, facts, key)
+        elif isinstance(attempt.exhibit, Challenge):
+            _show_challenge(attempt.exhibit, attempt, facts, key)
+        else:
+            _show_controls(attempt, key)
+            _show_pictures(attempt, key)
+
+
+def _show_question(question: Question, attempt: Attempt, facts: Facts, key: str) -> None:
+    st.html(badge_html("Predict", "info") + prose_html(question.ask, facts))
+    if attempt.answer is None:
+        with st.container(horizontal=True):
+            for number, option in enumerate(map(fact_text, question.options)):
+                st.button(literal(option), f"{key}-option-{number}", on_click=setattr, args=(attempt, "answer", option))
+        return
+    answer = right_answer(question)
+    mark = f"{badge_html('Right', 'ok')} It is"
+    if attempt.answer != answer:
+        mark = f"{badge_html('Not quite', 'warning')} You said {escape(attempt.answer)}, and it is"
+    st.html(f'<div role="status">{mark} <b>{escape(answer)}</b>.</div>{prose_html(question.explain, facts)}')
+    _show_pictures(attempt, key)
+
+
+def _show_challenge(challenge: Challenge, attempt: Attempt, facts: Facts, key: str) -> None:
+    outcome = outcome_of(challenge, attempt.settings)
+    st.html(badge_html("Challenge", "info") + prose_html(challenge.task, facts))
+    _show_controls(attempt, key)
+    marking = goals_html(challenge, outcome)
+    if outcome.passes(challenge) and not attempt.problem:
+        marking += f'<div role="status">{prose_html(f"**Solved.** {challenge.explain}", facts)}</div>'
+    st.html(marking)
+    _show_pictures(attempt, key)
+    with st.expander("Hint"):
+        st.html(prose_html(challenge.hint, facts))
+        with st.expander("Solution"):
+            st.html(settings_html(challenge.solution))
+
+
+def _show_controls(attempt: Attempt, key: str) -> None:
+    exhibit = attempt.exhibit
+    if not exhibit.controls:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        for number, control in enumerate(exhibit.controls):
+            widget, label = f"{key}-control-{number}", literal(control.label)
+            set_widget(widget, attempt.typed.get(control.label, setting_text(exhibit.start[control.label])))
+            args = attempt, control, widget
+            if control.choices:
+                options = list(control.choices)
+                st.pills(label, options, required=True, format_func=literal, key=widget, on_change=_take, args=args)
+            else:
+                st.text_input(label, key=widget, on_change=_take, args=args, live=TYPING_PAUSE, width=230)
+    with st.container():
+        if attempt.problem:
+            show_error(f"Showing the last good case. {attempt.problem}")
+
+
+def _take(attempt: Attempt, control: Control, widget: str) -> None:
+    exhibit = attempt.exhibit
+    attempt.typed[control.label] = st.session_state[widget]
+    try:
+        settings = {label: _parsed(label, text, attempt) for label, text in attempt.typed.items()}
+        outcome = outcome_of(exhibit, settings)
+        if outcome.report.status is Status.INVALID:
+            raise CaseError("", outcome.report.verdict.reason)
+    except CaseError as error:
+        attempt.problem = str(error)
+        return
+    attempt.settings, attempt.problem = settings, ""
+    attempt.is_passed |= isinstance(exhibit, Challenge) and outcome.passes(exhibit)
+
+
+def _parsed(label: str, text: str, attempt: Attempt) -> object:
+    """Read a control's text as what its first value is: a list, a number, or text."""
+    start = attempt.exhibit.start[label]
+    try:
+        if isinstance(start, int):
+            return expression(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))  # Pages print 1,024, and so it gets typed.
+        return expressions(text) if isinstance(start, list) else text
+    except CaseError as error:
+        raise CaseError(label, error.message) from None
+
+
+def _show_pictures(attempt: Attempt, key: str) -> None:
+    exhibit = attempt.exhibit
+    outcome = outcome_of(exhibit, attempt.settings)
+    if exhibit.verdict:
+        st.html(verdict_html(outcome.report, outcome.replay))
+    for number, name in enumerate(exhibit.figures):
+        try:
+            show_chart(outcome_figure(outcome, name), f"{key}-{number}")
+        except CaseError:
+            show_caption(
+                f"There is no picture at these settings. {outcome.report.verdict.reason * (not exhibit.verdict)}"
+            )
+
+    def leave() -> None:
+        session_progress().anchor = f"st-key-{key}"
+        open_case(outcome.report.case)
+
+    title = PAGE_OF_KIND[outcome.report.case.kind].title
+    st.button(f"Open on the {title} page →", f"{key}-open", "Learn brings you back here.", leave, type="tertiary")
