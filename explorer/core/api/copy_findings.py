@@ -6,7 +6,8 @@ from explorer.core.api.bursts import Level, limits, transfer_levels
 from explorer.core.api.case import CopyCase
 from explorer.core.api.copy import CopyPlan, Descriptor, Merge, PaddingMode
 from explorer.core.api.findings import ApiFinding, amount
-from explorer.core.api.tile import BLOCK_BYTES, block_elements
+from explorer.core.api.tile import block_elements
+from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.report import Trace, Verdict
 from explorer.core.symbolic import constants, is_less, product

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.symbolic import Expr, ceil_div, substitute, symbol, symbols_in
 
-BLOCK_BYTES = 32
 C_TYPES = {
     "float32": "float",
     "float16": "half",

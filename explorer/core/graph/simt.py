@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
+from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.gather.access import Access
 from explorer.core.gather.policy import SimtPolicy, choose_policy
@@ -15,7 +16,6 @@ from explorer.core.graph.roles import NodePlan
 from explorer.core.report import Trace
 from explorer.core.words import listed
 
-BLOCK_BYTES = 32
 MAX_SHORT_ROW = 32
 MAX_ROW_BYTES = 196_352
 

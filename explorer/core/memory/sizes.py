@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import prod
 
+from explorer.core.blocks import rounded_up
 from explorer.core.case import INT64_MAX, INT64_MIN
 from explorer.core.dtypes import DTYPE_BITS, UNDEFINED
 from explorer.core.memory.case import MAX_SHAPE, NO_TILING, Tensor
@@ -50,10 +51,6 @@ def known_data_size(tensor: Tensor, shape: Sequence[int]) -> int:
         cause = f"has no known size, as {tensor.dtype} {shortened(listed(tensor.shape))}"
         raise CheckError(MemoryFinding.UNKNOWN_SIZE, cause)
     return size
-
-
-def rounded_up(size: int, step: int) -> int:
-    return -(-size // step) * step
 
 
 def aligned_size(tensor: Tensor) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import prod
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from explorer.core.blocks import BLOCK_BYTES, whole_blocks
 from explorer.core.case import INT64_MAX, INT64_MIN
 from explorer.core.report import Trace
 
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Positions = TypeVar("Positions", int, "NDArray[np.int64]")
-
-BLOCK_BYTES = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,8 +149,3 @@ def normalise(
         summed_shifts=tuple(summed),
     )
     return Normalisation(sizes, tuple(summed), tuple(runs), dropped, tuple(sorted(overflowed)), axes)
-
-
-def whole_blocks(size_bytes: int) -> int:
-    """Return a size rounded up to 32-byte blocks."""
-    return -(-size_bytes // BLOCK_BYTES) * BLOCK_BYTES

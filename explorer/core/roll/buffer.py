@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from explorer.core.roll.axes import whole_blocks
+from explorer.core.blocks import whole_blocks
 from explorer.core.roll.cutting import Tile
 from explorer.core.roll.plan import REGISTER_BYTES, Plan
 from explorer.core.roll.tiling import Key

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from explorer.core.roll.axes import whole_blocks
+from explorer.core.blocks import whole_blocks
 from explorer.core.roll.cutting import AtWrap, Chop, ChopAndWrap, Cutter, Each, EvenChop, Periods, RowGroups, Tile
 from explorer.core.roll.tiling import FLAT_KEYS, MIN_BUDGETED_BYTES, SMALL_TAIL_KEYS, Key, Tiling
 

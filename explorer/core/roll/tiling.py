@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.report import Trace
-from explorer.core.roll.axes import BLOCK_BYTES, Axes
+from explorer.core.roll.axes import Axes
 from explorer.core.roll.platform import Platform
 
 SMALL_ROW_BYTES = 64

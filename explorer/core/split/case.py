@@ -5,13 +5,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictInt, model_validator
 
+from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.case import INT64_MAX, Case, Dtype, Int64, Model
 from explorer.core.dtypes import COMMON_DTYPES, dtype_bytes
 from explorer.core.errors import CaseError
 from explorer.core.presets import PRESET_JSON, preset_validator
 
 UINT32_RANGE = 2**32
-BLOCK_BYTES = 32
 MAX_SIZES = 25
 MAX_ELEMENTS = 2**48
 MAX_GIVEN_CUTS = 64

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from explorer.core.split.case import BLOCK_BYTES, uint32
+from explorer.core.blocks import BLOCK_BYTES
+from explorer.core.split.case import uint32
 
 
 @dataclass(frozen=True, slots=True)

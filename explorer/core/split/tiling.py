@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
 
+from explorer.core.blocks import BLOCK_BYTES, whole_blocks
 from explorer.core.report import Trace
-from explorer.core.split.case import BLOCK_BYTES, SplitCase, uint32
+from explorer.core.split.case import SplitCase, uint32
 from explorer.core.split.cutting import Cutting, Mode
 
 MAX_KERNEL_RANK = 8
@@ -36,7 +37,7 @@ REFUSAL_QUESTIONS = {
 
 def padded_bytes(case: SplitCase, cutting: Cutting) -> int:
     """Return the input's size in whole blocks, before the tiling cuts it to 32 bits."""
-    return -(-cutting.elements * case.element_bytes // BLOCK_BYTES) * BLOCK_BYTES
+    return whole_blocks(cutting.elements * case.element_bytes)
 
 
 def find_refusal(case: SplitCase, cutting: Cutting, trace: Trace) -> Refusal | None:
