@@ -116,7 +116,8 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
     figure = grid_figure(panels, legend, domains=_domains(panels), height=plot_pixels + FRAME_PIXELS)
     if is_excerpt and columns[0] == lookup.axis:
         # These coordinates are not consecutive, so none can be guessed from its neighbours.
-        figure.layout.xaxis2.update(tickvals=list(range(len(on_axis))), ticktext=list(map(_short, on_axis)))
+        ticks = [last_digits(coordinate, MAX_LABEL_DIGITS) for coordinate in on_axis]
+    figure.layout.xaxis2.update(tickvals=list(range(len(ticks))), ticktext=ticks)
     return figure
 
 
