@@ -117,7 +117,7 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
     if is_excerpt and columns[0] == lookup.axis:
         # These coordinates are not consecutive, so none can be guessed from its neighbours.
         ticks = [last_digits(coordinate, MAX_LABEL_DIGITS) for coordinate in on_axis]
-    figure.layout.xaxis2.update(tickvals=list(range(len(ticks))), ticktext=ticks)
+        figure.layout.xaxis2.update(tickvals=list(range(len(ticks))), ticktext=ticks)
     return figure
 
 
