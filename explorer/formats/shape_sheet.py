@@ -119,12 +119,10 @@ def _document(kind: str, filled: Sequence[tuple[str, str]]) -> dict[str, Any]:
             continue
         if not (field := _field(kind, column)):
             raise CaseError(column, f"a {kind} case has no such field; leave the cell empty")
-        *parents, last = field.path.split(".")
-        part = document
-        for parent in parents:
-            part = part.setdefault(parent, {})
+        parent, _, last = field.path.rpartition(".")
+        part = document.setdefault(parent, {}) if parent else document
         if not isinstance(part, dict) or last in part:
-            raise CaseError(column, f"another column gives {field.path if isinstance(part, dict) else parents[0]} too")
+            raise CaseError(column, f"another column gives {field.path if isinstance(part, dict) else parent} too")
         try:
             part[last] = field.read(cell)
         except CaseError as error:

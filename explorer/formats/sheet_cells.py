@@ -15,6 +15,7 @@ _FLAGS = dict.fromkeys(("true", "yes", "y", "1", "1.0", "wahr", "vrai", "是"), 
     ("false", "no", "n", "0", "0.0", "falsch", "faux", "否"), False
 )
 _PLAIN_SIGNS = str.maketrans("\uff08\uff09\uff0c\u3010\u3011\u2212\u2013\u00a0\u202f", "(),[]--  ")
+_PLAIN_SIGNS |= {0xFF10 + digit: ord(str(digit)) for digit in range(10)}  # Full-width digits.
 _DECIMAL = re.compile(r"[+-]?[0-9]{1,40}(\.[0-9]{0,40})?([eE][+-]?[0-9]{1,2})?")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(rf"\d+([-/.])\d+\1\d+( .*)?|\d+[- ]({_MONTHS})(-\d+)?|({_MONTHS})[- ]\d+", re.IGNORECASE)
@@ -52,8 +53,11 @@ def numbers(text: str) -> list[int | str]:
     >>> numbers("2, 3"), numbers("torch.Size([2, s0])"), numbers("2x3 × 4"), numbers("8.0"), numbers("[]")
     ([2, 3], [2, 's0'], [2, 3, 4], [8], [])
     """
-    if re.fullmatch(r"-?\d+(,\d{3})*,0\d\d(,\d{3})*|\d+,0+E\+\d+|\d+,00", text):
-        raise CaseError("", f"{shortened(text)} may be one number or several; leave out the comma, or add a space")
+    if re.fullmatch(r"-?\d+([, ]\d{3}){0,6}[, ]0\d\d([, ]\d{3}){0,6}|\d+,0+E\+\d+|\d+,00", text):
+        cause = "may be one number or several; write a number's digits together, and a list in brackets"
+        raise CaseError("", f"{shortened(text)} {cause}")
+    if re.fullmatch(r"\([1-9]\d{0,20}\)", text):
+        raise CaseError("", f"{text} may be a list or an accountant's -{text[1:-1]}; write [{text[1:-1]}] or that")
     return [number(item) for item in names(re.sub(r"(?<=\d) ?[xX×] ?(?=\d)", ",", text))]
 
 

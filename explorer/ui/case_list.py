@@ -94,8 +94,7 @@ def _table(visit: Visit, rows: list[int]) -> dict[str, Sequence[object]]:
     def cells(lead: int) -> tuple[object, ...]:
         entry, outcome = visit.opened.entries[lead], visit.outcome(lead)
         is_damaged = not outcome.is_failing and _damaged_stages(visit.opened, lead)
-        status = "✖ damaged" if is_damaged else f"{'✖' if outcome.is_failing else '✔'} {outcome.standing}"
-        named = status, _title(entry), entry.case.kind or ""
+        named = "damaged" if is_damaged else outcome.standing, _title(entry), entry.case.kind or ""
         return *named, outcome.verdict.headline, outcome.warnings, outcome.inputs, _reason(outcome), entry.source
 
     return dict(zip(COLUMN_WIDTHS, zip(*map(cells, rows), strict=True), strict=True))
@@ -110,7 +109,7 @@ def _show_table(visit: Visit, rows: list[int], table: dict[str, Sequence[object]
             visit.open(rows[row])
 
     selection = st.dataframe(
-        table,
+        table | {"Status": [f"{'✔' if status == 'ok' else '✖'} {status}" for status in table["Status"]]},
         key=key,
         height=min(len(rows), VISIBLE_ROWS) * ROW_HEIGHT + 38,
         row_height=ROW_HEIGHT,
@@ -155,7 +154,7 @@ def _show_row(visit: Visit, lead: int) -> None:
         if stages := stage_pair(visit.opened, lead):
             st.button("Compare stages", key=f"compare-{lead}", on_click=open_pair, args=stages)
         if isinstance(entry.case, Case):
-            st.button("Show", key=f"show-{lead}", on_click=visit.open, args=(lead,))
+            st.button("Show this case", key=f"show-{lead}", on_click=visit.open, args=(lead,))
     if len(positions := visit.opened.stages_beside(lead)) > 1:
         _show_stages(visit, positions, lead)
 

@@ -49,7 +49,7 @@ def test_dropped_files_give_a_list_whose_stages_can_be_stepped_through(visitor):
     expect(visitor.main).to_contain_text("cut.txt: line 15: the text is cut off")
 
     visitor.settle()
-    visitor.press("Show")
+    visitor.press("Show this case")
     expect(visitor.page.get_by_role("combobox", name="Stage")).to_have_value("2/3 AfterMergeAxis")
     expect(visitor.main).to_contain_text("merged_load")
     visitor.settle()

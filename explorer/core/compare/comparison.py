@@ -50,7 +50,7 @@ class Comparison:
         """The fields that differ, nodes aside. A field that is left out counts as its default."""
         if self.obstacle:
             return []
-        found = list(differences(*map(_input_of, self.cases)))
+        found = list(differences(_input_of(self.cases[0]), _input_of(self.cases[1])))
         before, after = self.keyed_nodes
         shared = [key for key in before if key in after], [key for key in after if key in before]
         moved = [pair for pair in zip(*shared, strict=True) if pair[0] != pair[1]]

@@ -1,0 +1,32 @@
+"""How long a sheet of 5,000 shapes takes to read and to check."""
+
+from io import BytesIO
+from itertools import cycle, islice
+from time import process_time
+
+from explorer.core.analysis import analyze
+from explorer.core.compare.outcome import Outcome
+from explorer.formats.csv_export import csv_bytes
+from explorer.formats.reading import read_stream
+from explorer.formats.shape_sheet import TEMPLATE_ROWS
+
+ROWS = 5000
+
+
+def main() -> None:
+    header, *examples = TEMPLATE_ROWS
+    # Each row gets sizes of its own, so that no cache serves it.
+    rows = [
+        [str(cell).replace("768", str(8 * number)).replace("4096", str(number)) if cell else cell for cell in row]
+        for number, row in enumerate(islice(cycle(examples), ROWS), start=1)
+    ]
+    sheet = BytesIO(csv_bytes([header, *rows]))
+    started = process_time()
+    cases = read_stream(sheet)
+    read = process_time()
+    outcomes = [Outcome.of(analyze(case)) for case in cases]
+    print(f"{len(outcomes):,} rows: {read - started:.1f} s to read, {process_time() - read:.1f} s to check")
+
+
+if __name__ == "__main__":
+    main()
