@@ -13,9 +13,9 @@ from explorer.core.case import CASE_VERSION, checked_expression
 from explorer.core.dtypes import UNDEFINED
 from explorer.core.errors import CaseError
 from explorer.core.graph.case import TILE_INNER, Axis, GraphCase, Node, Tensor
-from explorer.core.graph.names import split_tensor_name
 from explorer.core.report import json_data
 from explorer.core.symbolic import Expr, symbol, symbols_in, total
+from explorer.core.tensor_names import split_tensor_name
 
 SCALAR_OPS = ("Scalar", "ScalarData", "Constant", "IndexExpr")
 

@@ -6,8 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from explorer.core.graph.case import GraphCase, Node, Tensor
 from explorer.core.graph.inference import Recipe, changed_tensor, dims_of, infer_output, view_fields
-from explorer.core.graph.names import split_tensor_name
 from explorer.core.symbolic import Expr
+from explorer.core.tensor_names import split_tensor_name
 
 
 def by_name(nodes: Sequence[Node]) -> dict[str, Node]:

@@ -15,8 +15,8 @@ from explorer.core.errors import CaseError
 from explorer.core.graph.case import GraphCase, Node, Tensor
 from explorer.core.graph.edit_following import axis_sizes, by_name, tensors_named, with_followers
 from explorer.core.graph.inference import Dim, Recipe, changed_tensor, dims_of, infer_output, packed, view_fields
-from explorer.core.graph.names import split_tensor_name, tensor_name
 from explorer.core.graph.operators import GATHER
+from explorer.core.tensor_names import split_tensor_name, tensor_name
 from explorer.core.words import shortened
 
 # An edge, by the position of its consumer and the input that it feeds.

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from explorer.core.graph.case import Node, Tensor
 from explorer.core.graph.findings import quoted
-from explorer.core.graph.names import split_tensor_name, tensor_name
+from explorer.core.tensor_names import split_tensor_name, tensor_name
 from explorer.core.words import shortened
 
 NodeTest = Callable[[str], bool]

@@ -12,7 +12,6 @@ from explorer.core.graph.decision import GraphDecision, GraphReport
 from explorer.core.graph.findings import GraphFinding, RejectionError, joined
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.hazards import add_hazards
-from explorer.core.graph.names import tensor_name
 from explorer.core.graph.operators import GATHER
 from explorer.core.graph.result import graph_result
 from explorer.core.graph.structure import structural_faults
@@ -20,6 +19,7 @@ from explorer.core.graph.verdict import add_objection, failure_verdict, judge_ca
 from explorer.core.kinds import Kind
 from explorer.core.replay import Replay
 from explorer.core.report import Status, Trace, Verdict
+from explorer.core.tensor_names import tensor_name
 from explorer.core.view.findings import LAYOUT_TITLES
 from explorer.core.view.layout import Classification, classify
 from explorer.core.words import counted

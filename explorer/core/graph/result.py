@@ -7,9 +7,9 @@ from explorer.core.graph.checks import Gather
 from explorer.core.graph.decision import Candidate, GraphDecision, Lowering
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.loads import LoadPlan
-from explorer.core.graph.names import tensor_name
 from explorer.core.graph.operands import Operand
 from explorer.core.graph.simt import SimtPlan
+from explorer.core.tensor_names import tensor_name
 
 
 def graph_result(decision: GraphDecision) -> dict[str, object]:

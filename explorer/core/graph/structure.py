@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from explorer.core.gather.templates import Template
 from explorer.core.graph.case import GraphCase, Node
 from explorer.core.graph.findings import GraphFinding, Objection, named, quoted
-from explorer.core.graph.names import split_tensor_name, tensor_name
 from explorer.core.graph.roles import Role
+from explorer.core.tensor_names import split_tensor_name, tensor_name
 from explorer.core.words import counted, nearest_hint, shortened
 
 TEMPLATE_AXIS_KEYS = ("outer", "tile_outer", "tile_inner")

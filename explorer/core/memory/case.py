@@ -1,6 +1,5 @@
 """The `memory` case: a model graph, with the offsets that GE gave to its tensors."""
 
-import re
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -9,6 +8,7 @@ from pydantic import Field, StrictBool, StrictStr, field_validator, model_valida
 
 from explorer.core.case import INT64_MAX, INT64_MIN, MAX_NODES, MAX_RANK, Case, Dtype, Int64, Model
 from explorer.core.errors import CaseError
+from explorer.core.tensor_names import split_tensor_name
 from explorer.core.words import counted, nearest_hint, shortened
 
 MAX_PORTS = 100_000
@@ -213,9 +213,7 @@ class MemoryCase(Case):
 
     def output_named(self, written: str, positions: Mapping[str, int]) -> Port:
         """Return the output that is written as `node` or `node:1`. A node's whole name wins over the split."""
-        name, number = written, 0
-        if written not in positions and (parts := re.fullmatch(r"(.*):([0-9]{1,18})", written, re.DOTALL)):
-            name, number = parts[1], int(parts[2])
+        name, number = split_tensor_name(written, positions)
         if name not in positions:
             nearby = [node.name for node in self.nodes[:_HINTED_NODES]]
             raise CaseError("", f"no node is named {shortened(name)!r}; {nearest_hint(name, nearby)}")
@@ -231,12 +229,3 @@ class MemoryCase(Case):
 
 # Looking for the nearest name is slow, and graphs that people type are small.
 _HINTED_NODES = 500
-
-
-def tensor_name(node: str, number: int) -> str:
-    """Return how an output is written.
-
-    >>> tensor_name("split", 0), tensor_name("split", 2)
-    ('split', 'split:2')
-    """
-    return f"{node}:{number}" if number else node

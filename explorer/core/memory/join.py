@@ -17,12 +17,12 @@ from explorer.core.memory.case import (
     Node,
     Port,
     Tensor,
-    tensor_name,
 )
 from explorer.core.memory.log_text import CUT_MARK, cut_name
 from explorer.core.memory.values import Constraint
 from explorer.core.memory.walk import listing_consumer
 from explorer.core.memory.wiring import Wiring
+from explorer.core.tensor_names import tensor_name
 from explorer.core.words import shortened
 
 

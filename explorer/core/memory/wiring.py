@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from explorer.core.memory.case import SLICE_DIM, MemoryCase, Node, Port, Tensor, tensor_name
+from explorer.core.memory.case import SLICE_DIM, MemoryCase, Node, Port, Tensor
 from explorer.core.memory.values import Constraint
+from explorer.core.tensor_names import tensor_name
 
 
 def port_count(node: Node, constraint: Constraint) -> int:

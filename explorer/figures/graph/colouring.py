@@ -6,10 +6,10 @@ from enum import StrEnum
 from functools import lru_cache
 
 from explorer.core.graph.case import Node
-from explorer.core.graph.names import split_tensor_name
 from explorer.core.graph.regions import Regions
 from explorer.core.graph.roles import Role
 from explorer.core.report import Severity
+from explorer.core.tensor_names import split_tensor_name
 from explorer.core.view.findings import LAYOUT_TITLES
 from explorer.core.view.layout import Layout, classify
 from explorer.core.words import shortened

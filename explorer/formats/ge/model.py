@@ -9,6 +9,7 @@ from explorer.core.case import CASE_VERSION
 from explorer.core.dtypes import UNDEFINED, dtype_name
 from explorer.core.errors import CaseError
 from explorer.core.memory import case as memory
+from explorer.core.tensor_names import tensor_name
 from explorer.core.words import counted, shortened
 
 NO_OFFSETS_NOTE = "It was written before memory was assigned, so it has no offsets."
@@ -117,7 +118,7 @@ def _node(op: Op, names: Mapping[str, str]) -> dict[str, object]:
 def _input(producer: str, number: int, names: Mapping[str, str]) -> str:
     if producer not in names:
         raise CaseError("", f"an input reads {shortened(producer)!r}, but its graph has no such node; is it cut off?")
-    return memory.tensor_name(names[producer], number)
+    return tensor_name(names[producer], number)
 
 
 def _is_blank(desc: Desc) -> bool:

@@ -12,8 +12,8 @@ from explorer.core.memory.case import (
     SLICE_DIM,
     UNKNOWN_OP,
     Check,
-    tensor_name,
 )
+from explorer.core.tensor_names import tensor_name
 from explorer.core.words import shortened
 from explorer.formats.memory_log.entries import Entry, Table
 from explorer.formats.memory_log.messages import Label, Message

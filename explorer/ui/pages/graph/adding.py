@@ -12,8 +12,8 @@ from explorer.core.graph import edits
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.edit_following import by_name, tensors_named
 from explorer.core.graph.inference import SPANNING_OPS, TYPED_OPS, Recipe, collapses_axes
-from explorer.core.graph.names import tensor_name
 from explorer.core.graph.operators import GATHER
+from explorer.core.tensor_names import tensor_name
 from explorer.core.words import shortened
 from explorer.ui.fields import set_widget
 from explorer.ui.pages.graph.edit_fields import Editor, tensors_near

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from explorer.core.errors import CaseError
 from explorer.core.graph.case import GraphCase
-from explorer.core.graph.names import tensor_name
+from explorer.core.tensor_names import tensor_name
 from explorer.core.validation import case_errors
 from explorer.ui.fields import set_widget
 from explorer.ui.text import show_error

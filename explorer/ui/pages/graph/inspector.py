@@ -9,9 +9,9 @@ from explorer.core.gather.templates import TEMPLATE_TITLES
 from explorer.core.graph.case import Node, Tensor
 from explorer.core.graph.edit_following import tensors_named
 from explorer.core.graph.loads import LoadPlan
-from explorer.core.graph.names import tensor_name
 from explorer.core.graph.refusals import OPERAND_NAMES
 from explorer.core.graph.roles import BEHAVIOUR_MEANINGS, ROLE_MEANINGS
+from explorer.core.tensor_names import tensor_name
 from explorer.core.view.case import ViewCase
 from explorer.core.view.findings import LAYOUT_TITLES, layout_reason
 from explorer.core.view.layout import Layout

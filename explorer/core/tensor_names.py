@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-_NUMBERED = re.compile(r"(.*):([0-9]{1,9})", re.DOTALL)
+_NUMBERED = re.compile(r"(.*):([0-9]{1,18})", re.DOTALL)
 
 
 def tensor_name(node: str, output: int) -> str:
