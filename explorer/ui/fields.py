@@ -24,6 +24,11 @@ Parser = Callable[[str], object]
 Completion = Callable[[dict[str, object]], Mapping[str, object]]
 
 
+def along(changes: Mapping[str, object]) -> Completion:
+    """Return the completion that always makes these changes too, except to the field that is edited."""
+    return lambda edit: {**changes, **edit}
+
+
 def expression(text: str) -> int | str:
     value = parse_expression(text)
     return value if isinstance(value, int) else text.strip()
@@ -54,11 +59,10 @@ def text_field(
     placeholder: str = "",
     tip: str | None = None,
     derived: object = None,
-    along: Mapping[str, object] | None = None,
     complete: Completion = dict,
     lines: int = 1,
 ) -> None:
-    """Show a text field. `derived` stands in where the draft has no value. An edit also makes the changes `along`."""
+    """Show a text field. `derived` stands in where the draft has no value."""
     key = f"{workspace.page}-field-{path}"
 
     def commit() -> None:
@@ -69,7 +73,7 @@ def text_field(
             workspace.unreadable[path] = CaseError(path, error.message)
             workspace.errors = []  # They were about an earlier text.
             return
-        _edit(workspace, path, complete({**(along or {}), path: value}))
+        _edit(workspace, path, complete({path: value}))
 
     value = workspace.value(path)
     set_widget(key, workspace.typed.get(path, _as_text(derived if value is None else value)))
@@ -138,10 +142,8 @@ def set_widget(key: str, value: object) -> None:
 
 
 def _edit(workspace: Workspace, path: str, changes: Mapping[str, object]) -> None:
-    for changed in changes:
-        workspace.unreadable.pop(changed, None)
-        if changed != path:
-            workspace.typed.pop(changed, None)
+    workspace.unreadable.pop(path, None)
+    workspace.forget_typing(changes.keys() - {path})
     workspace.edit(changes)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from explorer.core.case import Model
-from explorer.ui.fields import integer, set_widget, text_field
+from explorer.ui.fields import along, integer, set_widget, text_field
 from explorer.ui.workspace import Workspace
 
 CUSTOM = "custom"
@@ -16,9 +16,7 @@ def preset_field(workspace: Workspace, presets: Mapping[str, Model], tip: str) -
 
     def choose() -> None:
         figures, choice = workspace.case.hardware.model_dump(), st.session_state[key]
-        for name in figures:
-            workspace.typed.pop(f"platform.{name}", None)
-            workspace.unreadable.pop(f"platform.{name}", None)
+        workspace.forget_typing(f"platform.{name}" for name in figures)
         workspace.edit({"platform": figures if choice == CUSTOM else choice})
 
     set_widget(key, platform if isinstance(platform, str) else CUSTOM)
@@ -29,9 +27,9 @@ def figure_fields(workspace: Workspace, presets: Mapping[str, Model], labels: Ma
     """Show the figures, two a row. Editing one of a preset's turns them all into a custom platform."""
     platform, defaults = workspace.value("platform"), next(iter(presets.values())).model_dump()
     figures = presets[platform].model_dump() if isinstance(platform, str) else defaults
-    along = {f"platform.{name}": value for name, value in figures.items()} if isinstance(platform, str) else None
+    preset = along({f"platform.{name}": value for name, value in figures.items()} if isinstance(platform, str) else {})
     cells = [cell for _ in range(0, len(labels), 2) for cell in st.columns(2, gap="xsmall")]
     for cell, (name, label) in zip(cells, labels.items(), strict=False):
         with cell:
             path, default = f"platform.{name}", str(defaults[name])
-            text_field(workspace, path, label, integer, placeholder=default, derived=figures[name], along=along)
+            text_field(workspace, path, label, integer, placeholder=default, derived=figures[name], complete=preset)

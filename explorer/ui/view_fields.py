@@ -2,7 +2,7 @@
 
 from explorer.core.report import json_data
 from explorer.core.view.case import ViewFields
-from explorer.ui.fields import expressions, text_field
+from explorer.ui.fields import along, expressions, text_field
 from explorer.ui.workspace import Workspace
 
 CHAIN_TIP = "A constructor and view operations, as in PyTorch. It is parsed, never run. Ctrl+Enter applies it."
@@ -18,7 +18,7 @@ def chain_field(workspace: Workspace, prefix: str = "", lines: int = 3) -> None:
         f"{prefix.rstrip('.').capitalize() or 'PyTorch'} chain",
         placeholder="torch.empty(4, 8)[:, :6].t()",
         tip=CHAIN_TIP,
-        along={f"{prefix}sizes": None, f"{prefix}strides": None},
+        complete=along({f"{prefix}sizes": None, f"{prefix}strides": None}),
         lines=lines,
     )
 
@@ -37,5 +37,5 @@ def size_fields(workspace: Workspace, written: ViewFields, prefix: str = "", str
             tip=tip,
             placeholder=placeholder,
             derived=worked.get(name),
-            along={f"{prefix}chain": None, **others} if has_chain else None,
+            complete=along({f"{prefix}chain": None, **others} if has_chain else {}),
         )

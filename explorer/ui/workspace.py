@@ -1,6 +1,6 @@
 """A page's case and the edits to it. It lives in the browser session, so it outlasts a visit to another page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from explorer.core.analysis import analyze, replay
@@ -75,6 +75,12 @@ class Workspace:
             self._remember_case()
             self._accept(report)
             self.pictured = self.pictured if self.errors else report
+
+    def forget_typing(self, paths: Iterable[str]) -> None:
+        """Let the fields at these paths show the draft again, whatever was typed in them."""
+        for path in paths:
+            self.typed.pop(path, None)
+            self.unreadable.pop(path, None)
 
     def cached(self, name: str, compute: Callable[[], ValueT]) -> ValueT:
         """Return a value that is computed once for the present case."""

@@ -196,9 +196,7 @@ def _fill_button(workspace: Workspace, label: str, tip: str, *, align_rows: bool
 
 def _apply(workspace: Workspace, changes: Mapping[str, object]) -> None:
     """Make an edit that no field was typed in. The fields that it changes forget what they held."""
-    for path in changes:
-        workspace.typed.pop(path, None)
-        workspace.unreadable.pop(path, None)
+    workspace.forget_typing(changes)
     workspace.edit(changes)
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.roll.platform import PRESETS
-from explorer.ui.fields import choice_field, integer, integers, text_field
+from explorer.ui.fields import along, choice_field, integer, integers, text_field
 from explorer.ui.platform_fields import figure_fields, preset_field
 from explorer.ui.workspace import Workspace
 
@@ -17,8 +17,8 @@ _FIGURES = {"cores": "Cores", "ub_bytes": "UB, bytes", "cache_line_bytes": "Cach
 def show_form(workspace: Workspace) -> None:
     case = workspace.case
     # A test sheet repeats the shape as the output's, which must not turn each edit into a mismatch.
-    follows = {"output_shape": None} if case.output_shape == case.shape else None
-    text_field(workspace, "shape", "Shape", integers, placeholder="8, 56, 56, 96", along=follows)
+    follows = along({"output_shape": None} if case.output_shape == case.shape else {})
+    text_field(workspace, "shape", "Shape", integers, placeholder="8, 56, 56, 96", complete=follows)
     text_field(workspace, "shifts", "Shifts", integers, placeholder="-3, -3", tip="One for each dim, as in torch.roll.")
     text_field(workspace, "dims", "Dims", integers, placeholder="none: flattened")
     left, right = st.columns([4, 5], gap="xsmall")

@@ -9,7 +9,7 @@ from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.errors import CaseError
 from explorer.core.split.case import PRESETS
 from explorer.core.words import shortened
-from explorer.ui.fields import Parser, choice_field, integer, integers, list_of, text_field
+from explorer.ui.fields import Parser, along, choice_field, integer, integers, list_of, text_field
 from explorer.ui.platform_fields import figure_fields, preset_field
 from explorer.ui.workspace import Workspace
 
@@ -24,10 +24,10 @@ def show_form(workspace: Workspace) -> None:
     left, right = st.columns([4, 3], gap="xsmall")
     with left:
         tip = "Where each slice after the first starts, as in numpy.split. Typing here clears Sections."
-        text_field(workspace, "indices", "Cut points", integers, tip=tip, along={"sections": None})
+        text_field(workspace, "indices", "Cut points", integers, tip=tip, complete=along({"sections": None}))
     with right:
         tip = "A number of equal slices. Typing here clears Cut points."
-        text_field(workspace, "sections", "or Sections", integer, tip=tip, along={"indices": None})
+        text_field(workspace, "sections", "or Sections", integer, tip=tip, complete=along({"indices": None}))
     left, right = st.columns([4, 5], gap="xsmall")
     with left:
         choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES, "float32")

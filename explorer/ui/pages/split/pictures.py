@@ -10,11 +10,7 @@ from explorer.core.split.plan import FIRST_RANGES
 from explorer.core.words import byte_size, counted
 from explorer.figures.split.checks import refusals_figure
 from explorer.figures.split.cores import cores_figure
-from explorer.figures.split.element import (
-    Element,
-    element_story,
-    input_index,
-)
+from explorer.figures.split.element import Element, element_story, input_index
 from explorer.figures.split.excerpt import Excerpt
 from explorer.figures.split.fetches import SHOWN_INDICES, SHOWN_SLICES, fetches_figure
 from explorer.figures.split.ruler import first_position, range_rows, ruler_figure, share_figure
@@ -23,24 +19,24 @@ from explorer.ui.chart import show_chart
 from explorer.ui.fields import TYPING_PAUSE
 from explorer.ui.page import Part
 from explorer.ui.pages.split.following import element_picker, followed_element
-from explorer.ui.pages.split.helpers import show_copy_rule, show_index_map, show_tensor_list
+from explorer.ui.pages.split.trials import show_copy_rule, show_index_map, show_tensor_list
 from explorer.ui.text import show_caption, show_error, show_formula
 from explorer.ui.window_controls import parse_index
 from explorer.ui.workspace import Workspace
 
 
 def pictures(report: SplitReport) -> dict[str, Part]:
-    helpers: dict[str, Part] = {
+    trials: dict[str, Part] = {
         "Index map": show_index_map,
         "Copy rule": show_copy_rule,
         "Tensor list": show_tensor_list,
     }
     if report.decision.refusal:
-        return {"Checks": _show_checks, **helpers}
+        return {"Checks": _show_checks, **trials}
     if report.decision.ordered_tiling is None:
-        return {"Slices": _show_fetches, **helpers, "Checks": _show_checks}
+        return {"Slices": _show_fetches, **trials, "Checks": _show_checks}
     work: dict[str, Part] = {"Slices": _show_slices, "Copy-out": _show_copy_out, "Cores and tiles": _show_cores}
-    return {**work, **helpers, "Checks": _show_checks}
+    return {**work, **trials, "Checks": _show_checks}
 
 
 def _typed_index(workspace: Workspace, name: str, placeholder: str, sizes: Sequence[int]) -> tuple[int, ...] | None:

@@ -12,14 +12,11 @@ from explorer.core.split.plan import FIRST_RANGES
 from explorer.core.split.tensor_list import look_up
 from explorer.core.split.tiling import MAX_KERNEL_RANK
 from explorer.figures.split.checks import guards_figure
-from explorer.figures.split.element import (
-    element_pick,
-    map_arithmetic,
-)
+from explorer.figures.split.element import element_pick, map_arithmetic
 from explorer.figures.split.ruler import copy_rows, ruler_figure
 from explorer.figures.split.tensor_list import example_words, lookup_arithmetic, tensor_list_figure
 from explorer.ui.chart import Pick, show_chart
-from explorer.ui.fields import integers, text_field
+from explorer.ui.fields import along, integers, text_field
 from explorer.ui.pages.split.following import followed_element
 from explorer.ui.pages.split.form import records_field
 from explorer.ui.text import show_caption, show_facts, show_formula
@@ -82,8 +79,8 @@ def show_tensor_list(workspace: Workspace) -> None:
         with st.container():
             text_field(workspace, "tensor_list.words", "Words of the list", integers, derived=example)
         with st.container(width=220):
-            along = None if workspace.value("tensor_list.words") else {"tensor_list.words": list(example)}
-            text_field(workspace, "tensor_list.lookups", "Tensors to look up", integers, along=along)
+            with_words = along({} if workspace.value("tensor_list.words") else {"tensor_list.words": list(example)})
+            text_field(workspace, "tensor_list.lookups", "Tensors to look up", integers, complete=with_words)
         lookup = look_up(words, _choose(workspace, "Tensor", tensors, "Show tensor {}".format))
     made_up = "" if image else " The case gives no list, so this one is made up."
     show_caption(f"The kernel finds each slice's output in a list of 8-byte words.{made_up} Click an address.")
