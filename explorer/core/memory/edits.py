@@ -19,13 +19,13 @@ from explorer.core.memory.case import (
     Node,
     Port,
     Tensor,
-    tensor_name,
 )
 from explorer.core.memory.moves import Move
 from explorer.core.memory.sizes import aligned_size, slice_size
 from explorer.core.memory.values import Constraint, or_none
-from explorer.core.memory.walk import listing_consumer, producer_item
+from explorer.core.memory.walk import connected, listing_consumer, producer_item
 from explorer.core.memory.wiring import Wiring
+from explorer.core.tensor_names import tensor_name
 from explorer.core.validation import case_errors
 
 _ModelT = TypeVar("_ModelT", bound=Model)
@@ -40,6 +40,30 @@ def with_tensor(case: MemoryCase, tensor: Port, **fields: object) -> MemoryCase:
 def with_moves(case: MemoryCase, moves: Iterable[Move]) -> MemoryCase:
     """Put misplaced tensors where they belong."""
     return _with_tensors(case, {move.tensor: {"offset": move.new_offset} for move in moves})
+
+
+def with_sizes(case: MemoryCase, sizes: Mapping[Port, int]) -> MemoryCase:
+    return _with_tensors(case, {tensor: {"size": size} for tensor, size in sizes.items()})
+
+
+def with_copies(case: MemoryCase, offsets: Mapping[Port, int]) -> MemoryCase:
+    """Give each of these inputs a copy of the tensor that it reads, at an offset. The copy keeps its list entries."""
+    wiring, nodes, taken = Wiring(case), list(case.nodes), set(case.positions())
+    for reader, offset in offsets.items():
+        source, node = connected(wiring.sources[reader.node][reader.number]), nodes[reader.node]
+        stem = f"{nodes[source.node].name}_copy"
+        taken.add(name := next(name for number in count(1) if (name := f"{stem}{number}") not in taken))
+        holders = {FUSION_STRIDES: source, OUTPUT_OFFSET_LIST: source, INPUT_OFFSET_LIST: reader}
+        attrs = {
+            key: nodes[port.node].attrs[key][port.number : port.number + 1]
+            for key, port in holders.items()
+            if key in nodes[port.node].attrs
+        }
+        copy = _changed(wiring.tensor(source), offset=offset, name=None, reuse_input=None)
+        nodes.append(Node(name=name, op="Identity", inputs=(wiring.name(source),), outputs=(copy,), attrs=attrs))
+        inputs = (*node.inputs[: reader.number], name, *node.inputs[reader.number + 1 :])
+        nodes[reader.node] = _changed(node, inputs=inputs)
+    return _edited(case, nodes)
 
 
 def with_attribute(case: MemoryCase, node: int, name: str, value: object) -> MemoryCase:

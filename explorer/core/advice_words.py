@@ -1,0 +1,44 @@
+"""What several advisers say alike: which findings a change removes, and what padding costs."""
+
+from collections.abc import Sequence
+
+from explorer.core.report import AnyReport, FindingType, Severity
+from explorer.core.words import byte_size, listed
+
+
+def finding_codes(report: AnyReport, *severities: Severity) -> list[str]:
+    """Return the distinct codes of the report's findings, of some severities or of all, the gravest first."""
+    return list(dict.fromkeys(each.code for each in report.findings if each.severity in (severities or Severity)))
+
+
+def finding_changes(before: AnyReport, after: AnyReport, *ignored: FindingType) -> str:
+    """Return sentences, each after a space, on the errors and warnings that go, stay and come."""
+    left_out = {finding.code for finding in ignored}
+    old, new = (
+        [code for code in finding_codes(report, Severity.ERROR, Severity.WARNING) if code not in left_out]
+        for report in (before, after)
+    )
+    groups = {
+        "Gone": [code for code in old if code not in new],
+        "Still there": [code for code in old if code in new],
+        "New": [code for code in new if code not in old],
+    }
+    return "".join(f" {label}: {', '.join(codes)}." for label, codes in groups.items() if codes)
+
+
+def padding_cost(size_bytes: int, padded_bytes: int) -> str:
+    return f"A copy of {byte_size(padded_bytes)}, of which {byte_size(padded_bytes - size_bytes)} is padding."
+
+
+def pad_line(shape: Sequence[int], axis: int, size: int) -> str:
+    """Return the PyTorch line that pads the end of an axis to a size.
+
+    >>> pad_line([5, 3], 0, 8)
+    'x = torch.nn.functional.pad(x, [0, 0, 0, 3])'
+    """
+    amounts = [0] * (2 * (len(shape) - axis) - 1) + [size - shape[axis]]
+    return f"x = torch.nn.functional.pad(x, {listed(amounts)})"
+
+
+def resized(shape: Sequence[int], axis: int, size: int) -> tuple[int, ...]:
+    return tuple(size if each == axis else old for each, old in enumerate(shape))
