@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 from itertools import groupby, islice
+from urllib.parse import urlencode
 
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Finding, Severity, Status, Step
 from explorer.core.suggestions import Suggestion
 from explorer.core.words import counted, listed, named_values, shortened
 from explorer.documents.text_html import text_html, with_terms
+from explorer.formats.lessons import lesson_for_finding
 
 REPORT_STYLE = files("explorer.documents").joinpath("report.css").read_text(encoding="utf-8")
 MAX_ROWS = 300
@@ -35,9 +37,12 @@ def verdict_html(report: AnyReport, replay: Replay | None) -> str:
     )
 
 
-def findings_html(findings: Sequence[Finding]) -> str:
-    rows = "".join(map(_finding_html, findings[:MAX_ROWS])) or text_html("Nothing to report.", "caption")
-    return rows + _left_out_html(len(findings), "findings")
+def findings_html(findings: Sequence[Finding], *, with_links: bool = False) -> str:
+    """`with_links` is for the app's pages: anywhere else, links to its reference and lessons would be dead."""
+    shown = findings[:MAX_ROWS]
+    codes = {code: _code_html(code, with_links) for code in {finding.code for finding in shown}}
+    rows = "".join(_finding_html(finding, codes[finding.code]) for finding in shown)
+    return (rows or text_html("Nothing to report.", "caption")) + _left_out_html(len(findings), "findings")
 
 
 def steps_html(steps: Sequence[Step]) -> str:
@@ -74,11 +79,23 @@ def badge_html(text: str, style: str) -> str:
     return f'<span class="badge {escape(style)}">{with_terms(text)}</span>'
 
 
-def _finding_html(finding: Finding) -> str:
+def _code_html(code: str, with_links: bool) -> str:
+    if not with_links:
+        return f'<span class="identifier">{escape(code)}</span>'
+    # A new tab, since following a link in this one would end the session, and its edits with it.
+    link = '<a class="{}" href="{}" title="{}" target="_blank">{}</a>'.format
+    html = link("identifier", f"reference?{urlencode({'code': code})}", "Look it up in a new tab", escape(code))
+    if lesson := lesson_for_finding(code):
+        address = f"learn?{urlencode({'lesson': lesson.slug})}"
+        html += " " + link("caption", address, "Opens in a new tab", f"Lesson: {escape(lesson.title)}")
+    return html
+
+
+def _finding_html(finding: Finding, code_html: str) -> str:
     subject = f"<b>{escape(shortened(finding.unnamed_subject))}</b>: " if finding.unnamed_subject else ""
     return (
         f'<div class="finding">{badge_html(SEVERITY_NOUNS[finding.severity], finding.severity)}<div class="text">'
-        f'{subject}{with_terms(finding.message)} <span class="identifier">{escape(finding.code)}</span></div></div>'
+        f"{subject}{with_terms(finding.message)} {code_html}</div></div>"
     )
 
 

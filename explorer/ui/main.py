@@ -11,6 +11,7 @@ from explorer.ui.page import show_case_page
 from explorer.ui.page_table import CASE_PAGES
 from explorer.ui.pages.compare import show_compare
 from explorer.ui.pages.home import show_home
+from explorer.ui.pages.reference import show_reference
 from explorer.ui.session import take_destination
 from explorer.ui.sides import COMPARE_PATH
 from explorer.ui.text import show_error
@@ -27,6 +28,7 @@ def main() -> None:
     }
     pages[COMPARE_PATH] = st.Page(show_compare, title="Compare", url_path=COMPARE_PATH)
     pages["learn"] = st.Page(_show_learn, title="Learn", url_path="learn")
+    pages["reference"] = st.Page(show_reference, title="Reference", url_path="reference")
     page = st.navigation(list(pages.values()), position="top")
     open_served(page.url_path)
     unopened = open_address(page.url_path)

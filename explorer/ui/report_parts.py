@@ -14,4 +14,4 @@ def show_verdict(report: AnyReport, replay: Replay | None) -> None:
 
 
 def show_findings(findings: Sequence[Finding]) -> None:
-    st.html(findings_html(findings))
+    st.html(findings_html(findings, with_links=True))

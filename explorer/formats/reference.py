@@ -1,0 +1,93 @@
+"""The reference's entries: every finding code with an example, and the compiler's known quirks."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, reduce
+from importlib.resources import files
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+from explorer.core.analysis import INVALID_CODE
+from explorer.core.case import CASE_VERSION, Case, InvalidCase
+from explorer.core.report import AnyReport, Severity
+from explorer.core.validation import parse_case
+from explorer.formats.samples import load_sample
+
+TOPICS = ("view", "gather", "graph", "roll", "split", "api", "memory")
+
+# The name of a sample, or a case less its version.
+Example = str | Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class CodeEntry:
+    code: str
+    severity: Severity
+    meaning: str
+    case: Example
+
+    @property
+    def words(self) -> str:
+        return f"{self.code} {self.severity} {self.meaning}"
+
+
+@dataclass(frozen=True, slots=True)
+class Quirk:
+    """`findings`, `result` and `wrong_data` are what its case must show. `reach` says whether real models meet it."""
+
+    title: str
+    text: str
+    evidence: Literal["run", "read"]
+    reach: str
+    case: Example
+    findings: Sequence[str] = ()
+    result: Mapping[str, object] = field(default_factory=dict)
+    wrong_data: bool = False
+
+    @property
+    def kind(self) -> str:
+        return example_case(self.case).kind or ""
+
+    @property
+    def words(self) -> str:
+        return " ".join([self.kind, self.title, self.text, *self.findings])
+
+    def values_in(self, report: AnyReport) -> dict[str, object]:
+        """Return what the report has at each path of `result`."""
+        return {path: reduce(_member, path.split("."), report.result) for path in self.result}
+
+
+@cache
+def code_entries() -> dict[str, CodeEntry]:
+    catalogues = (resolve_name(f"explorer.core.{topic}.findings:{topic.title()}Finding") for topic in TOPICS)
+    rows = [(each.code, each.severity, each.meaning) for catalogue in catalogues for each in catalogue]
+    rows.append((INVALID_CODE, Severity.ERROR, "The case cannot be read. The message names the field or the line."))
+    examples = _read("examples.toml")
+    return {code: CodeEntry(code, severity, meaning, examples[code]) for code, severity, meaning in rows}
+
+
+@cache
+def quirks() -> dict[str, Quirk]:
+    return {slug: Quirk(**fields) for slug, fields in _read("quirks.toml").items()}
+
+
+def example_case(example: Example) -> Case | InvalidCase:
+    return load_sample(example) if isinstance(example, str) else parse_case({"version": CASE_VERSION, **example})
+
+
+def matches(query: str, words: str) -> bool:
+    """Tell whether the text holds each word of the query, in any letter case.
+
+    >>> matches("Idle  roll", "roll.idle_cores"), matches("idle split", "roll.idle_cores")
+    (True, False)
+    """
+    return all(word in words.casefold() for word in query.casefold().split())
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("explorer").joinpath("reference", name).read_text(encoding="utf-8"))
+
+
+def _member(parent: Any, key: str) -> Any:
+    return parent[int(key) if isinstance(parent, list) else key]

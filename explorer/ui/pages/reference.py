@@ -1,0 +1,191 @@
+"""The reference: finding codes and quirks, each with a live example, and the glossary. The address names the entry."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import streamlit as st
+
+from explorer.core.analysis import analyze, replay
+from explorer.core.case import Case
+from explorer.core.report import AnyReport
+from explorer.core.words import nearest_hint, shortened
+from explorer.documents.glossary import GLOSSARY
+from explorer.documents.report_html import SEVERITY_NOUNS, badge_html, findings_html
+from explorer.figures.kinds import gallery
+from explorer.formats.lessons import lesson_for_finding
+from explorer.formats.reference import Example, code_entries, example_case, matches, quirks
+from explorer.ui.chart import show_chart
+from explorer.ui.fields import set_widget
+from explorer.ui.page_table import PAGE_OF_KIND
+from explorer.ui.pages.learn import open_lesson
+from explorer.ui.report_parts import show_verdict
+from explorer.ui.session import open_case
+from explorer.ui.text import show_caption, show_error, show_facts, show_text
+
+MAX_EXAMPLE_FINDINGS = 2
+EVIDENCE = {
+    "run": ("seen in the compiler's code", "ok", "The compiler's own code did this when it was run on a CPU."),
+    "read": ("partly only read", "warning", "This rests, at least in part, on reading the compiler's source."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """An entry in the list at the side. `label` and `caption` are Markdown, and `words` is what search looks at."""
+
+    label: str
+    caption: str
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """`show` gets the chosen entry, and all that the search has left."""
+
+    title: str
+    rows: Callable[[], Mapping[str, Row]]
+    show: Callable[[str, Sequence[str]], None]
+
+
+def show_reference() -> None:
+    query = st.sidebar.text_input(
+        "Search", key="reference-search", placeholder="Search codes, quirks and terms", label_visibility="collapsed"
+    )
+    rows = {name: section.rows() for name, section in SECTIONS.items()}
+    found = {name: [key for key, row in each.items() if matches(query, row.words)] for name, each in rows.items()}
+    name = next((name for name in SECTIONS if name in st.query_params), "code")
+    asked = st.query_params.get(name, "")
+    if asked and asked not in rows[name]:
+        show_error(f"There is no {name} {shortened(asked)!r}; {nearest_hint(asked, rows[name])}")
+    # A search that leaves nothing in this section leads to one where it does.
+    name = next((each for each in (name, *SECTIONS) if found[each]), "")
+    if not name:
+        show_text(f"Nothing in the reference has all of the words {shortened(query)!r}.")
+        return
+    chosen = asked if asked in found[name] else found[name][0]
+    with st.sidebar:
+        _show_list(name, chosen, {key: rows[name][key] for key in found[name]}, found)
+    SECTIONS[name].show(chosen, found[name])
+
+
+def _show_list(name: str, chosen: str, rows: Mapping[str, Row], found: Mapping[str, Sequence[str]]) -> None:
+    set_widget("reference-section", name)
+    st.segmented_control(
+        "Section",
+        [each for each in SECTIONS if found[each]],
+        format_func=lambda each: SECTIONS[each].title,
+        key="reference-section",
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        on_change=lambda: _turn_to(st.session_state["reference-section"], ""),
+    )
+    if name != "term":
+        set_widget("reference-entry", chosen)
+        st.container(height=560, border=False).radio(
+            "Entry",
+            list(rows),
+            format_func=lambda key: rows[key].label,
+            captions=[row.caption for row in rows.values()],
+            key="reference-entry",
+            label_visibility="collapsed",
+            on_change=lambda: _turn_to(name, st.session_state["reference-entry"]),
+        )
+
+
+def _turn_to(section: str, key: str) -> None:
+    st.query_params.from_dict({section: key})
+
+
+def _follow(section: str, key: str) -> None:
+    st.session_state["reference-search"] = ""
+    _turn_to(section, key)
+
+
+def _code_rows() -> dict[str, Row]:
+    return {
+        code: Row(f"`{code}`", f"{SEVERITY_NOUNS[entry.severity].title()}: {entry.meaning}", entry.words)
+        for code, entry in code_entries().items()
+    }
+
+
+def _show_code(code: str, _: Sequence[str]) -> None:
+    entry = code_entries()[code]
+    _show_title(code, badge_html(SEVERITY_NOUNS[entry.severity], entry.severity))
+    show_text(entry.meaning)
+    related = {f"Quirk: {quirk.title}": ("quirk", slug) for slug, quirk in quirks().items() if code in quirk.findings}
+    _show_picture(_show_example(entry.case, [code], related))
+
+
+def _quirk_rows() -> dict[str, Row]:
+    return {slug: Row(quirk.title, quirk.kind, quirk.words) for slug, quirk in quirks().items()}
+
+
+def _show_quirk(slug: str, _: Sequence[str]) -> None:
+    quirk = quirks()[slug]
+    label, style, sentence = EVIDENCE[quirk.evidence]
+    _show_title(quirk.title, badge_html(label, style))
+    show_text(quirk.text)
+    show_caption(f"How sure: {sentence} Nothing ran on a device.\nIn practice: {quirk.reach}")
+    report = _show_example(quirk.case, quirk.findings, {f"`{code}`": ("code", code) for code in quirk.findings})
+    if quirk.result:
+        show_facts(quirk.values_in(report))
+    _show_picture(report)
+
+
+def _show_terms(_: str, terms: Sequence[str]) -> None:
+    _show_title("Glossary")
+    rows = "".join(f"<tr><th>{escape(term)}</th><td>{escape(GLOSSARY[term])}</td></tr>" for term in terms)
+    st.html(f'<table class="rows">{rows}</table>')
+
+
+def _term_rows() -> dict[str, Row]:
+    return {term: Row(term, "", f"{term} {GLOSSARY[term]}") for term in sorted(GLOSSARY, key=str.casefold)}
+
+
+def _show_title(title: str, badge: str = "") -> None:
+    st.html(f'<div class="part-title"><h3 class="list-title">{escape(title)}</h3>{badge}</div>')
+
+
+def _show_example(example: Example, codes: Sequence[str], related: Mapping[str, tuple[str, str]]) -> AnyReport:
+    case = example_case(example)
+    report = analyze(case)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if isinstance(case, Case):
+            label, is_sample = f"Open on the {PAGE_OF_KIND[case.kind].title} page", isinstance(example, str)
+            st.button(label, type="primary", on_click=open_case, args=(case,), kwargs={"is_sample": is_sample})
+        if codes and (lesson := lesson_for_finding(codes[0])):
+            st.button(f"Lesson: {lesson.title}", on_click=open_lesson, args=(lesson.slug,))
+        for label, place in related.items():
+            st.button(label, type="tertiary", icon=":material/arrow_forward:", on_click=_follow, args=place)
+    show_caption(f"Example: {case.description}" if isinstance(case, Case) and case.description else _fields(example))
+    show_verdict(report, replay(report))
+    findings = [each for each in report.findings if each.code in codes and each.message not in report.verdict.reason]
+    if findings:
+        st.html(findings_html(findings[:MAX_EXAMPLE_FINDINGS]))
+    return report
+
+
+def _fields(example: Example) -> str:
+    fields = {} if isinstance(example, str) else {key: value for key, value in example.items() if key != "kind"}
+    return "Example" + ("" if "nodes" in fields else f": {_plain(fields)}")
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key.replace('_', ' ')} {_plain(item)}" for key, item in value.items())
+    return f"[{', '.join(map(_plain, value))}]" if isinstance(value, list) else str(value)
+
+
+def _show_picture(report: AnyReport) -> None:
+    if main := next(gallery(report), None):
+        show_caption(main[0])
+        show_chart(main[1], "reference")
+
+
+SECTIONS = {
+    "code": Section("Findings", _code_rows, _show_code),
+    "quirk": Section("Quirks", _quirk_rows, _show_quirk),
+    "term": Section("Glossary", _term_rows, _show_terms),
+}
