@@ -64,7 +64,7 @@ INPUTS: dict[str, Callable[[], str | bytes]] = {
     "rank": lambda: view(*[1] * (MAX_RANK + 1)),
     "expression length": lambda: view("1+" * 2000 + "1"),
     "expression depth": lambda: view("-" * 151 + "1"),
-    "expression terms": lambda: view("(a+b+c+d+e+f)**40"),
+    "expression terms": lambda: view("(a+b+c+d+e+f)**16"),
     "expression number": lambda: view("(9**99)**99"),
 }
 

@@ -1,11 +1,15 @@
 """Changes that make a case better. A topic proposes them, and only those whose own analysis is better are shown."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 
+from pydantic import ValidationError
+
 from explorer.core.analysis import analyze
 from explorer.core.case import Case
+from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport, Severity, Status
 
 MAX_SUGGESTIONS = 5
@@ -76,10 +80,12 @@ def suggest(report: AnyReport) -> list[Suggestion]:
     adviser: Adviser = resolve_name(ADVISERS[report.case.kind])
     standing = (health(report), adviser.merit(report))
     better = []
-    for proposal in adviser.propose(report):
-        after = analyze(report.case.fields() | proposal.fields)
-        if after.status is not Status.INVALID and (health(after), adviser.merit(after)) > standing:
-            better.append((proposal, after))
+    # A case within the limits may have changes that are not. Those found until then stand.
+    with suppress(CaseError, ValidationError):
+        for proposal in adviser.propose(report):
+            after = analyze(report.case.fields() | proposal.fields)
+            if after.status is not Status.INVALID and (health(after), adviser.merit(after)) > standing:
+                better.append((proposal, after))
     better.sort(key=lambda tried: adviser.merit(tried[1]), reverse=True)
     better.sort(key=lambda tried: (health(tried[1]), -tried[0].cost_bytes), reverse=True)
 

@@ -20,6 +20,7 @@ from explorer.core.errors import CaseError
 MAX_TERMS = 1024
 MAX_PARTS = 50_000
 MAX_EXPONENT = 128
+MAX_SUM_EXPONENT = 16
 MAX_NUMBER_BITS = 12_000  # Python refuses to print integers of over 4300 digits.
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -137,6 +138,8 @@ def power(base: Expr, exponent: Expr) -> Expr:
         raise CaseError("", f"an exponent must be a whole number from -{MAX_EXPONENT} to {MAX_EXPONENT}")
     if isinstance(base, int) and base.bit_length() * abs(exponent) > MAX_NUMBER_BITS:
         raise CaseError("", f"a power of over {MAX_NUMBER_BITS:,} bits is past the limit")
+    if isinstance(base, Symbolic) and base.tree.is_Add and abs(exponent) > MAX_SUM_EXPONENT:
+        raise CaseError("", f"a sum's exponent is past the limit of {MAX_SUM_EXPONENT}")
     result = product([base] * abs(exponent))
     return result if exponent >= 0 else divide(1, result)
 

@@ -60,7 +60,7 @@ def fewest_moves(
     clashes: list[Clash] = []
     settled: set[_Point] = set()
     for tensor in pending:
-        if tensor not in settled:
+        if tensor in order and tensor not in settled:
             places, clash = _group(tensor, links)
             settled.update(places)
             if clash:
