@@ -1,6 +1,7 @@
 """The verbs of `cann-explorer`."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -32,6 +33,9 @@ def serve(
     files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help=FILE_HELP, readable=False)] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")] = None,
     host: Annotated[str, typer.Option(help="The address to listen on. The app has no login.")] = "127.0.0.1",
+    lessons: Annotated[
+        Path | None, typer.Option(exists=True, file_okay=False, help="A folder of your own lessons, to add to Learn.")
+    ] = None,
 ) -> None:
     """Start the app, opened on FILE."""
     opened = _open(files or [])
@@ -39,8 +43,11 @@ def serve(
     if cases and all(isinstance(case, InvalidCase) for case in cases):
         _complain(cases)
         raise typer.Exit(EXIT_INVALID)
+    from explorer.formats.lessons import FOLDER_VARIABLE
     from explorer.ui.server import run_server
 
+    if lessons:
+        os.environ[FOLDER_VARIABLE] = str(lessons)
     run_server(opened, host, port)
 
 
