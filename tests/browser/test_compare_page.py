@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_home_page import STAGES
+from tests.browser.steps import STAGES
 
 SHEET = "Our model\nName;Sizes;Strides\nrows;4x8;12, 1\ndense;4x8;8, 1\nbad;4x8;1.5\nalso_dense;2x3;3, 1\n"
 
@@ -33,11 +33,11 @@ def test_pinned_case_is_compared_with_its_edit_and_survives_a_reload(visitor):
     visitor.open(visitor.page.url)
     expect(verdicts).to_have_text(["Strided layout", "Dense layout"])
 
-    visitor.press("Paste or upload")
+    visitor.page.get_by_role("button", name="Paste or upload").first.click()
     box = "Or paste a view, dump, log, case or share link"
     visitor.type(box, '{"version": 1, "kind": "roll"}')
     with visitor.rerun():
-        visitor.page.get_by_role("button", name="Open", exact=True).click()
+        visitor.page.locator("button[kind=primary]").filter(visible=True).click()
     expect(visitor.page.get_by_role("alert").first).to_contain_text("shape: this field is required")
     expect(verdicts).to_have_text(["Strided layout", "Dense layout"])
     visitor.page.keyboard.press("Escape")
@@ -48,7 +48,7 @@ def test_pinned_case_is_compared_with_its_edit_and_survives_a_reload(visitor):
 def test_dump_folder_is_compared_stage_by_stage(visitor):
     visitor.open("/compare")
     expect(visitor.main.locator(".gist")).to_contain_text("Is the axis span a power of two?")
-    visitor.press("Paste or upload")
+    visitor.page.get_by_role("button", name="Paste or upload").first.click()
     drop(visitor, STAGES)
     expect(visitor.main).to_contain_text("Stage 1 → 2 of 3")
     expect(visitor.main.locator(".node-change").first).to_have_text("added Load merged_load")

@@ -87,8 +87,12 @@ def test_kind_follows_from_the_columns_that_a_row_fills():
 
 def test_nested_fields_flags_symbols_and_notes():
     assert fields("shape,shifts,dtype,cores,Layer\n8,1,int8,4.0,=7\n") == {
-        **{"kind": "roll", "shape": [8], "shifts": [1], "dtype": "int8"},
-        **{"platform": {"cores": 4}, "description": "Layer: =7"},
+        "kind": "roll",
+        "shape": [8],
+        "shifts": [1],
+        "dtype": "int8",
+        "platform": {"cores": 4},
+        "description": "Layer: =7",
     }
     view = fields("sizes,strides,allow non overlapping zero stride,values.B\n[B, 2],(2, 1),TRUE,3\n")
     assert (view["sizes"], view["allow_non_overlapping_zero_stride"], view["values"]) == (["B", 2], True, {"B": 3})

@@ -64,8 +64,10 @@ def show_pictures(pair: Pair) -> None:
             chosen = [_chosen_picture("Picture", names)] * 2
         else:
             chosen = [_chosen_picture(f"Picture of {'AB'[side]}", list(each)) for side, each in enumerate(galleries)]
-        is_wide = st.toggle("Full width", key="compare-wide", persist_state="session")
-    places = [st.container(), st.container()] if is_wide else st.columns(2, gap="medium")
+        # Address maps and drawings of graphs are hard to read at half the width.
+        needs_room = any(report.kind in ("graph", "memory") for report in pair.comparison.reports)
+        is_wide = st.toggle("Full width", needs_room, key=f"compare-wide-{needs_room}", persist_state="session")
+    places = [st.container(), st.container()] if is_wide else st.container(key="halves").columns(2, gap="medium")
     for letter, place, pictures, name in zip("AB", places, galleries, chosen, strict=True):
         title, figure = pictures.get(name, (f"{letter} has no such picture.", None))
         with place:
