@@ -22,7 +22,7 @@ MAX_COLUMNS = 200
 SHEET_KINDS = ("view", "roll", "split", "gather", "copy", "reduce", "transpose", "broadcast")
 TYPO_LIKENESS = 0.85
 
-_TEMPLATE_CASES = (
+_TEMPLATE_CASES: tuple[dict[str, object], ...] = (
     {"kind": "view", "name": "hidden_states", "dtype": "float16", "sizes": "[8, 512, 768]"}
     | {"strides": "[393216, 768, 1]"},
     {"kind": "view", "name": "query_of_fused_qkv", "sizes": "[512, 768]", "strides": "[2304, 1]"},
@@ -35,7 +35,10 @@ _TEMPLATE_CASES = (
     {"kind": "split", "name": "qkv_split", "dtype": "float32", "shape": "[24, 64]", "axis": 0, "sections": 3},
 )
 _TEMPLATE_COLUMNS = list(dict.fromkeys(column for case in _TEMPLATE_CASES for column in case))
-TEMPLATE_ROWS = (_TEMPLATE_COLUMNS, *([case.get(column) for column in _TEMPLATE_COLUMNS] for case in _TEMPLATE_CASES))
+TEMPLATE_ROWS: tuple[Sequence[object], ...] = (
+    _TEMPLATE_COLUMNS,
+    *([case.get(column) for column in _TEMPLATE_COLUMNS] for case in _TEMPLATE_CASES),
+)
 
 # What else people call a field, by the last word of its path.
 _OTHER_NAMES = {"sizes": ("size", "shape"), "shape": ("size", "sizes"), "strides": ("stride",), "shifts": ("shift",)}
