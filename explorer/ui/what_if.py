@@ -11,10 +11,10 @@ from explorer.ui.workspace import Workspace
 def show_suggestions(workspace: Workspace) -> None:
     suggestions = workspace.cached("suggestions", lambda: suggest(workspace.report))
     if suggestions:
-        show_caption("Each change computes the same values, padding aside, and has been analysed. Undo takes it back.")
+        show_caption("Each change has been analysed, and computes the same values unless it says otherwise.")
     else:
         show_caption("None of the changes that the explorer knows makes this case better.")
     for position, suggestion in enumerate(suggestions):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
             st.html(suggestion_html(suggestion))
             st.button("Apply", key=f"apply-{position}", on_click=workspace.apply, args=(suggestion.case,))
