@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from explorer.figures.theme import FAINT, INK, MUTED, NEUTRAL, PAPER, TEXT, plain
 
-CONTROLS_PIXELS, BUTTONS_PIXELS, AXIS_PIXELS, LINE_PIXELS = 50, 150, 48, 18
+CONTROLS_PIXELS, BUTTONS_PIXELS, AXIS_PIXELS, LINE_PIXELS = 56, 150, 48, 18
 _AT_ONCE = {"mode": "immediate", "frame": {"duration": 0, "redraw": True}, "transition": {"duration": 0}}
 
 Parts = Sequence[Mapping[str, Any]]
@@ -29,7 +29,7 @@ def animated(figure: go.Figure, beats: Sequence[Beat], milliseconds: int) -> go.
     """Return the figure on its first beat, with controls above it and the beat's caption below."""
     most_shapes = max(len(beat.shapes) for beat in beats)
     most_annotations = max(len(beat.annotations) for beat in beats)
-    names = [str(number) for number in range(1, len(beats) + 1)]
+    names = [str(number) for number in range(len(beats))]
     frames: list[dict[str, Any]] = [
         {
             "name": name,
@@ -81,14 +81,14 @@ def _controls(names: list[str], milliseconds: int, above: int) -> dict[str, Any]
     playing = _AT_ONCE | {"frame": {"duration": milliseconds, "redraw": True}, "fromcurrent": True}
     place = {"x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom"}
     buttons = [
-        {"label": "▶ Play", "method": "animate", "args": [names, playing]},
+        {"label": "▶ Play", "method": "animate", "args": [names[1:], playing]},
         {"label": "Pause", "method": "animate", "args": [[None], _AT_ONCE]},
     ]
-    menu = {"type": "buttons", "direction": "right", "showactive": False, "buttons": buttons, "pad": {"b": above + 8}}
+    menu = {"type": "buttons", "direction": "right", "showactive": False, "buttons": buttons, "pad": {"b": above + 12}}
     slider = {
         "steps": [{"label": name, "method": "animate", "args": [[name], _AT_ONCE]} for name in names],
         "len": 0.8,
-        "pad": {"l": BUTTONS_PIXELS, "t": 0, "b": above - 6},
+        "pad": {"l": BUTTONS_PIXELS, "t": 0, "b": above},
         "currentvalue": {"visible": False},
         "transition": {"duration": 0},
         "font": {"color": TEXT, "size": 11},

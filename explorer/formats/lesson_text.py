@@ -30,7 +30,7 @@ def read_lesson(text: str, slug: str, file: str) -> Lesson:
     """Return the lesson, or raise `CaseError` with the file and the line. No case is analysed."""
     if len(text) > MAX_LESSON_LENGTH:
         raise CaseError(file, f"{len(text):,} characters are past the limit of {MAX_LESSON_LENGTH:,}")
-    lines, done = text.split("\n"), 0
+    lines, done = re.split(r"\r\n?|\n", text), 0
     parts: dict[int, str | Model] = {}
     for token in MarkdownIt("commonmark", {"html": False}).parse(text):
         if token.type != "fence" or not token.map:

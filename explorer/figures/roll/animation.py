@@ -35,7 +35,7 @@ def tiles_animation(tensor: RolledTensor) -> go.Figure:
         return "".join(box_path(x - 0.5, y - 0.5, x + 0.5, y + 0.5) for x, y in cells)
 
     def beat(caption: str, moving: Collection[Place], waiting: Collection[Place]) -> Beat:
-        lit = {"fillcolor": CHOSEN, "opacity": 0.65}
+        lit = {"fillcolor": "rgba(0,0,0,0)", "opacity": 1, "line": {"color": CHOSEN, "width": 4}}
         marks = [veil(path(source, moving)) | lit, veil(path(result, moving), "2") | lit]
         shapes = [veil(path(result, waiting), "2"), *marks, *layout.get("shapes", ())]
         return Beat(caption, shapes, layout["annotations"])
@@ -45,6 +45,6 @@ def tiles_animation(tensor: RolledTensor) -> go.Figure:
     for start in range(0, len(order), together):
         first, *others = moving = order[start : start + together]
         caption = f"Core {first.core}, tile {first.number:,}: {describe_tile(plan, first.tile)}."
-        caption += f" Also lit: {counted(len(others), 'more tile')}." if others else ""
+        caption += f" Also outlined: {counted(len(others), 'more tile')}." if others else ""
         beats.append(beat(caption, set(moving), set(order[start + together :])))
     return animated(figure, [*beats, beat("Every element has been moved once.", (), ())], MILLISECONDS)

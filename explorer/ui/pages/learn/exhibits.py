@@ -96,10 +96,10 @@ def _take(attempt: Attempt, control: Control, widget: str) -> None:
 
 
 def _parsed(label: str, text: str, attempt: Attempt) -> object:
-    """Read a control's text as what its first value is: a list, a number, or text."""
+    """Read a control's text as what its first value is: a list, a number or symbol, or text."""
     start = attempt.exhibit.start[label]
     try:
-        if isinstance(start, int):
+        if isinstance(start, int) or str(start).isidentifier():
             return expression(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))  # Pages print 1,024, and so it gets typed.
         return expressions(text) if isinstance(start, list) else text
     except CaseError as error:

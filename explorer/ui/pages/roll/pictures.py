@@ -15,8 +15,8 @@ from explorer.figures.roll.moves import moves_figure
 from explorer.figures.roll.normalising import normalising_figure
 from explorer.ui.chart import Pick, show_chart
 from explorer.ui.fields import TYPING_PAUSE, integer, set_widget
-from explorer.ui.text import show_caption, show_error, show_formula
-from explorer.ui.window_controls import window_controls
+from explorer.ui.text import show_caption, show_formula
+from explorer.ui.window_controls import show_hint, window_controls
 from explorer.ui.workspace import Workspace
 
 OVERVIEW, CLOSE_UP = "Overview", "Close-up"
@@ -104,7 +104,7 @@ def show_cores(workspace: Workspace) -> None:
 
 def show_animation(workspace: Workspace) -> None:
     tensor = RolledTensor.of(workspace.pictured)
-    show_caption(f"Each colour is a core, and the orange tile is on its way. {sampling_note(tensor.overview)}")
+    show_caption(f"Each colour is a core, and the tile outlined in orange is on its way. {sampling_note(tensor.overview)}")
     show_chart(tiles_animation(tensor), "animation")
 
 
@@ -177,9 +177,5 @@ def _tile_controls(workspace: Workspace, plan: Plan, hint: str = "") -> Place:
         st.text_input(
             "Tile", key="roll-tile", on_change=choose_tile, label_visibility="collapsed", live=TYPING_PAUSE, width=110
         )
-        with st.container():
-            if problem:
-                show_error(problem)
-            else:
-                show_caption(f"{describe_tile(plan, place.tile)}. {hint}")
+        show_hint(f"{describe_tile(plan, place.tile)}. {hint}", problem)
     return place

@@ -1,0 +1,44 @@
+from playwright.sync_api import expect
+
+
+def test_a_lesson_is_played_through_and_outlasts_a_visit_to_a_full_page(visitor, tmp_path):
+    page, main = visitor.page, visitor.main
+    visitor.open("/learn?lesson=layout-classes")
+    with visitor.rerun():
+        main.get_by_text("a broadcast", exact=True).first.click()
+    expect(main).to_contain_text("The strides [0, 1] give the class zero_stride_compact")
+
+    runs = page.evaluate("window.runs")
+    main.locator(".updatemenu-button", has_text="Play").click()
+    expect(main).to_contain_text("The class is strided.")
+    assert page.evaluate("window.runs") == runs
+
+    expect(main).not_to_contain_text("The walk never reorders")
+    visitor.press("dense")
+    expect(main).to_contain_text("You said dense, and it is unsupported")
+    visitor.type("Your strides", "0, 0, 1")
+    expect(main).not_to_contain_text("Solved")
+    visitor.type("Your strides", "8, 0, 1")
+    expect(main).to_contain_text("Solved")
+    expect(visitor.sidebar).to_contain_text("1 of 10 lessons done")
+
+    with visitor.rerun():
+        page.get_by_role("button", name="Open on the View page").filter(visible=True).last.click()
+    expect(page.get_by_role("textbox", name="Strides", exact=True)).to_have_value("8, 0, 1")
+    with visitor.rerun():
+        page.get_by_role("link", name="Learn").click()
+    expect(main).to_contain_text("You said dense")
+    expect(page.get_by_role("textbox", name="Your strides")).to_have_value("8, 0, 1")
+    expect(main.get_by_text("Solved")).to_be_in_viewport()
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Handout").click()
+    download.value.save_as(tmp_path / "handout.html")
+    visitor.press("Next:")
+    expect(main.get_by_role("heading", name="What a gather reads")).to_be_in_viewport()
+    assert page.url.endswith("/learn?lesson=gather")
+
+    page.goto((tmp_path / "handout.html").as_uri())
+    expect(page.get_by_text("The walk never reorders")).to_be_hidden()
+    page.get_by_text("Answer", exact=True).click()
+    expect(page.get_by_text("overlap: 1 < 10")).to_be_visible()
