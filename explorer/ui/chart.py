@@ -1,5 +1,6 @@
 """The one chart component. `st.plotly_chart` reports no clicks on heatmaps, and loses the zoom at every redraw."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
@@ -22,6 +23,11 @@ class Pick:
     x: Any
     y: Any
     data: Any
+
+    @property
+    def coordinates(self) -> tuple[int, ...]:
+        """The numbers in `data`, such as `[2, 5]` or `2:5`."""
+        return tuple(map(int, re.findall(r"\d+", self.data or "")))
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from explorer.core.case import DEFAULT_EXAMPLE_VALUE
 from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_expression, split_list
 from explorer.core.words import shortened
-from explorer.ui.text import show_caption, show_error
+from explorer.ui.text import literal, show_caption, show_error
 from explorer.ui.workspace import Workspace
 
 TYPING_PAUSE = "300ms"
@@ -122,7 +122,7 @@ def example_value_fields(workspace: Workspace) -> None:
     with st.container(horizontal=True):
         for name in symbols[:MAX_SYMBOL_FIELDS]:
             with st.container(width=118):
-                label = shortened(name, 16).replace("_", r"\_")  # A label is Markdown.
+                label = literal(shortened(name, 16))
                 text_field(workspace, f"values.{name}", label, integer, placeholder=str(DEFAULT_EXAMPLE_VALUE))
     if len(symbols) > MAX_SYMBOL_FIELDS:
         show_caption(f"Set the other {len(symbols) - MAX_SYMBOL_FIELDS} symbols under `values` in the case file.")

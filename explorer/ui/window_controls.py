@@ -25,7 +25,7 @@ def window_controls(
     start: Index | None = None,
 ) -> Window:
     """Show, in one row, the choice of dimensions and of the first element, as far as the tensor needs them."""
-    window, problem = Window.of(sizes, max_rows, max_columns, prefer), None
+    window, problem = Window.of(sizes, max_rows, max_columns, prefer), ""
     dims = list(range(len(sizes)))
     key = workspace.key(f"{name}-rank-{len(sizes)}")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -38,28 +38,40 @@ def window_controls(
         if start:
             window = window.showing(start)
         if not window.is_whole:
-            text = st.text_input(
-                "Start at",
-                key=f"{key}-origin",
-                placeholder=f"Start at {', '.join(map(str, window.origin))}",
-                label_visibility="collapsed",
-                live=TYPING_PAUSE,
-                width=190,
-                persist_state="session",
-            )
-            try:
-                window = replace(window, origin=parse_index(text, sizes) if text.strip() else window.origin)
-            except CaseError as error:
-                problem = error.message
-        with st.container():
-            if problem:
-                show_error(problem)
-            else:
-                show_caption(f"{window.caption}. {hint}")
+            placeholder = f"Start at {', '.join(map(str, window.origin))}"
+            origin, problem = index_field("Start at", f"{key}-origin", placeholder, sizes)
+            window = replace(window, origin=origin or window.origin)
+        show_hint(f"{window.caption}. {hint}", problem)
     return window
 
 
-def parse_index(text: str, sizes: Sequence[int]) -> Index:
+def index_field(label: str, key: str, placeholder: str, sizes: Sequence[int]) -> tuple[Index | None, str]:
+    """Show a field for an element's coordinates. Return them, or None, and what is wrong with the text."""
+    text = st.text_input(
+        label,
+        key=key,
+        placeholder=placeholder,
+        label_visibility="collapsed",
+        live=TYPING_PAUSE,
+        width=190,
+        persist_state="session",
+    )
+    try:
+        return (_parse_index(text, sizes) if text.strip() else None), ""
+    except CaseError as error:
+        return None, error.message
+
+
+def show_hint(caption: str, problem: str | None) -> None:
+    """Fill the rest of a row of controls with the caption or, while one of them has a problem, with that."""
+    with st.container():
+        if problem:
+            show_error(problem)
+        else:
+            show_caption(caption)
+
+
+def _parse_index(text: str, sizes: Sequence[int]) -> Index:
     """Return typed coordinates. Negative ones count from the end, and missing ones are 0."""
     given = [integer(item) for item in split_list(text)]
     if len(given) > len(sizes):

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
-from explorer.core.expressions import split_list
 from explorer.core.view.addresses import AddressMap
 from explorer.core.view.kind import ViewReport
 from explorer.core.view.layout import classify
@@ -52,7 +51,7 @@ def _pictures(report: ViewReport) -> dict[str, Part]:
 
 def _show_elements(workspace: Workspace) -> None:
     def pick(point: Pick) -> None:
-        workspace.marks["element"] = tuple(map(int, split_list(point.data))) if point.data else None
+        workspace.marks["element"] = point.coordinates or None
 
     addresses = AddressMap.of(workspace.pictured.case)
     window = window_controls(

@@ -27,6 +27,7 @@ from explorer.ui.fields import (
 )
 from explorer.ui.page import Part
 from explorer.ui.session import open_case
+from explorer.ui.text import literal
 from explorer.ui.workspace import Workspace
 
 FIRST_SAMPLES = {
@@ -202,6 +203,6 @@ def _apply(workspace: Workspace, changes: Mapping[str, object]) -> None:
 
 def _tail_fields(workspace: Workspace) -> None:
     for axis in dict.fromkeys(filter(str.isidentifier, workspace.case.tile_inner)):
-        label = f"Length of {shortened(axis, 16)} on this tile".replace("_", r"\_")  # A label is Markdown.
+        label = f"Length of {literal(shortened(axis, 16))} on this tile"
         tip = "Less than the axis's size gives the last tile. A copy or transpose needs a symbol as that size."
         text_field(workspace, f"values.{actual_size_name(axis)}", label, integer, placeholder="a full tile", tip=tip)

@@ -9,7 +9,6 @@ import streamlit as st
 from explorer.core.api.replay import describe_mismatch
 from explorer.core.api.routes import RepeatRouter, WalkRouter, reduce_router, router_of, transpose_router
 from explorer.core.api.transfer import Burst, Run, Transfer
-from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport
 from explorer.figures.api import axes
 from explorer.figures.api.folded import folded_excerpt, folded_figure
@@ -18,11 +17,11 @@ from explorer.figures.api.memory import Memories, memory_figure, memory_names, o
 from explorer.figures.api.sheet import Excerpt
 from explorer.figures.api.strips import shown_bursts, strips_figure
 from explorer.ui.chart import Pick, show_chart
-from explorer.ui.fields import TYPING_PAUSE, set_widget
+from explorer.ui.fields import set_widget
 from explorer.ui.page import Part
 from explorer.ui.pages.api.call import show_arguments, show_call
 from explorer.ui.text import show_caption, show_error, show_formula
-from explorer.ui.window_controls import parse_index
+from explorer.ui.window_controls import index_field, show_hint
 from explorer.ui.workspace import Workspace
 
 MAX_SLIDER_VALUE = 2**53 - 1  # A browser's largest exact integer.
@@ -125,26 +124,13 @@ def _show_outcome(workspace: Workspace) -> None:
 
 def _origin(workspace: Workspace, name: str, shown: Excerpt, caption: str, is_whole: bool) -> Sequence[int]:
     """Show the caption, beside a field that moves the picture if that is an excerpt."""
-    origin: Sequence[int] = (0, 0)
+    origin, problem = None, ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        text = ""
         if not shown.is_whole:
-            text = st.text_input(
-                "Start at",
-                key=workspace.key(f"{name}-origin"),
-                placeholder="Start at row, column",
-                label_visibility="collapsed",
-                live=TYPING_PAUSE,
-                width=170,
-                persist_state="session",
-            )
-        with st.container():
-            try:
-                origin = parse_index(text, shown.sheet.shape)
-                show_caption(caption if is_whole else f"An excerpt: … marks what is left out. {caption}")
-            except CaseError as error:
-                show_error(error.message)
-    return origin
+            key = workspace.key(f"{name}-origin")
+            origin, problem = index_field("Start at", key, "Start at row, column", shown.sheet.shape)
+        show_hint(caption if is_whole else f"An excerpt: … marks what is left out. {caption}", problem)
+    return origin or (0, 0)
 
 
 def _captioned(name: str, caption: str, draw: Callable[[Any, Any], go.Figure]) -> Part:

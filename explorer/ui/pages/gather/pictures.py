@@ -23,7 +23,7 @@ from explorer.ui.chart import Pick, show_chart
 from explorer.ui.fields import TYPING_PAUSE, integer
 from explorer.ui.page import Part
 from explorer.ui.text import show_caption, show_error, show_facts, show_formula
-from explorer.ui.window_controls import parse_index, window_controls
+from explorer.ui.window_controls import index_field, window_controls
 from explorer.ui.workspace import Workspace
 
 MAX_TYPED_VALUES = 4096
@@ -60,7 +60,7 @@ def _show_shapes(workspace: Workspace) -> None:
 def _show_elements(workspace: Workspace) -> None:
     def pick(point: Pick) -> None:
         if point.data:
-            workspace.marks["element"] = tuple(map(int, split_list(point.data)))
+            workspace.marks["element"] = point.coordinates
 
     lookup, launch = _numbers(workspace)
     start = elements.telling_element(lookup, workspace.replay if workspace.pictured is workspace.report else None)
@@ -184,22 +184,12 @@ def _show_cache_lines(workspace: Workspace) -> None:
             persist_state="session",
         )
         followed = Window.of(lookup.sizes).checked(workspace.marks.get("followed")) or (0,) * len(lookup.sizes)
-        text = st.text_input(
-            "Around the element",
-            key=workspace.key("gather-threads"),
-            placeholder=f"Around {', '.join(map(str, followed))}",
-            label_visibility="collapsed",
-            live=TYPING_PAUSE,
-            width=190,
-            persist_state="session",
-        )
+        placeholder = f"Around {', '.join(map(str, followed))}"
+        typed, problem = index_field("Around the element", workspace.key("gather-threads"), placeholder, lookup.sizes)
         note = st.container()
-    try:
-        element = parse_index(text, lookup.sizes) if text.strip() else followed
-    except CaseError as error:
-        element = followed
-        show_error(error.message)
-    threads = cache_lines.thread_group(launch, position_of(element, lookup.sizes))
+    if problem:
+        show_error(problem)
+    threads = cache_lines.thread_group(launch, position_of(typed or followed, lookup.sizes))
     copy = " The row copy moves the same addresses in blocks." if decision.simt.row_copy else ""
     with note:
         show_caption(

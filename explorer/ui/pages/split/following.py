@@ -2,10 +2,7 @@
 
 from collections.abc import Callable
 
-from explorer.figures.split.element import (
-    Element,
-    first_element,
-)
+from explorer.figures.split.element import Element, first_element
 from explorer.ui.chart import Pick
 from explorer.ui.workspace import Workspace
 
@@ -20,6 +17,6 @@ def followed_element(workspace: Workspace) -> Element:
 def element_picker(workspace: Workspace) -> Callable[[Pick], None]:
     def pick(point: Pick) -> None:
         if point.data:
-            workspace.marks["element"] = tuple(map(int, point.data.split(":")))
+            workspace.marks["element"] = point.coordinates
 
     return pick

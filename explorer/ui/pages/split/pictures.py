@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from explorer.core.errors import CaseError
 from explorer.core.split.decision import SplitReport
 from explorer.core.split.plan import FIRST_RANGES
 from explorer.core.words import byte_size, counted
@@ -16,12 +15,11 @@ from explorer.figures.split.fetches import SHOWN_INDICES, SHOWN_SLICES, fetches_
 from explorer.figures.split.ruler import first_position, range_rows, ruler_figure, share_figure
 from explorer.figures.split.slices import slices_figure
 from explorer.ui.chart import show_chart
-from explorer.ui.fields import TYPING_PAUSE
 from explorer.ui.page import Part
 from explorer.ui.pages.split.following import element_picker, followed_element
 from explorer.ui.pages.split.trials import show_copy_rule, show_index_map, show_tensor_list
 from explorer.ui.text import show_caption, show_error, show_formula
-from explorer.ui.window_controls import parse_index
+from explorer.ui.window_controls import index_field
 from explorer.ui.workspace import Workspace
 
 
@@ -40,20 +38,10 @@ def pictures(report: SplitReport) -> dict[str, Part]:
 
 
 def _typed_index(workspace: Workspace, name: str, placeholder: str, sizes: Sequence[int]) -> tuple[int, ...] | None:
-    text = st.text_input(
-        name,
-        key=workspace.key(f"{name}-{len(sizes)}"),
-        placeholder=f"{name} {placeholder}",
-        label_visibility="collapsed",
-        live=TYPING_PAUSE,
-        width=190,
-        persist_state="session",
-    )
-    try:
-        return parse_index(text, sizes) if text.strip() else None
-    except CaseError as error:
-        show_error(error.message)
-        return None
+    index, problem = index_field(name, workspace.key(f"{name}-{len(sizes)}"), f"{name} {placeholder}", sizes)
+    if problem:
+        show_error(problem)
+    return index
 
 
 def _show_slices(workspace: Workspace) -> None:
