@@ -22,6 +22,7 @@ Example = str | Mapping[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class CodeEntry:
+    topic: str
     code: str
     severity: Severity
     meaning: str
@@ -60,11 +61,15 @@ class Quirk:
 
 @cache
 def code_entries() -> dict[str, CodeEntry]:
-    catalogues = (resolve_name(f"explorer.core.{topic}.findings:{topic.title()}Finding") for topic in TOPICS)
-    rows = [(each.code, each.severity, each.meaning) for catalogue in catalogues for each in catalogue]
-    rows.append((INVALID_CODE, Severity.ERROR, "The case cannot be read. The message names the field or the line."))
     examples = _read("examples.toml")
-    return {code: CodeEntry(code, severity, meaning, examples[code]) for code, severity, meaning in rows}
+    entries = [
+        CodeEntry(topic, finding.code, finding.severity, finding.meaning, examples[finding.code])
+        for topic in TOPICS
+        for finding in resolve_name(f"explorer.core.{topic}.findings:{topic.title()}Finding")
+    ]
+    meaning = "A case of any kind cannot be read. The message names the field or the line."
+    entries.append(CodeEntry("view", INVALID_CODE, Severity.ERROR, meaning, examples[INVALID_CODE]))
+    return {entry.code: entry for entry in entries}
 
 
 @cache

@@ -17,16 +17,18 @@ from explorer.formats.lessons import lesson_for_finding
 from explorer.formats.reference import Example, code_entries, example_case, matches, quirks
 from explorer.ui.chart import show_chart
 from explorer.ui.fields import set_widget
-from explorer.ui.page_table import PAGE_OF_KIND
+from explorer.ui.page_table import CASE_PAGES, PAGE_OF_KIND
 from explorer.ui.pages.learn import open_lesson
 from explorer.ui.report_parts import show_verdict
 from explorer.ui.session import open_case
 from explorer.ui.text import show_caption, show_error, show_facts, show_text
 
+FIRST_CODE = "view.overlap"
 MAX_EXAMPLE_FINDINGS = 2
+TOPIC_TITLES = {entry.path: entry.title for entry in CASE_PAGES}
 EVIDENCE = {
-    "run": ("seen in the compiler's code", "ok", "The compiler's own code did this when it was run on a CPU."),
-    "read": ("partly only read", "warning", "This rests, at least in part, on reading the compiler's source."),
+    "run": ("seen on a CPU", "ok", "The compiler's own code did this when it was run on a CPU."),
+    "read": ("read in the source", "warning", "This rests, at least in part, on reading the compiler's source."),
 }
 
 
@@ -37,6 +39,7 @@ class Row:
     label: str
     caption: str
     words: str
+    topic: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +53,7 @@ class Section:
 
 def show_reference() -> None:
     query = st.sidebar.text_input(
-        "Search", key="reference-search", placeholder="Search codes, quirks and terms", label_visibility="collapsed"
+        "Search", key="reference-search", placeholder="Search the reference", label_visibility="collapsed"
     )
     rows = {name: section.rows() for name, section in SECTIONS.items()}
     found = {name: [key for key, row in each.items() if matches(query, row.words)] for name, each in rows.items()}
@@ -63,13 +66,15 @@ def show_reference() -> None:
     if not name:
         show_text(f"Nothing in the reference has all of the words {shortened(query)!r}.")
         return
-    chosen = asked if asked in found[name] else found[name][0]
+    chosen = next(key for key in (asked, FIRST_CODE, *found[name]) if key in found[name])
     with st.sidebar:
-        _show_list(name, chosen, {key: rows[name][key] for key in found[name]}, found)
+        _show_sections(name, found)
+        if rows[name][chosen].topic:
+            _show_list(name, chosen, {key: rows[name][key] for key in found[name]})
     SECTIONS[name].show(chosen, found[name])
 
 
-def _show_list(name: str, chosen: str, rows: Mapping[str, Row], found: Mapping[str, Sequence[str]]) -> None:
+def _show_sections(name: str, found: Mapping[str, Sequence[str]]) -> None:
     set_widget("reference-section", name)
     st.segmented_control(
         "Section",
@@ -81,17 +86,34 @@ def _show_list(name: str, chosen: str, rows: Mapping[str, Row], found: Mapping[s
         width="stretch",
         on_change=lambda: _turn_to(st.session_state["reference-section"], ""),
     )
-    if name != "term":
-        set_widget("reference-entry", chosen)
-        st.container(height=560, border=False).radio(
-            "Entry",
-            list(rows),
-            format_func=lambda key: rows[key].label,
-            captions=[row.caption for row in rows.values()],
-            key="reference-entry",
-            label_visibility="collapsed",
-            on_change=lambda: _turn_to(name, st.session_state["reference-entry"]),
-        )
+
+
+def _show_list(name: str, chosen: str, rows: Mapping[str, Row]) -> None:
+    """List the entries of the chosen one's topic, under the topics that have any."""
+    by_topic: dict[str, list[str]] = {}
+    for key, row in rows.items():
+        by_topic.setdefault(row.topic, []).append(key)
+    set_widget("reference-topic", rows[chosen].topic)
+    st.pills(
+        "Topic",
+        list(by_topic),
+        format_func=TOPIC_TITLES.__getitem__,
+        key="reference-topic",
+        required=True,
+        label_visibility="collapsed",
+        on_change=lambda: _turn_to(name, by_topic[st.session_state["reference-topic"]][0]),
+    )
+    keys = by_topic[rows[chosen].topic]
+    set_widget("reference-entry", chosen)
+    st.container(height=520, border=False).radio(
+        "Entry",
+        keys,
+        format_func=lambda key: rows[key].label,
+        captions=[rows[key].caption for key in keys],
+        key="reference-entry",
+        label_visibility="collapsed",
+        on_change=lambda: _turn_to(name, st.session_state["reference-entry"]),
+    )
 
 
 def _turn_to(section: str, key: str) -> None:
@@ -105,7 +127,7 @@ def _follow(section: str, key: str) -> None:
 
 def _code_rows() -> dict[str, Row]:
     return {
-        code: Row(f"`{code}`", f"{SEVERITY_NOUNS[entry.severity].title()}: {entry.meaning}", entry.words)
+        code: Row(f"`{code}`", f"{SEVERITY_NOUNS[entry.severity].title()}: {entry.meaning}", entry.words, entry.topic)
         for code, entry in code_entries().items()
     }
 
@@ -119,7 +141,7 @@ def _show_code(code: str, _: Sequence[str]) -> None:
 
 
 def _quirk_rows() -> dict[str, Row]:
-    return {slug: Row(quirk.title, quirk.kind, quirk.words) for slug, quirk in quirks().items()}
+    return {slug: Row(quirk.title, "", quirk.words, PAGE_OF_KIND[quirk.kind].path) for slug, quirk in quirks().items()}
 
 
 def _show_quirk(slug: str, _: Sequence[str]) -> None:
@@ -130,7 +152,7 @@ def _show_quirk(slug: str, _: Sequence[str]) -> None:
     show_caption(f"How sure: {sentence} Nothing ran on a device.\nIn practice: {quirk.reach}")
     report = _show_example(quirk.case, quirk.findings, {f"`{code}`": ("code", code) for code in quirk.findings})
     if quirk.result:
-        show_facts(quirk.values_in(report))
+        show_facts({path: _plain(value) for path, value in quirk.values_in(report).items()})
     _show_picture(report)
 
 
