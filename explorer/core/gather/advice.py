@@ -53,6 +53,8 @@ def _propose(report: GraphReport) -> Iterator[Proposal]:
     if case.axis < 0:
         line = f"y = torch.gather(x, {gather.axis}, index)"
         yield Proposal(f"Write the axis as {gather.axis}", {"axis": gather.axis}, pytorch=line)
+    if 0 in gather.output.sizes:
+        yield _padded_from_empty(case)
     if gather.rank > MAX_SIMT_RANK:
         yield _squeezed(case, gather.axis)
     if simt := report.decision.simt:
@@ -143,6 +145,14 @@ def _squeezed(case: GatherCase, axis: int) -> Proposal:
     fields["output"].pop("vectorized_strides", None)
     line = f"x, index = x.view({listed(source.sizes)}), index.view({listed(index.sizes)})"
     return Proposal("Drop the size-1 dimensions", fields | {"axis": kept.index(axis)}, pytorch=line)
+
+
+def _padded_from_empty(case: GatherCase) -> Proposal:
+    source, index = (
+        View.row_major([1 if size == 0 else size for size in each.view.sizes]) for each in (case.input, case.index)
+    )
+    cost = "The output is empty, so all that is computed is padding. Skipping the call costs nothing."
+    return Proposal("Pad each empty dimension to size 1", _with_views(case, source, index, index), cost, 1)
 
 
 def _padded(case: GatherCase, policy: SimtPolicy) -> Iterator[Proposal]:

@@ -163,3 +163,9 @@ def test_the_axis_follows_a_free_rewrite(axis, sizes, title, new_axis):
 
 def test_a_gather_on_the_best_path_gets_none():
     assert suggest(gather(1, [4, 8], [4, 2])) == []
+
+
+def test_an_empty_gather_is_padded_to_one_element():
+    report = analyze({"version": 1, "kind": "gather", "axis": 0, "input": {"sizes": [4]}, "index": {"sizes": [0]}})
+    [padded] = suggest(report)
+    assert (analyze(padded.case).status, padded.case.index.sizes) == ("ok", (1,))
