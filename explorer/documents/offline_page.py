@@ -28,7 +28,7 @@ body {{ font: 15px/1.5 {FONT}; color: {TEXT}; background: white; }}
 body {{ max-width: 1040px; margin: 2rem auto; padding: 0 1rem; }}
 h1 {{ font-size: 1.5rem; overflow-wrap: anywhere; }}
 h2 {{ font-size: 1.1rem; margin: 1.5rem 0 0.3rem; }}
-article + article {{ border-top: 1px solid var(--line); margin-top: 3rem; }}
+article ~ article {{ border-top: 1px solid var(--line); margin-top: 3rem; }}
 body > article > details {{ margin-top: 0.8rem; }}
 body > article > details > summary {{ font-weight: 600; cursor: pointer; }}
 figure {{ margin: 0; break-inside: avoid; }}
@@ -67,7 +67,9 @@ def _report_html(report: AnyReport) -> str:
     parts = [f"<h1>{escape(report.name or 'Unnamed case')}</h1>"]
     if report.case is not None and report.case.description:
         parts.append(f"<p>{text_html(report.case.description, 'caption')}</p>")
-    parts += [verdict_html(report, outcome), "<h2>Findings</h2>", findings_html(report.findings)]
+    parts.append(verdict_html(report, outcome))
+    if any(finding.message != report.verdict.reason for finding in report.findings) or report.case is not None:
+        parts += ["<h2>Findings</h2>", findings_html(report.findings)]
     parts += [f"<h2>{escape(title)}</h2>{figure_html(figure)}" for title, figure in gallery(report)]
     if suggestions := suggest(report):
         parts += ["<h2>What would change it</h2>", *map(suggestion_html, suggestions)]

@@ -121,7 +121,7 @@ def read_roll_log(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
                 yield _case(tiling, lost)
             elif tiling.errors:
                 yield InvalidCase(
-                    tuple(tiling.errors[:MAX_REFUSAL_LINES]), "roll", tiling.name, "Refused on the device"
+                    tuple(tiling.errors[:MAX_REFUSAL_LINES]), "roll", tiling.name, "Refused in the logged run"
                 )
         except CaseError as error:
             yield InvalidCase((error,), "roll", tiling.name)

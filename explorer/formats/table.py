@@ -54,7 +54,7 @@ FORMATS = (
         "link",
         "Share link",
         "the Share tab of any page",
-        r"\A\s*\S*[?&]case=\S*\s*\Z",
+        r"\A\s*+(?=\S*+\s*+\Z)\S*[?&]case=",
         "link:read_link",
     ),
     Format(

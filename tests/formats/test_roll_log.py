@@ -78,6 +78,7 @@ def test_a_refusal_keeps_its_text_line_and_node():
     log = plog("tiling running.") + plog("no such dim", level="ERROR") + plog(ONE_AXIS) + plog("later", level="ERROR")
     refused, accepted = read_text(log)
     assert (refused.name, str(refused.errors[0])) == ("shift[0]", "line 2: Roll refused the call: no such dim")
+    assert analyze(refused).verdict.headline == "Refused in the logged run"
     assert isinstance(accepted, Case)
 
 

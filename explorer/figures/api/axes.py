@@ -13,6 +13,7 @@ from explorer.core.api.reduce import Action, Pattern, ReducePlan, Side
 from explorer.core.api.reduce_findings import ACTION_MEANINGS
 from explorer.core.api.transpose import TransposePlan
 from explorer.core.report import AnyReport
+from explorer.core.words import shortened
 from explorer.figures.api.links import Box, links_figure
 from explorer.figures.api.sheet import TRACKS
 from explorer.figures.decision import Outcome, Question, decision_figure
@@ -169,4 +170,4 @@ def branch_figure(report: AnyReport) -> go.Figure:
 
 def _axis_title(case: TileCase, axis: int) -> str:
     name = case.axis_names[axis]
-    return f"{name}{' (tile-inner)' * (name in case.tile_inner)}: size {case.tile_sizes[axis]}"
+    return f"{shortened(name, 20)}{' (tile-inner)' * (name in case.tile_inner)}: size {case.tile_sizes[axis]}"

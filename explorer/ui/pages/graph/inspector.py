@@ -88,7 +88,7 @@ def _dimension_table(tensor: Tensor) -> str:
     axes = (*tensor.axes, *["?"] * len(tensor.sizes))
     rows = [["axis", "size", "stride", "mask bit", *["UB stride"] * bool(in_ub)]] + [
         [
-            axis,
+            shortened(axis, 16),
             str(size),
             str(stride),
             str(tensor.view.stride_mask >> dim & 1),
