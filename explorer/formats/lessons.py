@@ -19,7 +19,7 @@ def course() -> dict[str, Lesson | CaseError]:
     """Return each lesson by its slug, or why it cannot be read. A teacher's lesson replaces one with its slug."""
     paths = sorted(LESSONS_FOLDER.glob("*.md"))
     if folder := os.environ.get(FOLDER_VARIABLE):
-        own = sorted(Path(folder).glob("[!.]*.md"))
+        own = sorted(Path(folder).glob("[!.]*.[mM][dD]"))
         if not own:
             return _read_all(paths) | {
                 "own": CaseError(folder, "this is no folder with lessons, named like 01-slug.md")
@@ -46,7 +46,7 @@ def lesson_for_finding(code: str) -> Lesson | None:
 
 def lesson_named(name: str) -> Lesson:
     """Return the lesson with a slug, or the one in a `.md` file. Raise `CaseError` if it cannot be read."""
-    lessons = {name: _load(Path(name))} if name.endswith(".md") else course()
+    lessons = {name: _load(Path(name))} if name.lower().endswith(".md") else course()
     if name not in lessons:
         raise CaseError("", f"no lesson is named {shortened(name)!r}; {nearest_hint(name, lessons)}")
     if isinstance(lesson := lessons[name], CaseError):

@@ -84,7 +84,7 @@ def _take(attempt: Attempt, control: Control, widget: str) -> None:
     exhibit = attempt.exhibit
     attempt.typed[control.label] = st.session_state[widget]
     try:
-        settings = {label: _parsed(label, text, attempt) for label, text in attempt.typed.items()}
+        settings = {each.label: _setting(each, attempt) for each in exhibit.controls if each.label in attempt.typed}
         outcome = outcome_of(exhibit, settings)
         if outcome.report.status is Status.INVALID:
             raise CaseError("", outcome.report.verdict.reason)
@@ -95,15 +95,17 @@ def _take(attempt: Attempt, control: Control, widget: str) -> None:
     attempt.is_passed |= isinstance(exhibit, Challenge) and outcome.passes(exhibit)
 
 
-def _parsed(label: str, text: str, attempt: Attempt) -> object:
+def _setting(control: Control, attempt: Attempt) -> object:
     """Read a control's text as what its first value is: a list, a number or symbol, or text."""
-    start = attempt.exhibit.start[label]
+    start, text = attempt.exhibit.start[control.label], attempt.typed[control.label]
+    if control.choices:
+        return text
     try:
         if isinstance(start, int) or str(start).isidentifier():
             return expression(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))  # Pages print 1,024, and so it gets typed.
         return expressions(text) if isinstance(start, list) else text
     except CaseError as error:
-        raise CaseError(label, error.message) from None
+        raise CaseError(control.label, error.message) from None
 
 
 def _show_pictures(attempt: Attempt, key: str) -> None:
