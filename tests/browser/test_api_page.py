@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_graph_page import click_node
+from tests.browser.steps import click_node
 
 
 def field(visitor, label):

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.steps import click_node
 from tests.conformance import DUMPS, needs_dumps
 
 # A script as Inductor writes it, with a row of 30 padded to 32.
@@ -14,13 +15,6 @@ for name, op, source, pitch in [("read", "Load", "x", 32), ("grow", "Exp", "read
     DUMP += f'{name} = ascir.ops.{op}("{name}", graph)\n{name}.x = {source}.y\n{name}.y.axis = [row, column]\n'
     DUMP += f"{name}.y.size = [4, 30]\n{name}.y.strides = [{pitch}, 1]\n"
 DUMP += 'y = ascir.ops.Output("y", graph)\ny.x = write.y\ny.y.dtype = ascir.dtypes.float16\n'
-
-
-def click_node(visitor, name):
-    boxes = visitor.trace("graph", "nodes")
-    index = boxes["customdata"].index(f"choose:0:{name}")
-    # Near a corner, since the whole box takes a click.
-    visitor.click_point("graph", "nodes", boxes["base"][index] + 8, boxes["y"][index] + 6, hover=name)
 
 
 def marked(visitor):

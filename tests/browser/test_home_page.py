@@ -1,19 +1,8 @@
 from playwright.sync_api import expect
 
 from scripts.browser import SERVE, Visitor, running_server
+from tests.browser.steps import PASTE_BOX, STAGES, paste
 from tests.formats.texts import NESTED
-
-PASTE_BOX = "Or paste a traceback, log, dump or view"
-STAGES = {
-    "ascgraph_00001_copy_AutoFuseBeforeOptimize_0.txt": NESTED,
-    "ascgraph_00004_copy_AfterMergeAxis_0.txt": NESTED.replace("ld", "merged_load"),
-    "ascgraph_00009_copy_AfterDoTiling_0.txt": NESTED.replace("ORIGINAL", "TILE_IN"),
-}
-
-
-def paste(visitor, text):
-    visitor.type(PASTE_BOX, text)
-    visitor.press("Open")
 
 
 def go_home(visitor):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_home_page import paste
+from tests.browser.steps import click_node, paste
 
 FRAME = "[ERROR] GE(7,atc):2026-01-02-03:04:05.006.007 [checker.cc:54]81 Check: ErrorNo: 4294967295(failed)"
 ROW = "get size: 288, 512_aligned_size: 512, no_aligned_size: 256, shape: [64] DT_FLOAT, no attrs]"
@@ -12,12 +12,6 @@ MESSAGES = [
     f"input 1: [beta, topo_id: 2 out 0, offset: 4608, {ROW}",
     f"input 2: [bias, topo_id: 3 out 0, offset: 5120, {ROW}",
 ]
-
-
-def click_node(visitor, name):
-    boxes = visitor.trace("neighbours", "nodes")
-    box = boxes["customdata"].index(f"choose:0:{name}")
-    visitor.click_point("neighbours", "nodes", boxes["base"][box] + boxes["x"][box] / 2, boxes["y"][box], hover=name)
 
 
 def test_a_pasted_log_shows_the_misplaced_tensor_and_follows_an_edit(visitor):
@@ -44,6 +38,6 @@ def test_choosing_in_one_picture_lights_the_other(visitor):
     visitor.click_point("addresses", "lanes", 0.1, 412, hover="input 412")
     assert visitor.trace("neighbours", "chosen")["customdata"] == ["layer103/qkv_grad"]
 
-    click_node(visitor, "layer103/proj_grad")
+    click_node(visitor, "layer103/proj_grad", "neighbours")
     assert visitor.trace("addresses", "chosen")["y"] == [413]
     expect(visitor.main.locator(".formula")).to_contain_text("layer103/proj_grad (input 413) is at")
