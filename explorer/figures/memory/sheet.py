@@ -35,7 +35,9 @@ class Fill(Enum):
     def __init__(self, title: str, colour: str, hatching: str) -> None:
         self.title = title
         self.colour = colour
-        self.pattern = {"shape": hatching, "size": 5, "fgcolor": MUTED, "fillmode": "overlay"}
+        pattern = {"shape": hatching, "size": 5, "fgcolor": MUTED, "fillmode": "overlay"}
+        # One colour for the whole trace: given one for each bar, plotly ignores `fgcolor`.
+        self.marker = {"color": colour, "line": {"width": 0.5, "color": MUTED}, "pattern": pattern}
 
 
 class Outline(Enum):
@@ -92,7 +94,7 @@ class Sheet:
                     Bar(number, left, max(right, left + THINNEST), fill.colour, label, thickness=BAR_HEIGHT)
                 )
         for fill in filter(bars.get, Fill):
-            yield bars_trace(fill.title, bars[fill], pattern=fill.pattern, showlegend=True, constraintext="none")
+            yield bars_trace(fill.title, bars[fill], marker=fill.marker, showlegend=True, constraintext="none")
         for outline in Outline:
             if runs := [(number, start, end) for number, kind, start, end in self._outlines if kind is outline]:
                 yield self._outline_trace(outline, runs)
