@@ -14,6 +14,10 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, te
 from explorer.core.errors import CaseError
 from explorer.core.words import shortened
 
+# protobuf unescapes a run of them in quadratic time.
+MAX_BACKSLASHES = 4096
+_TOO_MANY_BACKSLASHES = "\\" * (MAX_BACKSLASHES + 1)
+
 DTYPE_ENUM = re.findall(
     r"\w+",
     """UNDEFINED FLOAT FLOAT16 INT8 UINT8 INT16 UINT16 INT32 INT64 UINT32 UINT64 BOOL DOUBLE STRING DUAL_SUB_INT8
@@ -63,12 +67,16 @@ def parse_message(name: str, lines: Sequence[str]) -> Any:
     # Some of the parser's errors carry no line, so count what it has taken.
     def counted_lines() -> Iterable[str]:
         nonlocal reached
-        for reached, line in enumerate(lines, start=1):  # noqa: B007
+        for reached, line in enumerate(lines, start=1):
+            if _TOO_MANY_BACKSLASHES in line:
+                raise CaseError(f"line {reached}", f"a run of backslashes is past the limit of {MAX_BACKSLASHES:,}")
             yield line
 
     try:
         # ParseLines is public, but protobuf's type stubs lack it.
         return text_format.ParseLines(counted_lines(), message, allow_unknown_field=True)  # type: ignore[attr-defined]
+    except CaseError:
+        raise
     except RecursionError:
         raise CaseError(f"line {reached}", "the blocks are nested too deeply") from None
     except (text_format.ParseError, ValueError) as error:

@@ -33,6 +33,11 @@ def test_a_file_with_a_case_too_many_names_the_limit():
     assert error_of('{"kind": "view"}\n' * (MAX_CASES + 1)) == "the file is past the limit of 200,000 cases"
 
 
+def test_a_run_of_backslashes_names_the_limit():
+    dump = 'op {\nname: "' + "\\" * 5000 + '"\n}'
+    assert error_of(dump) == "line 2: a run of backslashes is past the limit of 4,096"
+
+
 def test_a_text_with_a_line_too_many_names_the_limit():
     assert error_of(NESTED + "\n" * 15_000_000) == "the text is past the limit of 15,000,000 lines"
 
