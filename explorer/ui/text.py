@@ -10,8 +10,8 @@ from explorer.documents.text_html import text_html, with_terms
 
 
 def literal(text: str) -> str:
-    """Return text for a widget's label, which is Markdown, with its punctuation escaped."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    """Return text for a widget's label, which is Markdown. Screen readers get the backslashes, so few are added."""
+    return re.sub(r"[\\`*\[\]<>~$#&]|\b_|_\b|:(?=\w)|(?<=\d)\.(?= )", r"\\\g<0>", text)
 
 
 def show_text(text: str) -> None:

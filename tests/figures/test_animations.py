@@ -38,7 +38,7 @@ def test_tiles_fill_the_result_once_and_land_where_numpy_puts_them():
     source, moved = np.arange(192).reshape(12, 16), []
     result = np.roll(source, (4, 5), (0, 1))
     for frame in frames("Tiles animation", **case, platform="teaching"):
-        waiting, leaving, landing = map(cells, frame["layout"]["shapes"][:3])
+        waiting, leaving, landing = map(cells, frame["layout"]["shapes"][1:4])
         assert sorted(source[cell] for cell in leaving) == sorted(result[cell] for cell in landing)
         moved += [source[cell] for cell in leaving]
         assert len(waiting) == 192 - len(moved)

@@ -37,7 +37,8 @@ def tiles_animation(tensor: RolledTensor) -> go.Figure:
     def beat(caption: str, moving: Collection[Place], waiting: Collection[Place]) -> Beat:
         lit = {"fillcolor": "rgba(0,0,0,0)", "opacity": 1, "line": {"color": CHOSEN, "width": 4}}
         marks = [veil(path(source, moving)) | lit, veil(path(result, moving), "2") | lit]
-        shapes = [veil(path(result, waiting), "2"), *marks, *layout.get("shapes", ())]
+        resting = veil(path(source, set(order) - set(moving) if moving else ())) | {"opacity": 0.45}
+        shapes = [resting, veil(path(result, waiting), "2"), *marks, *layout.get("shapes", ())]
         return Beat(caption, shapes, layout["annotations"])
 
     beats = [beat(f"There are {counted(plan.tiles, 'tile')} to move. Press Play.", (), set(order))]

@@ -104,7 +104,9 @@ def show_cores(workspace: Workspace) -> None:
 
 def show_animation(workspace: Workspace) -> None:
     tensor = RolledTensor.of(workspace.pictured)
-    show_caption(f"Each colour is a core, and the tile outlined in orange is on its way. {sampling_note(tensor.overview)}")
+    show_caption(
+        f"Each colour is a core, and the tile outlined in orange is on its way. {sampling_note(tensor.overview)}"
+    )
     show_chart(tiles_animation(tensor), "animation")
 
 
