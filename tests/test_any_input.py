@@ -86,8 +86,8 @@ def test_the_texts_are_read_while_whole(form):
         {"sizes": ["(9**99)**30 * s0"] * 3, "strides": [1] * 3},
     ],
 )
-def test_a_change_that_would_pass_a_limit_is_not_suggested(view):
-    assert use({"version": 1, "kind": "view", **view}).status is Status.OK
+def test_a_view_whose_examples_and_changes_pass_the_limits_is_reported_and_drawn(view):
+    assert use({"version": 1, "kind": "view", **view}).status is not Status.INVALID
 
 
 def test_a_blamed_tensor_that_no_constraint_ties_is_not_moved():

@@ -134,7 +134,13 @@ class Case(Model):
         return ", ".join(f"{name} = {self.values.get(name, DEFAULT_EXAMPLE_VALUE)}" for name in symbols)
 
     def examples(self, expressions: tuple[Expr, ...]) -> tuple[int, ...]:
-        return tuple(map(self.example, expressions))
+        """Return sizes or strides at the example values, where they must fit int64 as constants do."""
+        values = tuple(map(self.example, expressions))
+        for expression, value in zip(expressions, values, strict=True):
+            if isinstance(expression, Symbolic) and not INT64_MIN <= value <= INT64_MAX:
+                where = self.example_phrase(sorted(symbols_in([expression])))
+                raise CaseError("values", f"{shortened(str(expression))} at {where} is outside the int64 range")
+        return values
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,9 @@ from pkgutil import resolve_name
 
 import plotly.graph_objects as go
 
+from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport
+from explorer.figures.theme import note_figure
 
 # A gallery yields a report's figures by title, the main one first, each on its default window.
 Gallery = Callable[[AnyReport], Iterator[tuple[str, go.Figure]]]
@@ -28,4 +30,8 @@ def gallery(report: AnyReport) -> Iterator[tuple[str, go.Figure]]:
     """Yield the report's figures, each built when it is asked for."""
     if report.case is not None:
         figures_of: Gallery = resolve_name(f"explorer.figures.{GALLERIES[report.case.kind]}.gallery:gallery")
-        yield from figures_of(report)
+        try:
+            yield from figures_of(report)
+        except CaseError as error:
+            # A picture may work out a larger expression than the verdict needed.
+            yield "Not drawn", note_figure(str(error))
