@@ -56,12 +56,13 @@ def fewest_moves(
             links[high].append((low, -distance))
     order = {point: rank for rank, point in enumerate(links)}
     block_starts = dict(_block_starts(wiring, layouts))
+    uses = Counter(row.tensor for layout in layouts for row in layout.rows)
     moves: list[Move] = []
     clashes: list[Clash] = []
     settled: set[_Point] = set()
     for tensor in pending:
         if tensor in order and tensor not in settled:
-            places, clash = _group(tensor, links)
+            places, clash = _group(tensor, links, uses)
             settled.update(places)
             if clash:
                 clashes.append(clash)
@@ -92,21 +93,36 @@ def _block_starts(wiring: Wiring, layouts: Sequence[Layout]) -> Iterator[tuple[_
             yield first if layout.mode is Mode.STRIDE else position, start
 
 
-def _group(start: Port, links: dict[_Point, list[tuple[_Point, int]]]) -> tuple[dict[_Point, int], Clash | None]:
+def _group(
+    start: Port, links: dict[_Point, list[tuple[_Point, int]]], uses: Counter[Port | None]
+) -> tuple[dict[_Point, int], Clash | None]:
     """Return the distance from the start of every point that is tied to it."""
     places: dict[_Point, int] = {start: 0}
     pending: list[_Point] = [start]
+    parents: dict[_Point, _Point] = {}
     clash = None
     while pending:
         point = pending.pop()
         for other, distance in links[point]:
             place = places[point] + distance
             if other not in places:
-                places[other] = place
+                places[other], parents[other] = place, point
                 pending.append(other)
-            elif places[other] != place and clash is None and isinstance(other, Port):
-                clash = Clash(other, abs(places[other] - place))
+            elif places[other] != place and clash is None:
+                # Every tensor of the ring is pulled two ways, but the cause is one that stands in several rows.
+                ring = (each for each in _ring(other, point, parents) if isinstance(each, Port))
+                clash = Clash(max(ring, key=uses.__getitem__), abs(places[other] - place))
     return places, clash
+
+
+def _ring(first: _Point, second: _Point, parents: dict[_Point, _Point]) -> list[_Point]:
+    """Return the ring that a link between two points closes: their paths up to where those meet."""
+    paths = [first], [second]
+    for path in paths:
+        while path[-1] in parents:
+            path.append(parents[path[-1]])
+    shared = sum(one == another for one, another in zip(*map(reversed, paths), strict=False))
+    return paths[0][: len(paths[0]) - shared + 1] + paths[1][: len(paths[1]) - shared]
 
 
 def _group_moves(wiring: Wiring, places: dict[_Point, int], block_starts: dict[_Point, int]) -> Iterator[Move]:

@@ -100,3 +100,9 @@ def test_moves_remove_every_mismatch_in_the_vectors():
             assert ("offset_mismatch" in codes(after)) == bool(report.decision.clashes), vector["name"]
             settled += 1
     assert settled > 40
+
+
+def test_a_clash_names_the_tensor_that_is_needed_twice():
+    parts = (node(name, tensor(8, 8 * number)) for number, name in enumerate("abd"))
+    [clash] = analyze(case(*parts, node("c", tensor(32, 0), inputs="abda", attrs=CONCAT))).decision.clashes
+    assert (clash.tensor.node, clash.distance) == (0, 24)
