@@ -66,9 +66,20 @@ async function draw(plot) {
     await (startsAfresh ? Plotly.newPlot : Plotly.react)(plot, figure);
     await frameVisible(plot);
     if (startsAfresh) listen(plot);
-    if (isFirst) new ResizeObserver(() => plot.offsetParent && Plotly.Plots.resize(plot)).observe(plot);
+    if (isFirst) new ResizeObserver(() => plot.offsetParent && resize(plot)).observe(plot);
   }
   plot.ariaBusy = "false";
+}
+
+// With `scaleanchor`, plotly only ever widens ranges, so a sidebar that slides in would shrink the drawing for good.
+async function resize(plot) {
+  const { givenRanges, layout, _fullLayout: { width } } = plot;
+  const [x, y] = givenRanges ? [layout.xaxis.range, layout.yaxis.range].map((range) => [...range]) : [];
+  await window.Plotly.Plots.resize(plot);
+  if (!x || givenRanges !== plot.givenRanges || width === plot._fullLayout.width) return;
+  const [, [left, right]] = JSON.parse(givenRanges);
+  const [middle, half] = [(x[0] + x[1]) / 2, Math.min(x[1] - x[0], right - left) / 2];
+  await window.Plotly.relayout(plot, { "xaxis.range": [middle - half, middle + half], "yaxis.range": y });
 }
 
 export default function (component) {
