@@ -6,13 +6,18 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
+from explorer.core.errors import CaseError
+from explorer.formats.case_json import case_text
 from explorer.formats.link import pack_case
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample
 from explorer.ui.session import open_case
+from explorer.ui.text import show_caption
 from explorer.ui.workspace import Workspace
 
 REMEMBERED_QUERIES = 20
+# Stands in an address for a case that does not fit, so that a reload says what was lost.
+LEFT_OUT = "left-out"
 # `st.query_params` would add a history entry for every edit.
 _REPLACE_QUERY = "export default ({ data }) => history.replaceState(history.state, '', location.pathname + data.query)"
 
@@ -21,11 +26,18 @@ def open_address(page: str) -> InvalidCase | None:
     """Open the case that a newly visited address names, or return why it cannot be opened."""
     if not (asked := newly_asked(page, ("sample", "case"))):
         return None
-    case = read_text(f"?case={asked['case']}")[0] if "case" in asked else load_sample(asked["sample"])
+    case = case_of_token(asked["case"]) if "case" in asked else load_sample(asked["sample"])
     if isinstance(case, InvalidCase):
         return case
     open_case(case, is_sample="case" not in asked)
     return None
+
+
+def case_of_token(token: str) -> Case | InvalidCase:
+    if token == LEFT_OUT:
+        cause = "its case was too big for the address, or unreadable; paste or upload it again"
+        return InvalidCase((CaseError("link", cause),))
+    return read_text(f"?case={token}")[0]
 
 
 def newly_asked(page: str, names: tuple[str, ...]) -> dict[str, str]:
@@ -44,8 +56,15 @@ def case_query(workspace: Workspace) -> str | None:
 
 
 def write_address(workspace: Workspace) -> None:
-    query = f"?{urlencode({'sample': workspace.sample})}" if workspace.sample else case_query(workspace) or ""
-    write_query(workspace.page, query)
+    query = f"?{urlencode({'sample': workspace.sample})}" if workspace.sample else case_query(workspace)
+    write_query(workspace.page, query or f"?case={LEFT_OUT}")
+    if query is None:
+        case = workspace.case
+        with st.sidebar:
+            show_caption("This case is too big for a link, so a reload would lose it.")
+            st.download_button(
+                "Save the case", lambda: case_text(case), "case.json", on_click="ignore", icon=":material/download:"
+            )
 
 
 def write_query(page: str, query: str) -> None:

@@ -4,17 +4,14 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from explorer.core.case import Case, InvalidCase
-from explorer.core.errors import CaseError
+from explorer.core.case import Case
 from explorer.formats.case_json import case_line
 from explorer.formats.link import MAX_TOKEN_LENGTH
-from explorer.formats.reading import read_text
-from explorer.ui.address import newly_asked, write_query
+from explorer.ui.address import LEFT_OUT, case_of_token, newly_asked, write_query
 from explorer.ui.sides import COMPARE_PATH, Pair, Side, current_pair, set_pair
 from explorer.ui.text import show_caption
 
 PARAMETERS = ("a", "b")
-LEFT_OUT = "left-out"
 _PACKED_START = "eJ"  # zlib's header, in base64.
 
 
@@ -55,7 +52,5 @@ def _query(pair: Pair) -> str:
 
 
 def _side_named(token: str) -> Side:
-    if token == LEFT_OUT:
-        cause = "this case was too big for the address, or unreadable; paste or upload it again"
-        return Side.of_case(InvalidCase((CaseError("link", cause),)))
-    return Side.of_case(read_text(f"?case={token}")[0]) if token.startswith(_PACKED_START) else Side.of_sample(token)
+    is_case = token == LEFT_OUT or token.startswith(_PACKED_START)
+    return Side.of_case(case_of_token(token)) if is_case else Side.of_sample(token)
