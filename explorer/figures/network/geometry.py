@@ -108,7 +108,7 @@ def arrange(excerpt: Excerpt) -> Geometry:
     bends: dict[tuple[int, int], list[Slot]] = {}
     left = 0.0
     for part in layered_parts(len(nodes), links):
-        left = _place(part, slots, bends, left)
+        left = _place(part, _facing(part, edges, links), slots, bends, left)
     chains = [
         [slots[source], *(bends.get((source, target)) or bends.get((target, source), [])[::-1]), slots[target]]
         for source, target in links
@@ -158,11 +158,25 @@ def _sized_slots(excerpt: Excerpt) -> list[Slot]:
     return slots
 
 
-def _place(part: Part, slots: list[Slot], bends: dict[tuple[int, int], list[Slot]], left: float) -> float:
+def _facing(part: Part, edges: Sequence[Edge], links: Sequence[tuple[int, int]]) -> int:
+    """Return -1 if the part is better mirrored, else 1, so that outputs, or failing that inputs, run left to right."""
+    readers: dict[int, dict[int, float]] = defaultdict(dict)
+    sources: dict[int, list[float]] = defaultdict(list)
+    for edge, (source, target) in zip(edges, links, strict=True):
+        if source in part.spots:
+            readers[source][edge.output] = part.spots[target].across
+            sources[target].append(part.spots[source].across)
+    by_outputs = sum(places[max(places)] - places[min(places)] for places in readers.values())
+    by_inputs = sum(places[-1] - places[0] for places in sources.values())
+    return -1 if (by_outputs or by_inputs) < 0 else 1
+
+
+def _place(part: Part, facing: int, slots: list[Slot], bends: dict[tuple[int, int], list[Slot]], left: float) -> float:
     """Give the part's slots their places, from `left` on, and return where the next part may start."""
     for node, spot in part.spots.items():
-        slots[node].layer, slots[node].x = spot.layer, spot.across
-    bends.update({link: [Slot(LANE, spot.layer, spot.across) for spot in spots] for link, spots in part.bends.items()})
+        slots[node].layer, slots[node].x = spot.layer, facing * spot.across
+    for link, spots in part.bends.items():
+        bends[link] = [Slot(LANE, spot.layer, facing * spot.across) for spot in spots]
     placed = [slots[node] for node in part.spots] + [bend for link in part.bends for bend in bends[link]]
     chains = ([slots[upper], *bends[upper, lower], slots[lower]] for upper, lower in part.bends)
     settle(placed, [piece for chain in chains for piece in pairwise(chain)])

@@ -61,6 +61,16 @@ def test_nothing_overlaps_and_no_edge_crosses_a_box_or_a_label(drawn):
             assert max(x0, x1) < a.left or a.right < min(x0, x1) or max(y0, y1) < a.top or a.bottom < min(y0, y1)
 
 
+@pytest.mark.parametrize("ends", [(1, 2), (2, 1)])
+def test_inputs_and_outputs_run_from_left_to_right(ends):
+    first, second = (f"n{end}" for end in ends)
+    joining = Edge(first, "n0", port="0"), Edge(second, "n0", port="1")
+    parting = Edge("n0", first, 0), Edge("n0", second, 1)
+    for edges in (joining, parting):
+        boxes = arrange(excerpt_around(Network(network(3, []).nodes, edges), "n0")).boxes
+        assert boxes[first].x < boxes[second].x
+
+
 @given(networks())
 def test_every_edge_is_drawn_and_ends_on_an_input_of_its_own(drawn):
     excerpt = excerpt_around(drawn, "0")
