@@ -11,18 +11,23 @@ from contextlib import contextmanager
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Locator, Page, Route, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, Request, sync_playwright
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 LOOPBACK = "127.0.0.1"
 SERVE = (sys.executable, "-m", "explorer", "serve")
 TIMEOUT_SECONDS = 60
 
+# No other host can be reached. Intercepting requests would do that too, but it turns the cache off.
+_BROWSER_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
+]
 _IS_IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], .chart:not([aria-busy=false])')"""
-_COUNT_RUNS = """window.runs = 0;
-new MutationObserver(() => { window.runs += 1; })
-    .observe(document, { subtree: true, attributeFilter: ['data-test-script-state'] });"""
 _PIXEL_OF_POINT = """(plot, [name, x, y]) => {
     const trace = plot._fullData.find((each) => each.name === name);
     const [across, down] = [trace.xaxis, trace.yaxis].map((id) => plot._fullLayout[`${id[0]}axis${id.slice(1)}`]);
@@ -54,7 +59,7 @@ def running_server(command: Sequence[str] = SERVE, port_flag: str = "--port", cw
 @contextmanager
 def running_browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_BROWSER_FLAGS)
 
 
 class Visitor:
@@ -68,12 +73,19 @@ class Visitor:
         size: Sequence[int] = (1366, 768),
     ) -> None:
         self.base_url = base_url
-        self.outside_requests: list[str] = []
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
         self.context.set_default_timeout(TIMEOUT_SECONDS * 1000)
-        self.context.route(lambda url: urlsplit(url).hostname not in (LOOPBACK, None), self._block)
-        self.context.add_init_script(_COUNT_RUNS)
+        self.context.on("request", self._note_request)
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Close every tab and open a blank one. The browser keeps the scripts that it has cached."""
+        for page in self.context.pages:
+            page.close()
+        self.outside_requests: list[str] = []
+        self._finished_runs = 0
         self.page: Page = self.context.new_page()
+        self.page.on("websocket", lambda websocket: websocket.on("framereceived", self._note_message))
 
     @property
     def verdict(self) -> Locator:
@@ -89,9 +101,9 @@ class Visitor:
 
     def open(self, address: str) -> None:
         """Load a path, such as `/view?sample=sliced_rows`, or a whole link, in a new session."""
-        self.page.goto(address if address.startswith("http") else self.base_url + address)
-        self.main.get_by_test_id("stElementContainer").first.wait_for(state="attached")
-        self.settle()
+        with self.rerun():
+            self.page.goto(address if address.startswith("http") else self.base_url + address)
+            self.main.get_by_test_id("stElementContainer").first.wait_for(state="attached")
 
     def settle(self) -> None:
         """Wait until the script has ended and every chart is drawn, and has stayed so for a moment."""
@@ -102,9 +114,13 @@ class Visitor:
     @contextmanager
     def rerun(self) -> Iterator[None]:
         """Wrap an action that makes the page run again."""
-        runs = self.page.evaluate("window.runs")
+        runs = self._finished_runs
         yield
-        self.page.wait_for_function(f"window.runs > {runs}")
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while self._finished_runs == runs:
+            if time.monotonic() > deadline:
+                raise TimeoutError("the page did not run again")
+            self.page.wait_for_timeout(15)
         self.settle()
 
     def type(self, label: str, text: str, nth: int = 0) -> None:
@@ -154,9 +170,14 @@ class Visitor:
         self.tab("Share")
         return self.main.locator("code", has_text="?case=").first.inner_text()
 
-    def _block(self, route: Route) -> None:
-        self.outside_requests.append(route.request.url)
-        route.abort()
+    def _note_request(self, request: Request) -> None:
+        if urlsplit(request.url).hostname not in (LOOPBACK, None):
+            self.outside_requests.append(request.url)
+
+    def _note_message(self, frame: bytes | str) -> None:
+        # Not read off the page: a busy browser may never show the running state of a short run.
+        if isinstance(frame, bytes) and (message := ForwardMsg.FromString(frame)).HasField("script_finished"):
+            self._finished_runs += message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 def _is_listening(port: int) -> bool:

@@ -22,11 +22,15 @@ def server(browser):
         yield url
 
 
+@pytest.fixture(scope="session")
+def person(browser, server):
+    return Visitor(browser, server)
+
+
 @pytest.fixture
-def visitor(browser, server):
+def visitor(person):
     """A new session. Whatever it does, it must meet no traceback and reach for no other host."""
-    person = Visitor(browser, server)
+    person.start_afresh()
     yield person
     tracebacks = person.page.get_by_test_id("stException").all_inner_texts()
-    person.context.close()
     assert (tracebacks, person.outside_requests) == ([], [])
