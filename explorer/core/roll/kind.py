@@ -1,11 +1,11 @@
 """The analysis of a `roll` case."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.kinds import Kind
 from explorer.core.replay import Replay
-from explorer.core.report import Report, Status, Trace, Verdict
+from explorer.core.report import Report, Severity, Status, Trace, Verdict
 from explorer.core.roll import findings
 from explorer.core.roll.axes import Normalisation, normalise
 from explorer.core.roll.case import RollCase
@@ -97,7 +97,10 @@ def _accepted(
         "probes": [_probe(plan, position) for position in case.probes] if plan else [],
     }
     decision = RollDecision(normalisation, tiling, plan)
-    return trace.report(case, Status.OK, tiling_verdict(tiling, plan, case.hardware), decision, result)
+    verdict = tiling_verdict(tiling, plan, case.hardware)
+    if errors := [finding for finding in trace.findings if finding.severity is Severity.ERROR]:
+        verdict = replace(verdict, reason=errors[0].message)
+    return trace.report(case, Status.OK, verdict, decision, result)
 
 
 def _probe(plan: Plan, position: int) -> dict[str, int]:

@@ -78,3 +78,7 @@ def test_an_analysis_loads_no_heavy_library():
         "print(*{'numpy', 'sympy', 'pandas', 'plotly'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "\n"
+
+
+def test_an_error_is_the_verdicts_reason():
+    assert "add up past int64" in roll([3], [1, 2**63 - 1], [0, 0]).verdict.reason
