@@ -111,7 +111,9 @@ def broadcast_verdict(case: BroadcastCase, plan: BroadcastPlan) -> Verdict:
     if plan.groups:
         reason += f" The axes form {counted(len(plan.groups), 'group')}."
     reason += " The last size comes from the row pitch, padding included."
-    return Verdict(f"Repeat {listed(plan.src_shape)} to {listed(plan.dst_shape)}", reason, identifiers)
+    # The older call has a fixed number of sizes, and takes 0 for those that it does not use.
+    source, result = (listed([size for size in shape if size != 0]) for shape in (plan.src_shape, plan.dst_shape))
+    return Verdict(f"Repeat {source} to {result}", reason, identifiers)
 
 
 def add_broadcast_findings(case: BroadcastCase, plan: BroadcastPlan, trace: Trace) -> None:

@@ -101,6 +101,7 @@ class RepeatRouter(Router):
 
     reads: Placement
     numpy_accepts: bool
+    source_sizes: tuple[int, ...] = ()  # They differ from those of `source`, which is stretched.
 
     def follow(self, positions: Numbers) -> tuple[Numbers, Numbers, Mask]:
         addresses = self.target.addresses_at(positions)
@@ -172,11 +173,12 @@ def broadcast_router(case: BroadcastCase, plan: BroadcastPlan) -> RepeatRouter:
     source = Placement(target.sizes, tuple(0 if size == 1 else stride for size, stride in strides))
     numpy_accepts = all(size in (1, wanted) for size, wanted in zip(src_sizes, dst_sizes, strict=True))
     if not (plan.src_shape and plan.dst_shape):
-        return RepeatRouter(source, target, _flat(case, plan, 1), numpy_accepts)
+        return RepeatRouter(source, target, _flat(case, plan, 1), numpy_accepts, src_sizes)
     pairs = [pair for pair in zip(case.examples(plan.src_shape), case.examples(plan.dst_shape), strict=True) if pair[1]]
     spacing = max(case.example(plan.last_dim_stride or 1), 1)
     steps = (spacing * prod(size for size, _ in pairs[axis + 1 :]) * (pairs[axis][0] > 1) for axis in range(len(pairs)))
-    return RepeatRouter(source, target, Placement(tuple(size for _, size in pairs), tuple(steps)), numpy_accepts)
+    reads = Placement(tuple(size for _, size in pairs), tuple(steps))
+    return RepeatRouter(source, target, reads, numpy_accepts, src_sizes)
 
 
 _ROUTERS: dict[str, Callable[[Any, Any], Router]] = {

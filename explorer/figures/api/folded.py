@@ -54,7 +54,7 @@ def folded_figure(case: ReduceCase, router: FoldRouter, shown: Excerpt) -> go.Fi
         "element": DATA,
         f"padding, filled with {neutral}": PADDING,
         "no element, left as it is": FAINT,
-        "✕ goes to the wrong output, or is overwritten": BAD,
+        "✗ goes to the wrong output, or is overwritten": BAD,
         "output": GOOD,
     }
     return sheets_figure([tile], legend)
@@ -77,6 +77,6 @@ def _cells(router: FoldRouter, shown: Excerpt, neutral: str) -> Iterator[Cell]:
             fate = f"is reduced into dst[{target}]" if handled else "is overwritten as padding"
             yield Cell(
                 BAD,
-                f"✕{short_number(wanted, 3)}",
+                f"✗{short_number(wanted, 3)}",
                 f"{where}\nelement {listed(index)} belongs to dst[{wanted}], but {fate}",
             )

@@ -21,7 +21,7 @@ def limits_figure(case: CopyCase, descriptor: Descriptor) -> go.Figure:
     values = [case.example(field.value) for field in fields]
     names, labels, colours = [field.name for field in fields], [], []
     for row, (field, value) in enumerate(zip(fields, values, strict=True)):
-        fault = "✕ negative: " if value < 0 else "✕ too large: " if value > field.largest else ""
+        fault = "✗ negative: " if value < 0 else "✗ too large: " if value > field.largest else ""
         shown = f"{value:,}" if abs(value) < 10**18 else short_number(value, 12)
         text = f"{fault}<b>{shown}{field.unit}</b> of at most {field.largest:,}{field.unit}"
         labels.append({"text": text, "x": 1.01, "xref": "paper", "y": row, "xanchor": "left"})

@@ -17,7 +17,7 @@ from explorer.figures.theme import BAD, CHOSEN, FAINT, PADDING
 
 MOST_CELLS = (10, 16)
 MAX_OVERRUN = 4  # A wrapped gap sends writes gigabytes away; the picture stays with the tile.
-LEGEND = {"✕ wrong or missing": BAD, "padding that is written": PADDING, "no element": FAINT, "clicked": CHOSEN}
+LEGEND = {"✗ wrong or missing": BAD, "padding that is written": PADDING, "no element": FAINT, "followed": CHOSEN}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Memories:
         is_near = written <= MAX_OVERRUN * router.target.span + MOST_CELLS[1]
         target = Excerpt.of(Sheet.of(router.target, MOST_CELLS[1], written * is_near), origin, MOST_CELLS)
         positions, is_element = router.target.positions_of(target.addresses)
-        sheet = Sheet.of(_distinct(router.source), MOST_CELLS[1])
+        sheet = Sheet.of(_stored(router), MOST_CELLS[1])
         places = [
             divmod(each - sheet.offset, sheet.pitch)
             for each in router.source.addresses_at(positions)[is_element].tolist()
@@ -108,17 +108,21 @@ def _panel(shown: Excerpt, name: str, title: str, cells: Sequence[Cell]) -> Pane
     return replace(panel, row_title="row starts at" * (len(shown.rows) > 2), column_title="+ elements")
 
 
-def _distinct(placement: Placement) -> Placement:
-    """Return the placement less its repeats."""
-    sizes = (size if stride else 1 for size, stride in zip(placement.sizes, placement.strides, strict=True))
-    return replace(placement, sizes=tuple(sizes))
+def _stored(router: WalkRouter | RepeatRouter) -> Placement:
+    """Return the source less its repeats."""
+    source = router.source
+    given = (isinstance(router, RepeatRouter) and router.source_sizes) or source.sizes
+    sizes = (
+        min(size, most) if stride else 1 for size, most, stride in zip(source.sizes, given, source.strides, strict=True)
+    )
+    return replace(source, sizes=tuple(sizes))
 
 
 def _tracked_axis(router: WalkRouter | RepeatRouter) -> int:
-    """Pick the axis that shows the move best: the source's outermost."""
-    return max(
-        range(len(router.source.sizes)), key=lambda axis: (router.source.sizes[axis] > 1, router.source.strides[axis])
-    )
+    """Pick the axis that shows the move best: the source's outermost, and if possible one whose stride changes."""
+    axes = zip(router.source.sizes, router.source.strides, router.target.strides, strict=True)
+    merits = [(size > 1, stride not in (0, new_stride), stride) for size, stride, new_stride in axes]
+    return merits.index(max(merits))
 
 
 def _source_cells(memories: Memories, picked: int | None) -> Iterator[Cell]:
@@ -149,5 +153,5 @@ def _target_cells(memories: Memories, picked: int | None) -> Iterator[Cell]:
             fill = colour if written and source == wanted_source else BAD
             needs = f"element {listed(index)} belongs here, from source address {wanted_source:,}"
         is_picked = written and source == picked
-        label = f"✕{short_number(source, 3) * written}" if fill == BAD else label
+        label = f"✗{short_number(source, 3) * written}" if fill == BAD else label
         yield Cell(CHOSEN if is_picked and fill != BAD else fill, label, f"{holds}\n{needs}", pick, outlined=is_picked)

@@ -125,7 +125,8 @@ def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> go.Figu
     for axis, panel in zip(figure.select_xaxes(), panels, strict=True):
         # An excerpt jumps, so a label cannot be guessed from its neighbours'. Long ones stand on end.
         labels = list(map(str, panel.column_labels))
-        axis.update(tickvals=list(range(len(labels))), ticktext=labels, tickangle=90 * (max(map(len, labels)) > 4))
+        would_touch = any(len(left) + len(right) > 8 for left, right in pairwise(labels))
+        axis.update(tickvals=list(range(len(labels))), ticktext=labels, tickangle=90 * would_touch)
     widest = max(len(cell.label) for cell in cells)
     is_crowded = widest * sum(len(panel.column_labels) for panel in panels) > ROOM_CHARACTERS
     figure.update_layout(margin={"b": bottom})
@@ -133,6 +134,10 @@ def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> go.Figu
 
 
 def short_number(number: int, digits: int = 4) -> str:
-    """Return a number that fits a cell. The hover text has all of it."""
+    """Return a number that fits a cell. The hover text has all of it.
+
+    >>> short_number(4096), short_number(40003), short_number(-25536)
+    ('4096', '…03', '-…36')
+    """
     text = str(number)
-    return text if len(text) <= digits else f"{ELLIPSIS}{text[min(2 - digits, -2) :]}"
+    return text if len(text) <= digits else f"{'-' * (number < 0)}{ELLIPSIS}{text[min(2 - digits, -2) :]}"

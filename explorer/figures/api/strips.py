@@ -77,7 +77,8 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
     wanted, bands = [], []
     for ruler, row in ((gm, GM_ROW), (ub, UB_ROW)):
         bars += [_bar(ruler, run, row, FAINT, "gap") for run in ruler.empty]
-    for burst in bursts:
+    # Where bursts overlap, the one followed lies on top.
+    for burst in sorted(bursts, key=lambda burst: burst.number == current):
         colour = (
             BAD if burst.is_wrong else CHOSEN if burst.number == current else (DATA, DATA_ALTERNATE)[burst.number % 2]
         )
@@ -86,7 +87,7 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
             (gm, GM_ROW, burst.gm, burst.wanted_gm),
             (ub, UB_ROW, burst.ub, burst.wanted_ub),
         ):
-            name = f"{'✕ ' * burst.is_wrong}#{burst.number}"
+            name = f"{'✗ ' * burst.is_wrong}#{burst.number}"
             bars.append(_bar(ruler, run, row, colour, name, str(burst.number)))
             wanted += [_wanted_place(ruler, wanted_run, row, burst.number)] * (run != wanted_run)
 
@@ -94,8 +95,8 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
         "burst": DATA,
         "padding to a whole block": PADDING,
         "gap": FAINT,
-        "✕ lands wrongly": BAD,
-        "current": CHOSEN,
+        "✗ lands wrongly": BAD,
+        "followed": CHOSEN,
     }
     wanted_key = {"x": [None], "y": [None], "mode": "lines", "name": "where it belongs", "line": _WANTED_LINE}
     traces = [

@@ -37,7 +37,7 @@ def test_only_the_last_compact_burst_is_padded():
 def test_misplaced_bursts_are_marked_beside_where_they_belong():
     drawn = figure("odd_pitch_load")
     assert [text for text in drawn.data[0].text if "#" in text] == [
-        text for text in ("#0<br>3", "✕ #1<br>3", "✕ #2<br>3") for _ in ("GM", "UB")
+        text for text in ("#0<br>3", "✗ #1<br>3", "✗ #2<br>3") for _ in ("GM", "UB")
     ]
     assert [shape.label.text for shape in drawn.layout.shapes if shape.type == "rect"] == ["#1", "#2"]
 
@@ -54,7 +54,7 @@ def test_a_transposes_result_and_table_hold_the_source_addresses():
 
 def test_a_strided_output_shows_where_the_values_really_land():
     rows = labels(figure("strided_output_transpose"), "destination")
-    assert rows[0][:9] == ["0", "✕3", "✕1", "✕4", "✕2", "✕5", "", "", "✕"]
+    assert rows[0][:9] == ["0", "✗3", "✗1", "✗4", "✗2", "✗5", "", "", "✗"]
 
 
 def test_the_source_follows_the_window_on_a_huge_result():
@@ -89,3 +89,14 @@ def test_any_well_formed_case_is_analysed_replayed_and_drawn(document):
     outcome, drawn = replay(report), [each.to_json() for _, each in gallery(report)]
     assert outcome is None or outcome.mismatches <= outcome.checked <= outcome.total
     assert call_text(report) is None or len(drawn) >= 2
+
+
+def test_a_source_that_numpy_cannot_stretch_is_drawn_at_its_own_size():
+    assert [row[0] for row in labels(figure("two_to_four_broadcast"), "source")] == ["0", "8"]
+
+
+def test_colours_follow_an_axis_that_the_transpose_moves():
+    # The channel stays outermost, so its colours would look the same before and after.
+    source, result = figure("pixel_shuffle_transpose").data[:2]
+    assert len(set(source.z[0])) == 1
+    assert len(set(result.z[0])) == 2

@@ -58,7 +58,7 @@ def _show_bursts(workspace: Workspace) -> None:
             window = f"Bursts {bursts[0].number:,} to {bursts[-1].number:,} of {transfer.count:,}. "
             show_caption(
                 f"{window * (len(bursts) < transfer.count)}Each band is one contiguous run. Numbers count elements; "
-                "long gaps are drawn shorter, and tiny ones wider. Slide or click to follow a burst."
+                f"long gaps are drawn shorter, and tiny ones wider.{' Slide or click to follow a burst.' * bool(last)}"
             )
     show_chart(strips_figure(transfer, bursts, current if last else None), "bursts", pick)
     show_formula(_describe_burst(transfer.burst(current)))
