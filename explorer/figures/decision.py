@@ -14,11 +14,11 @@ from explorer.core.symbolic import Truth
 from explorer.core.words import named_values, shortened
 from explorer.figures.theme import DATA_ALTERNATE, FAINT, GOOD, HIDDEN_AXIS, INK, MUTED, TEXT, new_figure, plain
 
-ROW_PIXELS = 68
+LINE_PIXELS = 17
 LINE_CHARACTERS = 150  # Across the whole figure.
 COLUMN_GAP = 0.055
 OUTCOME_WIDTH = 0.27
-HALF_BOX = 0.37
+HALF_BOX = 0.36
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +45,10 @@ def decision_figure(root: Question, steps: Iterable[Step]) -> go.Figure:
         go.Scatter(x=xs, y=ys, mode="lines", hoverinfo="skip", line={"color": colour, "width": width})
         for (xs, ys), colour, width in ((drawing.edges[False], MUTED, 1), (drawing.edges[True], TEXT, 3))
     ]
+    most_lines = max(2, *(1 + label["text"].count("<br>") for label in drawing.labels))
     return new_figure(
         traces,
-        rows * ROW_PIXELS + 20,
+        rows * (most_lines + 1) * LINE_PIXELS + 20,
         shapes=drawing.boxes,
         annotations=drawing.labels,
         xaxis=HIDDEN_AXIS | {"range": [-0.005, 1.005]},
@@ -75,7 +76,7 @@ class _Drawing:
         """Draw the node and all below it, and return the next free row."""
         left, right = self._span(node, column)
         if isinstance(node, Outcome):
-            self._box(left, right, row, node.title, node.note, node.colour if is_reached else None)
+            self._box(left, right, row, node.title, node.note, node.colour if is_reached else None, 3.5)
             return row + 1
         step = self.steps.get(node.text) if is_reached else None
         numbers, fill = (named_values(step.values), DATA_ALTERNATE) if step else ("", None)
@@ -84,7 +85,7 @@ class _Drawing:
         went_no = step is not None and not went_yes
 
         self._edge([(right, row), (self._span(node.yes, column + 1)[0], row)], went_yes)
-        self._answer("yes", right + COLUMN_GAP / 2, row - 0.16, "center", went_yes)
+        self._answer("yes", right + COLUMN_GAP / 2, row - 0.2, "center", went_yes)
         next_row = self.add(node.yes, column + 1, row, is_reached=went_yes)
 
         down = left + 0.03
@@ -102,8 +103,10 @@ class _Drawing:
         end = self.columns if isinstance(node.yes, Outcome) else column + 1
         return column * pitch, end * pitch - COLUMN_GAP
 
-    def _box(self, left: float, right: float, row: int, title: str, note: str, fill: str | None) -> None:
-        line = {"color": TEXT if fill else MUTED, "width": 1.5 if fill else 0.5}
+    def _box(
+        self, left: float, right: float, row: int, title: str, note: str, fill: str | None, rim: float = 1
+    ) -> None:
+        line = {"color": TEXT if fill else MUTED, "width": rim if fill else 0.5}
         place = {"x0": left, "x1": right, "y0": row - HALF_BOX, "y1": row + HALF_BOX}
         self.boxes.append({"type": "rect", "fillcolor": fill or FAINT, "line": line, "layer": "below", **place})
         characters = int(LINE_CHARACTERS * (right - left))

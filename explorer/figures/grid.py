@@ -14,6 +14,7 @@ MAX_LABELLED_CELLS = 400  # Labels cost far more to draw than cells.
 MAX_OUTLINES = 48
 MAX_TICKS = 16
 PANEL_GAP = 0.075
+TITLE_WIDTH, DIGIT_WIDTH = 0.045, 0.0063  # Of the figure, left of a panel.
 
 Domain = tuple[tuple[float, float], tuple[float, float]]
 
@@ -97,13 +98,15 @@ def _column_count(panel: Panel) -> int:
 
 
 def _side_by_side(panels: Sequence[Panel]) -> list[Domain]:
-    weights = [_column_count(panel) + 3 for panel in panels]
-    unit = (1 - PANEL_GAP * (len(panels) - 1)) / sum(weights)
+    weights = [max(_column_count(panel) + 3, len(panel.title) / 4) for panel in panels]
+    widest = max((len(str(label)) for panel in panels[1:] for label in panel.row_labels), default=0)
+    gap = max(PANEL_GAP, TITLE_WIDTH + DIGIT_WIDTH * min(widest, 20))
+    unit = (1 - gap * (len(panels) - 1)) / sum(weights)
     most_rows = max(len(panel.cells) for panel in panels) or 1
     domains, left = [], 0.0
     for panel, weight in zip(panels, weights, strict=True):
         domains.append(((left, min(1, left + weight * unit)), (1 - max(len(panel.cells), 1) / most_rows, 1.0)))
-        left += weight * unit + PANEL_GAP
+        left += weight * unit + gap
     return domains
 
 

@@ -28,8 +28,7 @@ def named_figure(report: AnyReport, name: str) -> go.Figure:
         titles.append(title)
     for title, figure in gallery(report):
         if name.lower() in title.lower():
-            # Nothing can be clicked in a lesson.
-            return figure.update_traces(name="one element, followed", selector={"name": "clicked"})
+            return figure
         titles.append(title)
     raise CaseError("figures", f"this case has no figure {name!r}; it has {', '.join(map(repr, titles)) or 'none'}")
 

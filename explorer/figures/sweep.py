@@ -21,7 +21,9 @@ from explorer.core.sweep.readings import Outcome, Reading, Tone, Value
 from explorer.core.view.layout import Layout
 from explorer.core.words import shortened
 from explorer.figures import theme
+from explorer.figures.gather.policy import POLICY_COLOURS
 from explorer.figures.grid import MAX_LABELLED_CELLS, Cell, Panel, grid_figure
+from explorer.figures.roll.keys import KEY_COLOURS
 from explorer.figures.theme import CHOSEN, INK, TEXT, legend_traces, new_figure, plain
 
 TRACE = "sweep"
@@ -32,30 +34,13 @@ PATCHES = (24, 8)  # A large map has room for one mark in each of so many patche
 MEASURE_BANDS = 7
 TICK_CHARACTERS = 110
 
-_PINK, _SKY, _LIME = theme.SERIES[3:6]
-_ANY_COLOURS = (theme.DATA, theme.SHARED, _LIME, _PINK, _SKY)
+_ANY_COLOURS = (theme.DATA, theme.SHARED, theme.LIME, theme.PINK, theme.SKY)
 _LOW, _HIGH = "#eaf2fb", "#5b93cf"
 _PALETTES: dict[type, Mapping[Any, str]] = {
     Tone: {Tone.GOOD: theme.GOOD, Tone.SLOW: theme.PADDING, Tone.BAD: theme.BAD, Tone.BLANK: theme.NEUTRAL},
     Layout: theme.LAYOUT_COLOURS,
-    Policy: {
-        Policy.STATIC_POWER_OF_TWO: theme.GOOD,
-        Policy.STATIC_INNER: _LIME,
-        Policy.STRUCTURED_MAGIC: theme.DATA,
-        Policy.EMBEDDING: theme.SHARED,
-        Policy.STRIDED: theme.PADDING,
-        Policy.RECURSIVE: _PINK,
-    },
-    Key: {
-        Key.ONE_AXIS: _SKY,
-        Key.WHOLE_PLANES: theme.GOOD,
-        Key.WHOLE_ROWS: theme.DATA,
-        Key.UNALIGNED_ROWS: theme.PADDING,
-        Key.CUT_ROWS: _LIME,
-        Key.SMALL_TAIL: _PINK,
-        Key.SMALL_TAIL_UNSHIFTED: theme.SHARED,
-        Key.EMPTY: theme.NEUTRAL,
-    },
+    Policy: POLICY_COLOURS,
+    Key: KEY_COLOURS,
 }
 # Outcomes of one colour, such as a policy at both offset widths, are told apart by these tints.
 _TINTS = (("#ffffff", 0.0), ("#ffffff", 0.55), ("#000000", 0.2), ("#ffffff", 0.8), ("#ffffff", 0.3))

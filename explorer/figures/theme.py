@@ -34,6 +34,7 @@ ALARM = "#e0402a"  # Lines and text that mark an error.
 
 # For things that are only numbered: cores, tiles, slices, rows. No red, which means an error.
 SERIES = ("#77aadd", "#eedd88", "#44bb99", "#ffaabb", "#99ddff", "#bbcc33", "#c9a8ec", "#d5d7dc")
+PINK, SKY, LIME = SERIES[3:6]
 LAYOUT_COLOURS = {
     Layout.DENSE: GOOD,
     Layout.ZERO_STRIDE_COMPACT: SHARED,

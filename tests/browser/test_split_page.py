@@ -12,7 +12,7 @@ def test_edit_click_and_reopen_the_share_link(visitor):
     assert visitor.trace("slices", "input")["text"][1] == list("56789")
 
     visitor.type("Shape", "4, 5")
-    visitor.type("or Sections", "2")
+    visitor.type("Sections", "2")
     expect(visitor.page.get_by_role("textbox", name="Cut points")).to_have_value("")
     visitor.click_point("slices", "slices", 1, 1, hover="guard uneven")
     expect(visitor.main).to_contain_text("Index 1 of slice 1 leaves through the guard uneven")

@@ -24,7 +24,7 @@ PANEL_GAP = 0.08
 WIDEST_CELL = 0.06
 
 _VALUE_COLOURS = [colour for colour in SERIES if colour != NEUTRAL]
-_LEGEND = {"not read in this window": NEUTRAL, "clicked": CHOSEN, "✗ differs from NumPy": BAD}
+_LEGEND = {"not read in this window": NEUTRAL, "followed": CHOSEN, "✗ differs from NumPy": BAD}
 
 
 def telling_dims(lookup: Lookup) -> list[int]:
@@ -64,7 +64,7 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
     def index_cell(index: Index) -> Cell:
         element = elements[index]
         hover = f"index {listed(index)} = {element.index_value}\nat offset {element.index_offset:,}"
-        fill = CHOSEN if element.index_offset == chosen.index_offset else colour(element)
+        fill = CHOSEN if index == picked else colour(element)
         return Cell(
             fill, last_digits(element.index_value, MAX_LABEL_DIGITS), hover, listed(index), outlined=index == picked
         )
@@ -98,7 +98,7 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
         "input",
         f"Input: its offsets{' (an excerpt)' if is_excerpt else ''}",
         [[input_cell(input_index(row, column)) for column in columns[1]] for row in rows[1]],
-        () if rows[0] is None else rows[1],
+        () if rows[0] is None else [last_digits(row, MAX_LABEL_DIGITS + 1) for row in rows[1]],
         columns[1],
         axis_title(rows[0]),
         axis_title(columns[0]),
@@ -109,7 +109,7 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
         Panel.of_window("output", "Output: the offsets read", window, output_cell),
     ]
     used = {cell.colour for panel in panels for row in panel.cells for cell in row if cell}
-    legend = {"a colour for each index value": _VALUE_COLOURS[0]} | {
+    legend = {"colours go by index value": _VALUE_COLOURS[0]} | {
         label: fill for label, fill in _LEGEND.items() if fill in used
     }
     plot_pixels = min(PLOT_PIXELS, ROW_PIXELS * max(len(panel.cells) for panel in panels))

@@ -10,7 +10,16 @@ from explorer.core.graph.simt import SimtPlan
 from explorer.core.report import Step
 from explorer.core.words import listed, shortened
 from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.theme import DATA, GOOD, LIME, PADDING, PINK, SHARED
 
+POLICY_COLOURS = {
+    Policy.STATIC_POWER_OF_TWO: GOOD,
+    Policy.STATIC_INNER: LIME,
+    Policy.STRUCTURED_MAGIC: DATA,
+    Policy.EMBEDDING: SHARED,
+    Policy.STRIDED: PADDING,
+    Policy.RECURSIVE: PINK,
+}
 _COSTS = {
     Policy.EMBEDDING: "one division for a plain table",
     Policy.STRIDED: "a division per dimension, masked strides",
@@ -19,7 +28,7 @@ _COSTS = {
     Policy.STATIC_INNER: "a mask and one division",
     Policy.STRUCTURED_MAGIC: "two divisions",
 }
-_ENDS = {policy: Outcome(policy.label, cost) for policy, cost in _COSTS.items()}
+_ENDS = {policy: Outcome(policy.label, cost, POLICY_COLOURS[policy]) for policy, cost in _COSTS.items()}
 _STRUCTURED = Question(
     rules.INNER_IS_POWER,
     Question(rules.AXIS_SPAN_IS_POWER, _ENDS[Policy.STATIC_POWER_OF_TWO], _ENDS[Policy.STATIC_INNER]),

@@ -60,7 +60,9 @@ class RolledTensor:
 
     @property
     def telling_colouring(self) -> Colouring:
-        """By core, if the overview reaches several cores and no more than there are colours."""
+        """By core, if the overview's rows move, and reach several cores but no more than there are colours."""
+        if (dim := self.overview.row_dim) is not None and dim not in self.shifted_dims:
+            return Colouring.VALUE
         last = self.position(self.overview.along(dim)[-1] for dim in range(self.written.rank))
         return Colouring.CORE if self.plan and 0 < last // self.plan.tiling.share < len(SERIES) else Colouring.VALUE
 
@@ -120,13 +122,14 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
         distances = [[landings[position] - position for position in row] for row in side.sources]
         wraps = _borders(distances, suffix, {"color": INK, "width": 5.5})
         # The casing keeps the line visible on a dark page, where the text colour is as pale as the cells.
-        shapes += [wraps, wraps | {"line": {"color": TEXT, "width": 2.5}}]
+        shapes += [wraps, wraps | {"line": {"color": TEXT, "width": 3.5}}]
         if chosen:
             in_tile = [[places[position] == chosen for position in row] for row in side.sources]
             shapes.append(_borders(in_tile, suffix, {"color": CHOSEN, "width": 4}, outside=False))
     cores = sorted({place.core for place in places.values()}) if colouring is Colouring.CORE else []
     legend = {f"core {core}": series_colour(core) for core in cores}
     legend = legend if len(set(legend.values())) == len(legend) else {}
+    legend |= {"followed, in its tile" if chosen else "followed": CHOSEN} if picked in cells else {}
     height = min(HEIGHT, 130 + 40 * len(source.positions))
     return grid_figure(panels, legend, height=height, shapes=[shape for shape in shapes if shape["path"]])
 
@@ -136,7 +139,7 @@ def sampling_note(window: Window) -> str:
     sides = [len(window.columns)] if window.row_dim is None else [len(window.rows), len(window.columns)]
     most = SAMPLED_CELLS**2 if window.row_dim is None else SAMPLED_CELLS
     points = " × ".join(str(min(side, most)) for side in sides)
-    return f"The cells are {points} evenly spaced samples." if max(sides) > most else ""
+    return f"The cells are {points} samples." if max(sides) > most else ""
 
 
 def _result_window(tensor: RolledTensor, window: Window, landing: int | None) -> Window:

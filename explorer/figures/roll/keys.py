@@ -7,8 +7,18 @@ from explorer.core.roll.kind import RollReport
 from explorer.core.roll.tiling import Key
 from explorer.core.roll.verdict import KEY_TITLES
 from explorer.figures.decision import Outcome, Question, decision_figure
-from explorer.figures.theme import BAD
+from explorer.figures.theme import BAD, DATA, GOOD, LIME, NEUTRAL, PADDING, PINK, SHARED, SKY
 
+KEY_COLOURS = {
+    Key.ONE_AXIS: SKY,
+    Key.WHOLE_PLANES: GOOD,
+    Key.WHOLE_ROWS: DATA,
+    Key.UNALIGNED_ROWS: PADDING,
+    Key.CUT_ROWS: LIME,
+    Key.SMALL_TAIL: PINK,
+    Key.SMALL_TAIL_UNSHIFTED: SHARED,
+    Key.EMPTY: NEUTRAL,
+}
 _KERNELS = {
     Key.EMPTY: "nothing is moved",
     Key.SMALL_TAIL: "reordered in registers",
@@ -19,7 +29,9 @@ _KERNELS = {
     Key.WHOLE_ROWS: "loaded whole, stored in parts",
     Key.UNALIGNED_ROWS: "each side of the wrap is a tile",
 }
-_OUTCOMES = {key: Outcome(f"{key.value}: {KEY_TITLES[key]}", kernel) for key, kernel in _KERNELS.items()}
+_OUTCOMES = {
+    key: Outcome(f"{KEY_TITLES[key]} ({key.value})", kernel, KEY_COLOURS[key]) for key, kernel in _KERNELS.items()
+}
 _SMALL_TAILS = Question(tiling.IS_ROW_SHIFTED, _OUTCOMES[Key.SMALL_TAIL], _OUTCOMES[Key.SMALL_TAIL_UNSHIFTED])
 
 

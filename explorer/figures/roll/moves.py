@@ -20,7 +20,7 @@ def moves_figure(axes: Axes, *, in_ub: bool) -> go.Figure:
     padded = pitch if in_ub else axes.row
     sides = (
         ("A plane in UB" if in_ub else "A source plane", [divmod(move.src_offset, pitch) for move in moves], padded),
-        ("The output plane", [divmod(move.dst_offset, axes.row) for move in moves], axes.row),
+        ("The result plane", [divmod(move.dst_offset, axes.row) for move in moves], axes.row),
     )
     traces, titles, layout = [], [], {}
     for (title, corners, width), suffix, domain in zip(sides, ("", "2"), ([0, 0.45], [0.55, 1]), strict=True):

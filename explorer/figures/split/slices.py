@@ -14,7 +14,7 @@ from explorer.core.words import listed
 from explorer.figures.grid import Cell, Domain, Panel, grid_figure
 from explorer.figures.split.element import Element, element_pick
 from explorer.figures.split.excerpt import FIGURE_CHARACTERS, Excerpt, Piece
-from explorer.figures.theme import BAD, NEUTRAL, series_colour
+from explorer.figures.theme import BAD, CHOSEN, NEUTRAL, series_colour
 
 SIDE_BY_SIDE_CHARACTERS = 96
 CELL_WIDTH = 0.07  # Of the figure, unless its label needs more.
@@ -22,6 +22,7 @@ PANEL_GAP = 0.11
 FULL_HEIGHT = 395
 MOST_TICKED_EXTENT = 10**6  # Longer coordinates would touch.
 SKIPPED = Cell(NEUTRAL, "…", "not shown")
+LEGEND = {"followed": CHOSEN, "wrong: the element that it gets ≠ NumPy's (? is undefined)": BAD}
 
 Line = list[Cell | None]
 
@@ -52,10 +53,10 @@ def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = Non
         _panel(excerpt, "input", input_title, inputs, along_labels, "" if cutting.flattens else f"dim {cutting.axis}"),
         _panel(excerpt, "slices", "Slices, as the kernel writes them", outputs, [], ""),
     ]
-    has_wrong = any(cell and cell.colour == BAD for line in outputs for cell in line)
-    domains, height = _arrangement(panels, len(str(cutting.elements)))
-    legend = {"wrong: the element that it gets ≠ NumPy's (? is undefined)": BAD} if has_wrong else None
-    figure = grid_figure(panels, legend, domains=domains, height=height + 24 * has_wrong)
+    used = {cell.colour for line in (*inputs, *outputs) for cell in line if cell}
+    domains, height = _arrangement(panels, len(str(cutting.elements)), BAD in used)
+    legend = {label: colour for label, colour in LEGEND.items() if colour in used}
+    figure = grid_figure(panels, legend, domains=domains, height=height + 24 * bool(legend))
     cut_axis = "xaxis" if excerpt.cuts_columns else "yaxis"
     every_tick = {"tickvals": list(range(len(along_labels))), "ticktext": list(map(str, along_labels))}
     input_ticks = every_tick if cutting.extent < MOST_TICKED_EXTENT else {}
@@ -73,12 +74,13 @@ def _cells(
     local = int(np.ravel_multi_index(in_slice, cutting.slice_shape(number)))
     journey = follow(cutting, tiling, cutting.positions(number)[local])
     colour, pick, is_picked = series_colour(number), element_pick(number, local), picked == (number, local)
-    given = Cell(
-        colour, str(flat), f"input {listed(index)}, element {flat}\nbelongs in slice {number}", pick, flat == source
-    )
+    belongs = f"input {listed(index)}, element {flat}\nbelongs in slice {number}"
+    given = Cell(CHOSEN if flat == source else colour, str(flat), belongs, pick, flat == source)
     place = f"slice {number} {listed(in_slice)}, index {local}"
     if journey.received == flat:
-        return given, Cell(colour, str(flat), f"{place}\nholds element {flat}", pick, is_picked)
+        return given, Cell(
+            CHOSEN if is_picked else colour, str(flat), f"{place}\nholds element {flat}", pick, is_picked
+        )
     got = "?" if journey.mishap else journey.received
     hover = f"{place}\n{journey.mishap or f'holds element {got}'}\nNumPy has element {flat}"
     return given, Cell(BAD, f"{got}\n≠ {flat}" if excerpt.cuts_columns else f"{got} ≠ {flat}", hover, pick, is_picked)
@@ -92,13 +94,15 @@ def _panel(excerpt: Excerpt, name: str, title: str, lines: list[Line], along: Se
     return Panel(name, title, lines, along, across, axis, other)
 
 
-def _arrangement(panels: list[Panel], digits: int) -> tuple[list[Domain], int]:
+def _arrangement(panels: list[Panel], digits: int, has_wrong: bool) -> tuple[list[Domain], int]:
     (input_columns, input_rows), (columns, rows) = ((len(each.cells[0]), len(each.cells)) for each in panels)
     widest = max(CELL_WIDTH, (2 * digits + 3) / FIGURE_CHARACTERS)
     if input_rows == rows and (input_columns + columns) * max(digits + 2, 6) > SIDE_BY_SIDE_CHARACTERS:
         width, height = min(widest, 1 / columns), min(FULL_HEIGHT, 150 + 90 * rows)
-        part = (1 - 68 / (height - 70)) / 2
-        return [((0, min(1, input_columns * width)), (1 - part, 1)), ((0, min(1, columns * width)), (0, part))], height
+        # A wrong cell's label has two lines.
+        upper, lower = (share * (1 - 68 / (height - 70)) for share in ((0.38, 0.62) if has_wrong else (0.5, 0.5)))
+        above = ((0.0, min(1, input_columns * width)), (1 - upper, 1.0))
+        return [above, ((0, min(1, columns * width)), (0, lower))], height
     width = min(widest, (1 - PANEL_GAP) / (input_columns + columns))
     left = max(input_columns * width + PANEL_GAP, 0.25)
     beside = ((left, min(1, left + columns * width)), (0.0, 1.0))

@@ -25,7 +25,7 @@ LEGEND = {
     "shared address (×elements)": SHARED,
     "element outside the window": NEUTRAL,
     "skipped": FAINT,
-    "clicked": CHOSEN,
+    "followed": CHOSEN,
 }
 
 
@@ -94,8 +94,9 @@ def _memory_panel(addresses: AddressMap, shown: list[int], lit: int | None, cell
     cells = [[cell_at(start + column) if start + column <= highest else None for column in columns] for start in starts]
     is_whole = starts[0] <= lowest and highest < starts[0] + len(starts) * MEMORY_COLUMNS
     extent = f"addresses {lowest:,} to {highest:,}, in elements"
-    title = f"Memory: {extent}" if is_whole else f"Memory near these elements, out of {extent}"
-    return Panel("memory", title, cells, [f"{start:,}" for start in starts], [f"+{column}" for column in columns])
+    title = f"Memory: {extent}" if is_whole else f"Stretches of memory near these elements, out of {extent}"
+    labels = [f"{start:,}" for start in starts], [f"+{column}" for column in columns]
+    return Panel("memory", title, cells, *labels, "row starts at" * (len(starts) > 2))
 
 
 def _row_starts(wanted: list[int], floor: int, lit: int | None) -> list[int]:

@@ -94,15 +94,15 @@ def _bars(case: ViewCase, visit: Visit, row: int) -> list[Bar]:
         width = min(width, 0.5 - LEAST_SHARE / 2) if step > span else max(width, 0.5 + LEAST_SHARE / 2)
     start = 1 - width if step else 0
     second = (FAINT, "size 1: no such step") if size == 1 else (DATA_ALTERNATE, f"next, from {_brief(stride)}")
+    lane, apart = (0.8 * LANE, 0.8 * LANE) if visit.fit is Fit.OVERLAP else (LANE, LANE / 2)
     bars = [
-        _bar(row - LANE / 2, 0, width, DATA, f"span {_brief(visit.span)}", hover),
-        _bar(row + LANE / 2, start, start + width, *second, hover),
+        _bar(row - apart, 0, width, DATA, f"span {_brief(visit.span)}", hover, lane),
+        _bar(row + apart, start, start + width, *second, hover, lane),
     ]
     if visit.fit is Fit.GAP:
         bars.append(_bar(row, width, start, PADDING, f"gap {_brief(stride - visit.span)}", hover, lane=2 * LANE))
     elif visit.fit is Fit.OVERLAP:
-        bars.append(_bar(row - LANE / 2, start, width, BAD, f"overlap {_brief(visit.span - stride)}", hover))
-        bars[0] = _bar(row - LANE / 2, 0, start, DATA, f"span {_brief(visit.span)}", hover)
+        bars.append(_bar(row, start, width, BAD, f"overlap {_brief(visit.span - stride)}", hover, lane))
     return bars
 
 

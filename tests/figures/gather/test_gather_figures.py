@@ -9,9 +9,9 @@ from explorer.figures.gather import cache_lines
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
 from explorer.figures.gather.elements import elements_figure
 from explorer.figures.gather.gallery import gallery
-from explorer.figures.gather.policy import policy_figure
+from explorer.figures.gather.policy import POLICY_COLOURS, policy_figure
 from explorer.figures.gather.width import width_figure
-from explorer.figures.theme import BAD, CHOSEN, GOOD
+from explorer.figures.theme import BAD, CHOSEN
 from explorer.figures.window import Window
 from explorer.formats.samples import load_sample, sample_paths
 from tests.gathers import gather, graph_vectors, vector_case
@@ -111,7 +111,7 @@ def test_the_diagram_lights_the_policy_that_was_chosen():
     by_policy = {report.decision.simt.policy.policy: report for report in reports if report.decision.simt}
     for policy in Policy:
         layout = policy_figure(by_policy[policy]).layout
-        [lit] = [shape for shape in layout.shapes if shape.fillcolor == GOOD]
+        [lit] = [shape for shape in layout.shapes if shape.fillcolor == POLICY_COLOURS[policy]]
         [label] = [each for each in layout.annotations if lit.x0 < each.x < lit.x1 and lit.y0 < each.y < lit.y1]
         assert label.text.startswith(f"<b>{policy.label}</b>")
 

@@ -38,7 +38,7 @@ def test_wrap_lines_run_where_the_source_is_cut_and_where_the_result_is_joined()
 def test_a_followed_element_is_in_both_panels_of_a_huge_tensor():
     tensor = RolledTensor.of(roll([10**6, 10**6], [12_345, 678], [0, 1], "int8"))
     for window, picked in ((tensor.overview, 123_456_789_012), (Window.of([10**6] * 2, 12, 16), 3_000_005)):
-        panels = elements_figure(tensor, window, Colouring.TILE, picked).data
+        panels = elements_figure(tensor, window, Colouring.TILE, picked).data[:2]
         assert [np.count_nonzero(picks(panel) == picked) for panel in panels] == [1, 1]
         assert all(picks(panel).size <= 500 for panel in panels)
 
@@ -79,7 +79,7 @@ def test_normalising_shows_the_fused_sizes_and_the_given_shift():
 def test_one_key_of_the_eight_is_lit():
     labels = [label.text for label in keys_figure(IMAGE).layout.annotations if "000" in label.text]
     assert len(labels) == 8
-    assert [text[:8] for text in labels if text.startswith("<b>")] == ["<b>30001"]
+    assert [text.split("<br>")[0] for text in labels if text.startswith("<b>")] == ["<b>Unaligned rows (30001)</b>"]
 
 
 def test_a_word_that_was_observed_otherwise_shows_both_values():
@@ -95,3 +95,8 @@ def test_a_word_that_was_observed_otherwise_shows_both_values():
 def test_any_case_draws(report):
     figures = dict(gallery(report))
     assert len(figures) >= (8 if report.decision.plan else 1)
+
+
+def test_cores_are_not_the_first_colouring_where_it_would_hide_the_roll():
+    assert RolledTensor.of(IMAGE).telling_colouring is Colouring.CORE
+    assert RolledTensor.of(roll([12, 16], [5], [1], platform="teaching")).telling_colouring is Colouring.VALUE

@@ -22,9 +22,9 @@ from explorer.ui.workspace import Workspace
 OVERVIEW, CLOSE_UP = "Overview", "Close-up"
 _COLOURINGS = {f"By {colouring}": colouring for colouring in Colouring}
 _LEGENDS = {
-    Colouring.VALUE: "Numbers and colours show where an element starts in the source.",
-    Colouring.CORE: "Numbers are source indices, and each colour is a core.",
-    Colouring.TILE: "Each colour is a tile. Every core numbers its own tiles from 0.",
+    Colouring.VALUE: ("Colours show where an element starts.", "Numbers are source indices."),
+    Colouring.CORE: ("Each colour is a core.", "Numbers are source indices."),
+    Colouring.TILE: ("Each colour is a tile.", "Every core numbers its own tiles from 0."),
 }
 
 
@@ -42,15 +42,16 @@ def show_elements(workspace: Workspace) -> None:
         is_small = max(sizes) <= min(tensor.close_up) or (len(sizes) <= 2 and tensor.is_close_up(tensor.overview))
         if not is_small and _switch(workspace, "Zoom", [OVERVIEW, CLOSE_UP], OVERVIEW) == CLOSE_UP:
             limits = tensor.close_up
-        with st.container():
-            show_caption(f"{_LEGENDS[colouring]} Thick lines are the wraps.")
+        legend = st.container()
     hint, start = "Click one to follow it.", None if picked is None else tensor.written.coordinates(picked)
     window = window_controls(workspace, "elements", sizes, *limits, hint, tensor.shifted_dims, start)
+    colours, numbers = _LEGENDS[colouring]
+    cells = numbers if tensor.is_close_up(window) else sampling_note(window) or "Close-up numbers the elements."
+    with legend:
+        show_caption(f"{colours} Thick lines are the wraps. {cells}")
     show_chart(elements_figure(tensor, window, colouring, picked), "elements", follow)
     if picked is not None:
         show_formula(_journey(tensor, picked))
-    if note := sampling_note(window):
-        show_caption(f"{note} Close-up shows every element.")
 
 
 def _switch(workspace: Workspace, label: str, options: list[str], default: str) -> str:
@@ -80,7 +81,7 @@ def _journey(tensor: RolledTensor, position: int) -> str:
 
 
 def show_normalising(workspace: Workspace) -> None:
-    show_caption("The tiling works on the bottom row. A row is its last axis, and a plane its last two.")
+    show_caption("The tiling works on the axes at the bottom. The last one is a row, and the last two a plane.")
     show_chart(normalising_figure(workspace.pictured), "normalising")
 
 

@@ -15,19 +15,19 @@ from explorer.ui.workspace import Workspace
 
 
 def show_form(workspace: Workspace) -> None:
-    left, right = st.columns([5, 2], gap="xsmall")
+    text_field(workspace, "shape", "Shape", integers, placeholder="1, 8, 192")
+    left, right = st.columns([4, 5], gap="xsmall")
     with left:
-        text_field(workspace, "shape", "Shape", integers, placeholder="1, 8, 192")
-    with right:
         tip = "Any negative axis flattens the input first."
         text_field(workspace, "axis", "Axis", integer, placeholder="0", tip=tip)
-    left, right = st.columns([4, 3], gap="xsmall")
-    with left:
-        tip = "Where each slice after the first starts, as in numpy.split. Typing here clears Sections."
-        text_field(workspace, "indices", "Cut points", integers, tip=tip, complete=along({"sections": None}))
     with right:
         tip = "A number of equal slices. Typing here clears Cut points."
-        text_field(workspace, "sections", "or Sections", integer, tip=tip, complete=along({"indices": None}))
+        text_field(workspace, "sections", "Sections", integer, tip=tip, complete=along({"indices": None}))
+    tip = "Where each slice after the first starts, as in numpy.split. Typing here clears Sections."
+    instead = along({"sections": None})
+    text_field(
+        workspace, "indices", "Cut points", integers, placeholder="instead of sections", tip=tip, complete=instead
+    )
     left, right = st.columns([4, 5], gap="xsmall")
     with left:
         choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES, "float32")

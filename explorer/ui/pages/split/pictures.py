@@ -108,8 +108,9 @@ def _show_cores(workspace: Workspace) -> None:
         f"The slices, laid end to end, go to {tiling.cores} of {counted(cores, 'core')} in whole 32-byte blocks. "
         f"A tile holds {tile}, and core 0 has {counted(tiling.tile_count(0), 'tile')}. Click one to follow it."
     )
-    show_chart(cores_figure(decision.cutting, tiling, cores), "cores", element_picker(workspace))
-    show_formula(element_story(decision, followed_element(workspace)))
+    element = followed_element(workspace)
+    show_chart(cores_figure(decision.cutting, tiling, cores, element), "cores", element_picker(workspace))
+    show_formula(element_story(decision, element))
 
 
 def _show_checks(workspace: Workspace) -> None:
