@@ -111,7 +111,7 @@ def _show_case_choice(entry: PageEntry, workspace: Workspace) -> None:
         key=key,
         placeholder="Choose a sample",
         label_visibility="collapsed",
-        format_func=lambda name: name.replace("_", " "),
+        format_func=lambda name: name.removeprefix(f"{entry.path}_").replace("_", " "),
         on_change=lambda: _open_sample(st.session_state[key]),
     )
     with st.container(horizontal=True, gap="xsmall"):
