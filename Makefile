@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/cann-explorer serve
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
