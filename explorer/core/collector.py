@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Hold off collections, which would walk a large graph again and again as it grows, and free nothing."""
+    """Hold off collections, which would walk a large graph or sweep again and again as it grows, and free nothing."""
     if not gc.isenabled():
         yield
         return

@@ -10,6 +10,7 @@ from typing import Self
 from pydantic import ValidationError
 
 from explorer.core.case import Case, InvalidCase
+from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport
 from explorer.core.sweep.knobs import Controls, Knob, Settings, substituted
@@ -96,6 +97,7 @@ class Landscape:
                 pass  # An expression grew past a limit, which a whole analysis also reports as invalid.
         return tuple(None if reading.is_measure else INVALID for reading in readings)
 
+    @collector_paused()
     def sweep(
         self, axes: Sequence[Axis], depth: int = 0, progress: Callable[[int, int], object] | None = None
     ) -> "Sweep":
