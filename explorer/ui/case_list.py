@@ -14,7 +14,7 @@ from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import with_terms
 from explorer.figures.summary import summary_figure
 from explorer.formats.csv_export import csv_bytes
-from explorer.formats.opened import Entry, Opened
+from explorer.formats.opened import JOINED_STAGE, Entry, Opened
 from explorer.formats.reading import FORMATS_FOLLOW
 from explorer.formats.shape_sheet import TEMPLATE_ROWS
 from explorer.ui.chart import Pick, show_chart
@@ -26,8 +26,9 @@ MAX_LISTED_FILES = 200
 MIN_CHARTED_ROWS = 4
 PROGRESS_SECONDS = 0.3
 ROW_HEIGHT, VISIBLE_ROWS = 30, 11
-COLUMN_WIDTHS = {"Status": 90, "Name": 190, "Kind": 70, "Verdict": 270, "Warnings": 80, "Input": 330}
-COLUMN_WIDTHS |= {"Reason": 600, "File": 300}
+MAX_COLUMN_PIXELS = {"Status": 90, "Name": 220, "Kind": 70, "Verdict": 340, "Warnings": 80, "Input": 330}
+MAX_COLUMN_PIXELS |= {"Reason": 900, "File": 300}
+LETTER_PIXELS, CELL_MARGIN_PIXELS = 6, 40
 
 
 def show_case_list(visit: Visit) -> None:
@@ -49,11 +50,16 @@ def show_case_list(visit: Visit) -> None:
         if len(opened.leads) >= MIN_CHARTED_ROWS:
             figure = summary_figure([visit.outcome(lead) for lead in leads], visit.group)
             show_chart(figure, "summary", partial(_narrow, visit))
-    ticked = _show_table(visit, rows, table)
+    passing = set(rows).difference(failing)
+    rows = sorted(rows, key=passing.__contains__)
+    ticked = _show_table(visit, rows, _table(visit, rows) if is_mixed else table)
     if len(ticked) == 2:
         sides = [Side.of_entry(opened, lead) for lead in ticked]
         st.button("Compare these two", type="primary", on_click=open_pair, args=sides)
-    for lead in ticked[:2] or [opened.first if opened.first in rows else rows[0]]:
+    # The first failure, and the best case to open if that failure cannot be opened.
+    best = opened.first if opened.first in rows else rows[0]
+    worst = best if rows[0] in passing else rows[0]
+    for lead in ticked[:2] or dict.fromkeys([worst, worst if isinstance(opened.entries[worst].case, Case) else best]):
         with st.container(border=True):
             _show_row(visit, lead)
     if opened.passed_over:
@@ -97,7 +103,7 @@ def _table(visit: Visit, rows: list[int]) -> dict[str, Sequence[object]]:
         named = "damaged" if is_damaged else outcome.standing, _title(entry), entry.case.kind or ""
         return *named, outcome.verdict.headline, outcome.warnings, outcome.inputs, _reason(outcome), entry.source
 
-    return dict(zip(COLUMN_WIDTHS, zip(*map(cells, rows), strict=True), strict=True))
+    return dict(zip(MAX_COLUMN_PIXELS, zip(*map(cells, rows), strict=True), strict=True))
 
 
 def _show_table(visit: Visit, rows: list[int], table: dict[str, Sequence[object]]) -> list[int]:
@@ -108,13 +114,17 @@ def _show_table(visit: Visit, rows: list[int], table: dict[str, Sequence[object]
         for row, _ in st.session_state[key].selection.cells:
             visit.open(rows[row])
 
+    letters = {title: max(len(str(cell)) for cell in (title, *cells)) for title, cells in table.items()}
+    widths = {
+        title: min(letters[title] * LETTER_PIXELS + CELL_MARGIN_PIXELS, MAX_COLUMN_PIXELS[title]) for title in table
+    }
     selection = st.dataframe(
         table | {"Status": [f"{'✔' if status == 'ok' else '✖'} {status}" for status in table["Status"]]},
         key=key,
         height=min(len(rows), VISIBLE_ROWS) * ROW_HEIGHT + 38,
         row_height=ROW_HEIGHT,
         hide_index=True,
-        column_config={title: st.column_config.Column(width=width) for title, width in COLUMN_WIDTHS.items()},
+        column_config={title: st.column_config.Column(width=width) for title, width in widths.items()},
         on_select=open_clicked,
         selection_mode=["multi-row", "single-cell"],
     )["selection"]
@@ -135,6 +145,7 @@ def _reason(outcome: Outcome) -> str:
 
 def _summary(opened: Opened, failing: int) -> str:
     staged = sum(map(len, opened.kernels.values()))
+    staged = staged if staged > len(opened.kernels) else 0
     loose = len(opened.entries) - staged
     parts = [f"{counted(len(opened.kernels), 'graph')} in {counted(staged, 'stage')}"] if staged else []
     parts += [counted(loose, "other case" if staged else "case")] if loose else []
@@ -155,6 +166,8 @@ def _show_row(visit: Visit, lead: int) -> None:
             st.button("Compare stages", key=f"compare-{lead}", on_click=open_pair, args=stages)
         if isinstance(entry.case, Case):
             st.button("Show this case", key=f"show-{lead}", on_click=visit.open, args=(lead,))
+    if entry.stage != JOINED_STAGE and getattr(entry.case, "unmatched", None):
+        show_caption("This log was not joined with a dump: no open dump has its failing node. Is it the same model?")
     if len(positions := visit.opened.stages_beside(lead)) > 1:
         _show_stages(visit, positions, lead)
 

@@ -10,21 +10,24 @@ from explorer.ui.sides import COMPARE_PATH
 from explorer.ui.text import show_text
 from explorer.ui.visit import current_visit
 
-CARDS_A_ROW = 4
+INTRODUCTION = (
+    "See what Huawei's CANN compiler decides about a tensor view, a kernel or a model graph, why, and what would "
+    "change it. No NPU is needed.\nBring what the compiler gave you, and it opens on the page that explains it."
+)
+CARDS_A_ROW = 5
 CARDS = (
     *CASE_PAGES,
     PageEntry(COMPARE_PATH, "Compare", "Why do two shapes, or two dumps, get different verdicts?", ()),
     PageEntry("learn", "Learn", "New to this? Ten short lessons, from strides to a failing dump.", ()),
+    PageEntry("reference", "Reference", "What does a finding or a term mean, and which quirks are known?", ()),
 )
 
 
 def show_home() -> None:
     visit = current_visit()
     st.html('<h1 class="home-title">CANN Explorer</h1>')
-    show_text(
-        "See what Huawei's CANN compiler decides about a tensor view, a kernel or a model graph, why, and what would "
-        "change it. No NPU is needed.\nBring what the compiler gave you, and it opens on the page that explains it."
-    )
+    if not visit:
+        show_text(INTRODUCTION)
     show_opener("home", side_by_side=True)
     if visit:
         show_case_list(visit)
