@@ -53,7 +53,8 @@ class Finding:
     @property
     def unnamed_subject(self) -> str:
         """The subject, if the message does not name it already."""
-        return self.subject if self.subject and self.subject.lower() not in self.message.lower() else ""
+        subject, message = (text.lower().replace("_", " ") for text in (self.subject or "", self.message))
+        return self.subject if self.subject and subject not in message else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -78,7 +78,7 @@ FORMATS = (
     Format(
         "ascir_script",
         "Kernel graph, script or torch.compile traceback",
-        "copy the whole traceback, or set `TORCH_COMPILE_DEBUG=1` for asc_graph.py",
+        "copy the whole traceback, or set `TORCH_COMPILE_DEBUG=1` for `asc_graph.py`",
         r"ascir\.HintGraph\(|Failed to execute graph code:",
         "ascgraph.script:read_script",
         r"ascir\.ops\.",
@@ -110,14 +110,14 @@ FORMATS = (
     Format(
         "roll_log",
         "Roll debug log",
-        "run with ASCEND_GLOBAL_LOG_LEVEL=0 and take the plog file",
+        "run with `ASCEND_GLOBAL_LOG_LEVEL=0` and take the plog file",
         r"Roll tilingKey is|OpName:\[Roll:|roll_tiling\w{0,20}\.cpp|cacheLineSize_ is: ",
         "roll_log:read_roll_log",
     ),
     Format(
         "roll_sheet",
         "Operator test sheet (CSV) with Roll rows",
-        "conversion/roll/tests/st in ops-math",
+        "`conversion/roll/tests/st` in ops-math",
         r"(?i)^(?=.*op[_ ]name).*(input[_ ]shapes|testcase[_ ]name)",
         "roll_sheet:read_roll_sheet",
     ),
@@ -131,7 +131,7 @@ FORMATS = (
     Format(
         "roll_string",
         "Roll tiling string (64 integers)",
-        "the expected tiling data in ops-math's test_roll_tiling.cpp",
+        "the expected tiling data in ops-math's `test_roll_tiling.cpp`",
         r"""\A\s*+(?:.{0,120}[=:])?[\s"'`(\[{]*+0(?:[\s,;"'\\]++-?\d++){31}""",
         "roll_string:read_tiling_strings",
     ),

@@ -35,8 +35,8 @@ def open_address(page: str) -> InvalidCase | None:
 
 def case_of_token(token: str) -> Case | InvalidCase:
     if token == LEFT_OUT:
-        cause = "its case was too big for the address, or unreadable; paste or upload it again"
-        return InvalidCase((CaseError("link", cause),))
+        cause = "The case was too big for the address, or unreadable. Paste or upload it again."
+        return InvalidCase((CaseError("", cause),))
     return read_text(f"?case={token}")[0]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from explorer.figures.network.excerpt import is_drawn_whole
 from explorer.figures.network.figure import FULL_WIDTH, network_figure
 from explorer.figures.network.model import Gesture, Network, Pick
 from explorer.figures.theme import PICTURE_HEIGHT
@@ -29,6 +30,12 @@ class Cursor:
         if pick.gesture is Gesture.GO_TO:
             self.go_to([pick.key])
         self.chosen, self.output = pick.key, pick.output
+
+
+def neighbourhood_note(network: Network) -> str:
+    """Return what to tell of a network that is too big to be drawn whole, and otherwise nothing."""
+    note = "one neighbourhood is drawn. Click the strip beside it, or a grey stub, to move on."
+    return "" if is_drawn_whole(network) else f"Of {len(network.nodes):,} nodes, {note}"
 
 
 def show_network(

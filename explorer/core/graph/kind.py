@@ -77,7 +77,13 @@ def _classify_tensors(case: GraphCase) -> dict[str, Classification]:
 def _layouts_verdict(case: GraphCase, layouts: dict[str, Classification]) -> Verdict:
     counts = Counter(each.layout for each in layouts.values())
     classes = joined(f"{count:,} {LAYOUT_TITLES[layout].lower()}" for layout, count in counts.most_common())
-    reason = f"As a gather's operands, its tensors would be {classes}." if layouts else "No tensor has a view."
+    reason = (
+        f"Its tensors, by the layout class that a gather would give them: {classes}."
+        if layouts
+        else "No tensor has a view."
+    )
+    if any(node.op == "Gather" for node in case.nodes):
+        reason = f"Only IndirectLoad is modelled, and Gather is another operator. {reason}"
     return Verdict(f"No gather to lower · {counted(len(case.nodes), 'node')}", reason)
 
 

@@ -72,7 +72,7 @@ def _sk_obstacle(graph: Graph, gather: Gather, tail: Tail) -> tuple[str, Sequenc
     if len(reductions := [each.name for each in tail.reductions]) > 1:
         return f"Its stages take one reduction, and the graph has {named(reductions)}.", reductions
     if len(consumers := graph.consumers[gather.name]) != 1:
-        has = f"{counted(len(consumers), 'consumer')} ({named(consumers)})"
+        has = f"{counted(len(consumers), 'consumer')} ({named(consumers)})" if consumers else "none"
         return f"The gather must have one consumer, and it has {has}.", [gather.name, *consumers]
     for name in graph.upstream(consumers):
         producers = graph.producers(name)

@@ -67,7 +67,7 @@ def row_sum(layout: Layout, index: int) -> str:
         previous = layout.rows[index - 1]
         return f"previous offset {previous.offset:,} + stride {previous.stride:,} = {row.expected:,}"
     if index >= layout.walked:
-        return "not compared: the walk ended before"
+        return "not compared: GE stops before it gets that far"
     if layout.mode is Mode.OFFSET_LIST:
         return "not compared: nothing reads it"
     return "not compared: the previous tensor ends at −1" if index else "not compared: the first may start anywhere"

@@ -1,11 +1,9 @@
 """A scene as the boxes and arrows of the shared drawing."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 
-from explorer.core.dtypes import UNDEFINED
 from explorer.core.graph.case import Node, Tensor
 from explorer.core.graph.operators import GATHER
 from explorer.core.graph.refusals import OPERAND_NAMES
@@ -56,9 +54,8 @@ def tensor_label(tensor: Tensor) -> str:
     >>> tensor_label(Tensor(dtype="bfloat16", sizes=(2, 3), strides=(3, 1)))
     'bf16 [2, 3] / [3, 1]'
     """
-    dtype = "" if tensor.dtype == UNDEFINED else re.sub(r"^(bf|f|i|u)(?:loat|i?nt)(\d+)$", r"\1\2", tensor.dtype)
     view = f"{listed(tensor.sizes)} / {listed(tensor.strides)}" if tensor.sizes or tensor.strides else ""
-    label = f"{dtype} {view}".strip()
+    label = f"{model.short_dtype(tensor.dtype)} {view}".strip()
     return label.replace("] / [", "]\n/ [") if len(label) > MAX_ONE_LINE_LETTERS else label
 
 

@@ -10,7 +10,7 @@ from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed
 from explorer.figures.memory.lanes import Blame, Lane
 from explorer.figures.memory.standing import Standing, State
-from explorer.figures.network.model import Edge, Group, Network, Node
+from explorer.figures.network.model import Edge, Group, Network, Node, short_dtype
 from explorer.figures.theme import ALARM, BAD, DATA, GOOD, NEUTRAL, PADDING
 
 # Of one tensor's readers, and of one node's other ports, how many stand beside the node.
@@ -89,9 +89,8 @@ def _box(decision: MemoryDecision, position: int, group: Group, *, is_marked: bo
         if move := decision.moves.get(Port(position, number)):
             labels.append(displacement(move.error))
         else:
-            labels.append(
-                f"{tensor.dtype} {listed(tensor.shape)}" if tensor.offset is None else f"at {tensor.offset:,}"
-            )
+            shape = f"{short_dtype(tensor.dtype)} {listed(tensor.shape)}".strip()
+            labels.append(shape if tensor.offset is None else f"at {tensor.offset:,}")
     hover = [f"{tensor.dtype} {listed(tensor.shape)}, size {tensor.size:,}" for tensor in node.outputs[:NEIGHBOURS]]
     hover += [each.title for each in decision.wiring.constraints.get(position, ())]
     op = "" if node.op == UNKNOWN_OP else node.op

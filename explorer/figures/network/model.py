@@ -1,8 +1,11 @@
 """What is drawn, and what a click on it means. All text is plain."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
+
+from explorer.core.dtypes import UNDEFINED
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,3 +74,8 @@ class Pick:
     def read(cls, customdata: str) -> Self:
         gesture, output, key = customdata.split(":", 2)
         return cls(Gesture(gesture), key, int(output))
+
+
+def short_dtype(dtype: str) -> str:
+    """Return a dtype as it stands on an edge, such as `bf16`."""
+    return "" if dtype == UNDEFINED else re.sub(r"^(bf|f|i|u)(?:loat|i?nt)(\d+)$", r"\1\2", dtype)

@@ -105,7 +105,7 @@ def _show_list(name: str, chosen: str, rows: Mapping[str, Row]) -> None:
     )
     keys = by_topic[rows[chosen].topic]
     set_widget("reference-entry", chosen)
-    st.container(height=520, border=False).radio(
+    st.radio(
         "Entry",
         keys,
         format_func=lambda key: rows[key].label,

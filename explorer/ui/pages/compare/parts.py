@@ -33,7 +33,7 @@ def show_nodes(pair: Pair) -> None:
         network = _kept(pair, "network", lambda: changes_network(pair.comparison))
         show_network(network, cursor, "changes", pair.revision, DRAWING_WIDTH, DRAWING_HEIGHT)
         show_caption(
-            "Both graphs in one. Only A has a red arrow, and only B a green one. Click a node to list it first."
+            "Both graphs in one. A red arrow is only in A, and a green one only in B. Click a node to list it first."
         )
     with listing:
         key = f"compare-node-{pair.revision}"

@@ -10,9 +10,8 @@ from explorer.core.report import Finding
 from explorer.core.words import counted
 from explorer.figures.graph.colouring import colourings
 from explorer.figures.graph.drawing import graph_network
-from explorer.figures.network.excerpt import is_drawn_whole
 from explorer.ui.fields import TYPING_PAUSE, set_widget
-from explorer.ui.network_chart import show_network
+from explorer.ui.network_chart import neighbourhood_note, show_network
 from explorer.ui.pages.graph.inspector import show_inspector
 from explorer.ui.pages.graph.viewing import Viewing, viewing_of
 from explorer.ui.report_parts import show_findings
@@ -52,11 +51,8 @@ def show_graph(workspace: Workspace) -> None:
                 show_inspector(viewing)
     if scene.rewritten and scene.changes:
         show_caption(f"Rewritten: {joined(f'{quoted(name)} is {change}' for name, change in scene.changes.items())}.")
-    elif is_drawn_whole(network):
-        show_caption(_HOW_TO_READ)
     else:
-        total = counted(len(network.nodes), "node")
-        show_caption(f"Of {total}, one neighbourhood is drawn. Click the strip beside it, or a grey stub, to move on.")
+        show_caption(neighbourhood_note(network) or _HOW_TO_READ)
 
 
 def show_findings_with_places(workspace: Workspace) -> None:

@@ -59,7 +59,7 @@ def _layout_choice(focus: Focus, node: int) -> None:
     if labels:
         _choice("Constrained node", labels, chosen, lambda position: focus.choose_node(*keys[position]))
     if layout is None:
-        show_caption(f"Editing {shortened(focus.wiring.nodes[node].name)}, which has no constraint here.")
+        show_caption(f"Editing the node {shortened(focus.wiring.nodes[node].name)!r}, which has no constraint here.")
 
 
 def _lane_choice(focus: Focus) -> None:

@@ -11,7 +11,7 @@ from explorer.figures.memory.interleaving import interleaving_figure, interleavi
 from explorer.figures.memory.lanes import Lane
 from explorer.figures.memory.neighbours import neighbourhood, whole_network
 from explorer.ui.chart import Pick, show_chart
-from explorer.ui.network_chart import show_network
+from explorer.ui.network_chart import neighbourhood_note, show_network
 from explorer.ui.page import Part
 from explorer.ui.pages.memory.focus import Focus
 from explorer.ui.pages.memory.tables import show_layout_list, show_sums
@@ -110,8 +110,8 @@ def _show_whole_graph(workspace: Workspace) -> None:
     start = "Constrained nodes are coloured." if focus.standings else "No node here has a constraint to check."
     if workspace.pictured.case.logged and not focus.standings:
         start = "The log names this node, and has no table for it."
-    show_caption(f"{start} Click a node to edit it. Drag to pan, and scroll to zoom.")
     network = workspace.cached("network", lambda: whole_network(focus.decision, focus.standings))
+    show_caption(f"{start} {neighbourhood_note(network) or 'Click a node to edit it. Drag to pan, scroll to zoom.'}")
     show_network(network, focus.marks.whole, "graph", len(network.nodes))
 
 
