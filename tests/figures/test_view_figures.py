@@ -39,3 +39,10 @@ EXPRESSIONS = st.sampled_from([-2, 0, 1, 1, 2, 3, 7, 64, 2**62, "s0", "s0/3", "s
 def test_any_view_can_be_drawn(dims):
     sizes, strides = zip(*dims, strict=True)
     assert "Mask and density" in figures_of(analyze({"version": 1, "kind": "view", "sizes": sizes, "strides": strides}))
+
+
+def test_a_step_that_copies_can_also_lose_dense():
+    chain = "torch.empty(2, 3, 4, 5).contiguous(memory_format=torch.channels_last)"
+    step = figures_of(analyze({"version": 1, "kind": "view", "chain": chain}))["Chain"].data[2].text[1]
+    assert "copies the data" in step
+    assert "loses dense" in step

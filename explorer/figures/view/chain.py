@@ -22,8 +22,9 @@ def chain_figure(chain: Chain, decision: ViewDecision) -> go.Figure:
     classes = bars_trace("classes", bars, TEXT, [3 * (row == lost) for row in rows], font_size=13)
     operations, views = [], []
     for row, step in enumerate(chain.steps):
-        note = f'<br><b><span style="color:{ALARM}">this step loses dense</span></b>' if row == lost else ""
-        operations.append(plain(shortened(step.text, 52)) + ("<br><b>copies the data</b>" if step.copied else note))
+        loss = f'<span style="color:{ALARM}">this step loses dense</span>'
+        note = "; ".join(["copies the data"] * step.copied + [loss] * (row == lost))
+        operations.append(plain(shortened(step.text, 52)) + (note and f"<br><b>{note}</b>"))
         offset = f", offset {step.offset}" if step.offset != 0 else ""
         sizes, strides = str(step.view).split("] / [")
         views.append(

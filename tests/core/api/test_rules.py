@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from explorer.core.analysis import analyze, replay
 from explorer.core.api.reduce import neutral_value
+from explorer.formats.samples import load_sample
 from tests.conformance import failing_vectors
 from tests.core.api.strategies import case
 
@@ -88,3 +89,7 @@ def test_a_copy_has_an_error_about_its_data_exactly_when_replay_finds_one(axes):
 def test_a_numeric_case_needs_neither_numpy_nor_sympy():
     script = f"import sys, explorer; explorer.analyze({LOAD}); print(sorted({{'numpy', 'sympy'}} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_verdict_leaves_out_the_sizes_that_the_older_broadcast_does_not_use():
+    assert analyze(load_sample("older_chip_row_broadcast")).verdict.headline == "Repeat [4, 1] to [4, 16]"
