@@ -57,8 +57,10 @@ def show_case_page(entry: PageEntry) -> None:
 
     with st.container():
         show_verdict(workspace.report, workspace.replay)
-        if (problems := workspace.problems) and (workspace.typed or workspace.pictured is not workspace.report):
-            show_error(f"Showing the last good case. {problems[0]}")
+        if workspace.pictured is not workspace.report:
+            show_error("The picture shows the last good case.")
+        elif workspace.typed and workspace.problems:
+            show_error(f"Showing the last good case. {workspace.problems[0]}")
     with st.container():
         if workspace.pictured.case is not None:
             show_tabs(workspace, "pictures", page.pictures(workspace.pictured))

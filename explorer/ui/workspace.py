@@ -68,7 +68,7 @@ class Workspace:
         if self.sample:
             # A sample's description would soon be wrong.
             self.draft = {key: value for key, value in self.draft.items() if key not in ("name", "description")}
-            self.sample = None
+            self.case, self.sample = self.case.changed(name="", description=""), None
         report = analyze(self.draft)
         self.errors = _blamed_fields(report)
         if report.case is not None and not self.unreadable and report.case != self.case:
