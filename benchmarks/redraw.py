@@ -70,8 +70,8 @@ SCALES = {
     ],
     "Gather": [Edit("/gather", "Index sizes", (f"4, {n}", f"4, {n + 1}")) for n in (250, 25 * 10**10)],
     "Roll": [
-        Edit("/roll?sample=trillion_element_roll", "Shape", (f"{n}, {m}", f"{n}, {m + 1}"))
-        for n, m in ((25, 40), (10**6, 10**6))
+        Edit("/roll?sample=trillion_element_roll", "Shape", (f"{n}, {n}, {m}", f"{n}, {n + 1}, {m}"))
+        for n, m in ((10, 10), (1000, 10**6))
     ],
 }
 

@@ -63,6 +63,7 @@ _TEMPLATE = go.layout.Template(
         "xaxis": _AXIS,
         "yaxis": _AXIS,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "modebar": {"bgcolor": CLEAR, "color": MUTED, "activecolor": TEXT},
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": TEXT}, "align": "left"},
         "legend": {

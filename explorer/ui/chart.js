@@ -19,13 +19,19 @@ function inPageColours(data, element) {
   return text;
 }
 
-// A shape named "visible" frames, on an overview, what the first two axes show.
+// A shape named "visible" frames, on an overview, what the first two axes show. Its path is set by hand, since
+// Plotly.relayout would draw the whole figure again.
 function frameVisible(plot) {
   const index = plot.layout.shapes?.findIndex((shape) => shape.name === "visible") ?? -1;
   if (index < 0) return;
   const [[x0, x1], [y0, y1]] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
-  const corners = Object.entries({ x0, x1, y0, y1 }).map(([corner, value]) => [`shapes[${index}].${corner}`, value]);
-  return window.Plotly.relayout(plot, Object.fromEntries(corners));
+  const { xref, yref } = Object.assign(plot.layout.shapes[index], { x0, x1, y0, y1 });
+  const [across, down] = [xref, yref].map((id) => {
+    const axis = plot._fullLayout[`${id[0]}axis${id.slice(1)}`];
+    return (value) => axis._offset + axis.l2p(value);
+  });
+  const path = plot.querySelector(`.shapelayer path[data-index="${index}"]`);
+  path?.setAttribute("d", `M${across(x0)},${down(y0)}H${across(x1)}V${down(y1)}H${across(x0)}Z`);
 }
 
 // With `scaleanchor`, plotly widens one of the given ranges, later takes that for a change, and drops the user's pan.
@@ -64,7 +70,7 @@ async function draw(plot) {
     plot.drawnText = text;
     keepAnchoredRanges(plot, figure.layout);
     await (startsAfresh ? Plotly.newPlot : Plotly.react)(plot, figure);
-    await frameVisible(plot);
+    frameVisible(plot);
     if (startsAfresh) listen(plot);
     if (isFirst) new ResizeObserver(() => plot.offsetParent && resize(plot)).observe(plot);
   }
