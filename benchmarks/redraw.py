@@ -70,7 +70,7 @@ SCALES = {
     ],
     "Gather": [Edit("/gather", "Index sizes", (f"4, {n}", f"4, {n + 1}")) for n in (250, 25 * 10**10)],
     "Roll": [
-        Edit("/roll?sample=trillion_element_roll", "Shape", (f"{n}, {n}, {m}", f"{n}, {n + 1}, {m}"))
+        Edit("/roll?sample=trillion_element_roll", "Shape", (f"{n}, {n + 1}, {m}", f"{n}, {n}, {m}"))
         for n, m in ((10, 10), (1000, 10**6))
     ],
 }
