@@ -3,9 +3,9 @@ from streamlit.testing.v1 import AppTest
 
 from explorer import analyze, figures_of
 from explorer.core.kinds import KINDS
+from explorer.documents.text_html import with_terms
 from explorer.formats.samples import SAMPLES_FOLDER, load_sample, sample_paths
 from explorer.ui.page_table import PAGE_OF_KIND
-from explorer.documents.text_html import with_terms
 
 SCRIPT = """
 from explorer.ui.address import open_address
