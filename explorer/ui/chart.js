@@ -72,20 +72,30 @@ async function draw(plot) {
     await (startsAfresh ? Plotly.newPlot : Plotly.react)(plot, figure);
     frameVisible(plot);
     if (startsAfresh) listen(plot);
-    if (isFirst) new ResizeObserver(() => plot.offsetParent && resize(plot)).observe(plot);
+    if (isFirst) followSize(plot);
   }
   plot.ariaBusy = "false";
 }
 
 // With `scaleanchor`, plotly only ever widens ranges, so a sidebar that slides in would shrink the drawing for good.
-async function resize(plot) {
-  const { givenRanges, layout, _fullLayout: { width } } = plot;
-  const [x, y] = givenRanges ? [layout.xaxis.range, layout.yaxis.range].map((range) => [...range]) : [];
-  await window.Plotly.Plots.resize(plot);
-  if (!x || givenRanges !== plot.givenRanges || width === plot._fullLayout.width) return;
-  const [, [left, right]] = JSON.parse(givenRanges);
-  const [middle, half] = [(x[0] + x[1]) / 2, Math.min(x[1] - x[0], right - left) / 2];
-  await window.Plotly.relayout(plot, { "xaxis.range": [middle - half, middle + half], "yaxis.range": y });
+// Size and ranges change in one step, so that a pan or zoom cannot fall between them and be undone.
+function resize(plot) {
+  if (!plot.offsetParent || Math.abs(plot.clientWidth - plot._fullLayout.width) < 1) return;
+  const change = { autosize: true };
+  if (plot.givenRanges) {
+    const [x, [, [left, right]]] = [plot.layout.xaxis.range, JSON.parse(plot.givenRanges)];
+    const [middle, half] = [(x[0] + x[1]) / 2, Math.min(x[1] - x[0], right - left) / 2];
+    Object.assign(change, { "xaxis.range": [middle - half, middle + half], "yaxis.range": [...plot.layout.yaxis.range] });
+  }
+  window.Plotly.relayout(plot, change);
+}
+
+function followSize(plot) {
+  let timer;
+  new ResizeObserver(() => {
+    clearTimeout(timer);
+    timer = setTimeout(resize, 80, plot);
+  }).observe(plot);
 }
 
 export default function (component) {
