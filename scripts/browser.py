@@ -27,7 +27,10 @@ _BROWSER_FLAGS = [
     f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
 ]
 _IS_IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
-    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], .chart:not([aria-busy=false])')"""
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], .chart:not([aria-busy=false])')
+    && !document.getAnimations().some((animation) => animation.transitionProperty?.includes('width'))
+    && [...document.querySelectorAll('.chart')].every(
+        (plot) => !plot.offsetParent || Math.abs(plot.clientWidth - plot._fullLayout.width) < 1)"""
 _PIXEL_OF_POINT = """(plot, [name, x, y]) => {
     const trace = plot._fullData.find((each) => each.name === name);
     const [across, down] = [trace.xaxis, trace.yaxis].map((id) => plot._fullLayout[`${id[0]}axis${id.slice(1)}`]);
