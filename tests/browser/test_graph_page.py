@@ -64,6 +64,7 @@ def test_upload_a_dump_click_a_node_and_open_its_tensor(visitor, tmp_path):
     visitor.page.mouse.up()
     visitor.chart("graph").locator('[data-title="Zoom out"]').click()
     moved = visible_ranges(visitor)
+    visitor.page.wait_for_timeout(400)  # Plotly takes a second press within 300 ms for a double-click, which resets.
     inspector = visitor.page.locator(".st-key-inspector")
     click_node(visitor, "grow")
     expect(inspector.locator(".node-title")).to_have_text("Exp grow")
