@@ -1,8 +1,10 @@
 """What several advisers say alike: which findings a change removes, and what padding costs."""
 
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from explorer.core.report import AnyReport, FindingType, Severity
+from explorer.core.symbolic import Expr
 from explorer.core.words import byte_size, listed
 
 
@@ -30,14 +32,15 @@ def padding_cost(size_bytes: int, padded_bytes: int) -> str:
     return f"A copy of {byte_size(padded_bytes)}, of which {byte_size(padded_bytes - size_bytes)} is padding."
 
 
-def pad_line(shape: Sequence[int], axis: int, size: int) -> str:
-    """Return the PyTorch line that pads the end of an axis to a size.
+def pad_line(sizes: Sequence[Expr], padded: Sequence[Expr], name: str = "x") -> str:
+    """Return the PyTorch line that pads the end of each axis to its new size.
 
-    >>> pad_line([5, 3], 0, 8)
+    >>> pad_line([5, 3], [8, 3])
     'x = torch.nn.functional.pad(x, [0, 0, 0, 3])'
     """
-    amounts = [0] * (2 * (len(shape) - axis) - 1) + [size - shape[axis]]
-    return f"x = torch.nn.functional.pad(x, {listed(amounts)})"
+    growth = dropwhile(lambda each: each == 0, (new - size for size, new in zip(sizes, padded, strict=True)))
+    amounts = listed(end for each in reversed(list(growth)) for end in (0, each))
+    return f"{name} = torch.nn.functional.pad({name}, {amounts})"
 
 
 def resized(shape: Sequence[int], axis: int, size: int) -> tuple[int, ...]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import dropwhile
 
+from explorer.core.advice_words import pad_line
 from explorer.core.case import Case
 from explorer.core.errors import CaseError
 from explorer.core.gather.advice_sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
@@ -166,7 +166,7 @@ def _padded(case: GatherCase, policy: SimtPolicy) -> Iterator[Proposal]:
         lines, copied = [], 0
         for name, operand, view in (("x", case.input, source), ("index", case.index, output)):
             if view.sizes != operand.view.sizes:
-                lines.append(f"{name} = torch.nn.functional.pad({name}, {_pad_widths(operand.view.sizes, view.sizes)})")
+                lines.append(pad_line(operand.view.sizes, view.sizes, name))
                 copied += copy_cost(case, view, operand.element_dtype)[1]
         wanted = {dim: size for dim, size in enumerate(old.sizes) if size != sizes[dim]}
         lines.append(f"y = torch.gather(x, {axis}, index)[{_slices(wanted)}]")
@@ -216,11 +216,6 @@ def _index_as_broadcast(case: GatherCase, policy: SimtPolicy) -> Iterator[Propos
         RANKED_LAST,
         f"index = index[{_slices(dict.fromkeys(row, 1))}].contiguous().expand({listed(index.sizes)})",
     )
-
-
-def _pad_widths(sizes: Sequence[Expr], padded: Sequence[Expr]) -> str:
-    growth = dropwhile(lambda each: each == 0, (new - size for size, new in zip(sizes, padded, strict=True)))
-    return listed(end for each in reversed(list(growth)) for end in (0, each))
 
 
 def _slices(ends: dict[int, Expr]) -> str:

@@ -155,7 +155,7 @@ def _padded(case: RollCase, axis: int, size: int, purpose: str) -> Proposal:
         _OF_THE_OLD_CALL | call | {"shape": shape},
         padding_cost(size_bytes, padded_bytes),
         padded_bytes,
-        f"{pad_line(case.sizes, axis, size)}\ny = {_roll(call)}.narrow({axis}, 0, {case.sizes[axis]})",
+        f"{pad_line(case.sizes, shape)}\ny = {_roll(call)}.narrow({axis}, 0, {case.sizes[axis]})",
     )
 
 

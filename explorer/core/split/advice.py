@@ -153,7 +153,7 @@ def _padded(case: SplitCase, shape: tuple[int, ...], axis: int, size: int, purpo
     size_bytes, padded_bytes = (prod(each) * case.element_bytes for each in (shape, padded))
     title = f"Pad axis {axis} from {shape[axis]:,} to {size:,}, {purpose}"
     cost = padding_cost(size_bytes, padded_bytes)
-    return Proposal(title, {"shape": padded}, cost, padded_bytes, pad_line(shape, axis, size))
+    return Proposal(title, {"shape": padded}, cost, padded_bytes, pad_line(shape, padded))
 
 
 # In the order in which they are made. One without findings is always tried.
