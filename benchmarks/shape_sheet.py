@@ -7,7 +7,7 @@ from time import process_time
 from explorer.core.analysis import analyze
 from explorer.core.compare.outcome import Outcome
 from explorer.formats.csv_export import csv_bytes
-from explorer.formats.reading import read_stream
+from explorer.formats.files import open_files
 from explorer.formats.shape_sheet import TEMPLATE_ROWS
 
 ROWS = 5000
@@ -22,7 +22,7 @@ def main() -> None:
     ]
     sheet = BytesIO(csv_bytes([header, *rows]))
     started = process_time()
-    cases = read_stream(sheet)
+    cases = open_files([("sheet", sheet)]).cases
     read = process_time()
     outcomes = [Outcome.of(analyze(case)) for case in cases]
     print(f"{len(outcomes):,} rows: {read - started:.1f} s to read, {process_time() - read:.1f} s to check")

@@ -5,7 +5,6 @@ import io
 import re
 import zlib
 from itertools import islice
-from typing import IO
 
 from charset_normalizer import from_bytes
 
@@ -29,14 +28,6 @@ ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 class FileTooLargeError(CaseError):
     def __init__(self) -> None:
         super().__init__("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
-
-
-def read_stream(stream: IO[bytes]) -> list[Case | InvalidCase]:
-    """Return the cases in a file, gzipped or not. There is always at least one, if only an invalid one."""
-    try:
-        return read_text(text_of(stream.read(MAX_FILE_BYTES + 1)))
-    except CaseError as error:
-        return [InvalidCase((error,))]
 
 
 def read_text(text: str) -> list[Case | InvalidCase]:

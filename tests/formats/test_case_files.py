@@ -1,6 +1,5 @@
 import base64
 import gzip
-import io
 import json
 import zlib
 
@@ -11,7 +10,8 @@ from hypothesis import strategies as st
 from explorer import Case, analyze
 from explorer.formats.case_json import case_text
 from explorer.formats.link import pack_case
-from explorer.formats.reading import read_stream, read_text
+from explorer.formats.reading import read_text
+from tests.formats.uploads import read_upload
 
 VIEW = {"version": 1, "kind": "view", "name": "转置 é", "sizes": [2, "s0"], "strides": [2**60 + 1, 1]}
 LINE = json.dumps(VIEW, ensure_ascii=False)
@@ -38,7 +38,7 @@ def first_error(text):
     ids=range(9),
 )
 def test_a_case_file_reads_the_same_however_it_was_saved(data):
-    assert [case.document() for case in read_stream(io.BytesIO(data))] == [VIEW]
+    assert [case.document() for case in read_upload(data)] == [VIEW]
 
 
 def test_a_damaged_line_does_not_stop_the_others():
@@ -90,4 +90,4 @@ def test_any_damage_gives_a_report_that_can_be_printed(position, inserted, dropp
 @pytest.mark.parametrize("sign", ["−", "×", "é", "转", "…", "²"])
 def test_one_sign_in_english_text_does_not_make_utf_8_a_code_page(sign):
     case = VIEW | {"name": "x", "description": f"Axis {sign}1 flattens the input, where NumPy counts from the end."}
-    assert read_stream(io.BytesIO(json.dumps(case, ensure_ascii=False).encode()))[0].document() == case
+    assert read_upload(json.dumps(case, ensure_ascii=False).encode())[0].document() == case

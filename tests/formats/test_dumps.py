@@ -1,6 +1,5 @@
 """Every kernel and model dump gives what its folder's expected.json says, however it was saved or logged."""
 
-import io
 import json
 from random import Random
 
@@ -9,8 +8,9 @@ import pytest
 from explorer.core.analysis import analyze
 from explorer.core.case import InvalidCase
 from explorer.formats.files import read_paths
-from explorer.formats.reading import read_stream, read_text, recognise, text_of
+from explorer.formats.reading import read_text, recognise, text_of
 from tests.conformance import DUMPS, differences, needs_dumps
+from tests.formats.uploads import read_upload
 
 pytestmark = needs_dumps
 EXPECTED = {
@@ -53,7 +53,7 @@ def test_dump_gives_the_expected_cases(path):
 def test_bom_crlf_and_log_prefixes_change_nothing(path):
     text = path.read_text()
     clean = read_text(text)
-    assert read_stream(io.BytesIO(text.replace("\n", "\r\n").encode("utf-8-sig"))) == clean
+    assert read_upload(text.replace("\n", "\r\n").encode("utf-8-sig")) == clean
     for prefix in PREFIXES.values():
         logged = "".join(f"{prefix(number)}{line}".rstrip() + "\n" for number, line in enumerate(text.splitlines()))
         assert read_text(logged) == clean

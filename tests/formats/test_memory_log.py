@@ -1,4 +1,3 @@
-import io
 import json
 
 import pytest
@@ -8,9 +7,10 @@ from hypothesis import strategies as st
 from explorer.core.analysis import analyze
 from explorer.core.case import InvalidCase
 from explorer.core.memory.case import MemoryCase
-from explorer.formats.reading import read_stream, read_text
+from explorer.formats.reading import read_text
 from tests.conformance import DUMPS, differences, faults, needs_dumps, read_vectors
 from tests.core.memory.graphs import codes, fused
+from tests.formats.uploads import read_upload
 
 LOGS = DUMPS / "memory-logs"
 EXPECTED = json.loads((LOGS / "expected.json").read_text()) if LOGS.is_dir() else {}
@@ -40,7 +40,7 @@ def printed_log(*offsets):
 @pytest.mark.parametrize("saved_as", SAVED_AS)
 @pytest.mark.parametrize("name", EXPECTED)
 def test_log_gives_the_expected_cases(name, saved_as):
-    cases = read_stream(io.BytesIO(SAVED_AS[saved_as]((LOGS / name).read_text())))
+    cases = read_upload(SAVED_AS[saved_as]((LOGS / name).read_text()))
     if "message_holds" in EXPECTED[name]:
         [invalid] = cases
         assert EXPECTED[name]["message_holds"] in " ".join(str(invalid.errors[0]).split())
