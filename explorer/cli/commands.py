@@ -1,5 +1,7 @@
 """The verbs of `cann-explorer`."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -60,6 +62,7 @@ def analyze(
     why: Annotated[bool, typer.Option("--why", help="Print each rule tried, with its values.")] = False,
 ) -> None:
     """Print each case's verdict and findings. Exits 1 on an error finding, and 2 on invalid input."""
+    _skip_needless_work()
     exit_code = 0
     opened = _open(files)
     for position, case in enumerate(opened.cases):
@@ -77,6 +80,12 @@ def analyze(
             print_report(report, outcome, changes, origin_lines(opened, position), with_steps=why)
         exit_code = max(exit_code, _exit_code(report))
     raise typer.Exit(exit_code)
+
+
+def _skip_needless_work() -> None:
+    """Spare a short process pydantic's search of every installed package, and Python's last sweep for cycles."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    atexit.register(gc.freeze)
 
 
 @app.command()

@@ -1,9 +1,9 @@
 """The analysis of a `graph` case."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 
-from explorer.core.api.graph_nodes import api_params
 from explorer.core.case import Case
 from explorer.core.graph.candidates import try_candidates
 from explorer.core.graph.case import GraphCase
@@ -30,7 +30,7 @@ def analyze_graph(case: GraphCase, shorthand: Case | None = None) -> GraphReport
     trace = Trace()
     status, verdict, decision = _decide(case, shorthand is not None, trace)
     result = graph_result(decision)
-    result["api_params"] = api_params(case)
+    result["api_params"] = _api_params(case)
     return trace.report(shorthand or case, status, verdict, decision, result)
 
 
@@ -62,6 +62,14 @@ def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, V
     decision = GraphDecision(case, layouts, graph, gather, try_candidates(graph, gather, trace))
     add_hazards(decision, trace)
     return *judge_candidates(decision, trace), decision
+
+
+def _api_params(case: GraphCase) -> Mapping[str, object]:
+    if not any(tensor.vectorized_axes for node in case.nodes for tensor in node.outputs):
+        return {}
+    from explorer.core.api.graph_nodes import api_params  # Only a scheduled graph pays for importing the API's rules.
+
+    return api_params(case)
 
 
 def _classify_tensors(case: GraphCase) -> dict[str, Classification]:

@@ -1,15 +1,17 @@
 """The `view` case, and the part that it shares with a gather's operands."""
 
 from collections.abc import Iterator
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import StrictBool, StrictStr, model_validator
 
 from explorer.core.case import Case, Dtype, Expressions, Model, checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr
-from explorer.core.view.chain import Chain, run_chain
 from explorer.core.view.view import View
+
+if TYPE_CHECKING:
+    from explorer.core.view.chain import Chain
 
 
 class ViewFields(Model):
@@ -33,8 +35,12 @@ class ViewFields(Model):
         return self
 
     @property
-    def worked_chain(self) -> Chain | None:
-        return None if self.chain is None else run_chain(self.chain)
+    def worked_chain(self) -> "Chain | None":
+        if self.chain is None:
+            return None
+        from explorer.core.view.chain import run_chain  # Only a chain pays for importing PyTorch's operations.
+
+        return run_chain(self.chain)
 
     @property
     def view(self) -> View:
