@@ -1,8 +1,9 @@
 """What every case has, and the field types that cases are made of."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, KeysView
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -64,12 +65,16 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_fields(cls, document: Any) -> Any:
-        if isinstance(document, dict) and cls.model_config.get("extra") == "forbid":
-            known = cls.model_fields
-            for key in document:
-                if key not in known:
-                    raise CaseError(shortened(str(key)), f"unknown field; {nearest_hint(str(key), known)}")
+        if isinstance(document, dict) and (known := _allowed_fields(cls)) and not known >= document.keys():
+            unknown = str(next(key for key in document if key not in known))
+            raise CaseError(shortened(unknown), f"unknown field; {nearest_hint(unknown, known)}")
         return document
+
+
+@cache
+def _allowed_fields(model: type[BaseModel]) -> KeysView[str] | None:
+    """None for a model that takes any field."""
+    return model.model_fields.keys() if model.model_config.get("extra") == "forbid" else None
 
 
 class Case(Model):

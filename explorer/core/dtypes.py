@@ -1,6 +1,7 @@
 """Element types: their names and sizes."""
 
 import re
+from functools import lru_cache
 
 from explorer.core.errors import CaseError
 from explorer.core.words import nearest_hint, shortened
@@ -42,6 +43,7 @@ _ALIASES = {
 _FAMILIES = {"f": "float", "fp": "float", "i": "int", "si": "int", "u": "uint", "ui": "uint", "c": "complex"}
 
 
+@lru_cache(maxsize=256)
 def dtype_name(spelling: str) -> str:
     """Return the NumPy or PyTorch name of a dtype, however CANN, PyTorch or MLIR spell it.
 

@@ -1,5 +1,8 @@
 """Trying each candidate: the scheduler's preparation, then the lowering (`FinalizeLoweringMetadata`)."""
 
+from collections.abc import Callable
+from functools import cache
+
 from explorer.core.gather.access import analyze_access, score
 from explorer.core.gather.simd import plan_simd
 from explorer.core.gather.templates import Template
@@ -10,6 +13,7 @@ from explorer.core.graph.graph import Graph
 from explorer.core.graph.marking import Marks, annotated_marks, mark
 from explorer.core.graph.operands import Operand, logical_operand
 from explorer.core.graph.reductions import (
+    Tail,
     find_tail,
     refuse_reduce_before_axis,
     refuse_reduce_ending,
@@ -26,15 +30,23 @@ def try_candidates(graph: Graph, gather: Gather, trace: Trace) -> dict[Template,
     """Try all four on a raw graph, or the one that an annotated graph names. A fatal refusal ends the trying."""
     annotated = graph.nodes[gather.name].attrs.get("template")
     hoisted = None if annotated else hoist(graph, gather)
+    tail_of = cache(lambda rewritten: find_tail(rewritten, gather))  # Most candidates leave the graph as it is.
     candidates = {}
     for template in [Template(str(annotated))] if annotated else Template:
-        candidates[template] = _try(graph, gather, template, hoisted, trace.about(template))
+        candidates[template] = _try(graph, gather, template, hoisted, tail_of, trace.about(template))
         if candidates[template].fatal:
             break
     return candidates
 
 
-def _try(graph: Graph, gather: Gather, template: Template, hoisted: Rewrite | None, trace: Trace) -> Candidate:
+def _try(
+    graph: Graph,
+    gather: Gather,
+    template: Template,
+    hoisted: Rewrite | None,
+    tail_of: Callable[[Graph], Tail],
+    trace: Trace,
+) -> Candidate:
     """`hoisted` is None for an annotated graph, which the scheduler does not prepare."""
     rewrite, operands = Rewrite(graph), None
     try:
@@ -56,7 +68,7 @@ def _try(graph: Graph, gather: Gather, template: Template, hoisted: Rewrite | No
             rewrite = fold(rewrite, gather, template, operands, trace)
             if template is Template.SIMT:
                 rewrite = write_back(rewrite, gather, operands, trace)
-            tail = find_tail(rewrite.graph, gather)
+            tail = tail_of(rewrite.graph)
             refuse_reduce_ending(rewrite.graph, gather, tail, trace)
             refuse_reduce_layout(rewrite.graph, gather, template, tail, trace)
             marks = mark(rewrite.graph, gather, template, operands, tail, trace)

@@ -47,7 +47,8 @@ def check_graph(graph: Graph, gathers: Sequence[str], trace: Trace) -> Gather:
     faults = dict(_arity_faults(graph, name))
     if not trace.check("Does every node have its inputs and outputs?", not faults):
         raise RejectionError(GraphFinding.BAD_ARITY, f"{joined(faults.values())}.", *faults)
-    post_reduce = next((each for each in graph.downstream([name]) if is_reduction(graph.op(each))), None)
+    reductions = graph.reductions
+    post_reduce = next((each for each in graph.downstream([name]) if each in reductions), None) if reductions else None
     if post_reduce:
         _check_rank_is_kept(graph, post_reduce, trace)
     return check_gather(graph, name, graph.output(name), post_reduce, trace)

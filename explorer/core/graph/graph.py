@@ -1,11 +1,14 @@
 """A structurally sound graph, indexed for the walks that the rules make."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple, Self
 
 from explorer.core.graph.case import Node, Tensor
 from explorer.core.graph.findings import quoted
+from explorer.core.graph.operators import is_reduction
 from explorer.core.tensor_names import split_tensor_name, tensor_name
 from explorer.core.words import shortened
 
@@ -23,7 +26,7 @@ class Port(NamedTuple):
         return tensor_name(self.node, self.output)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Graph:
     """Nodes by name, in graph order. `consumers` has one entry per edge, by output number and then graph order."""
 
@@ -31,23 +34,26 @@ class Graph:
     inputs: Mapping[str, tuple[Port, ...]] = field(repr=False)
     consumers: Mapping[str, list[str]] = field(repr=False)
     positions: Mapping[str, int] = field(repr=False)
+    names_by_op: Mapping[str, Set[str]] = field(repr=False)
 
     @classmethod
     def of(cls, nodes: Iterable[Node]) -> Self:
         by_name = {node.name: node for node in nodes}
-        inputs = {
-            name: tuple([Port(*split_tensor_name(tensor, by_name)) for tensor in node.inputs])
-            for name, node in by_name.items()
-        }
+        port_named = cache(lambda tensor: Port(*split_tensor_name(tensor, by_name)))
+        inputs = {name: tuple(map(port_named, node.inputs)) for name, node in by_name.items()}
         consumers: dict[str, list[str]] = {name: [] for name in by_name}
         edges = [(port, name) for name, ports in inputs.items() for port in ports]
         for port, name in sorted(edges, key=lambda edge: edge[0].output):
             consumers[port.node].append(name)
-        return cls(by_name, inputs, consumers, {name: position for position, name in enumerate(by_name)})
+        names_by_op = defaultdict(set)
+        for name, node in by_name.items():
+            names_by_op[node.op].add(name)
+        positions = {name: position for position, name in enumerate(by_name)}
+        return cls(by_name, inputs, consumers, positions, dict(names_by_op))
 
     def with_nodes(self, changed: Mapping[str, Node]) -> Self:
-        """Return the graph with some nodes replaced by others that have the same names and inputs."""
-        return type(self)({**self.nodes, **changed}, self.inputs, self.consumers, self.positions)
+        """Return the graph with some nodes replaced by others that have the same names, operators and inputs."""
+        return type(self)({**self.nodes, **changed}, self.inputs, self.consumers, self.positions, self.names_by_op)
 
     def with_output(self, name: str, tensor: Tensor) -> Self:
         """Return the graph with one node's output 0 replaced."""
@@ -94,7 +100,16 @@ class Graph:
         return _breadth_first(starts, self.consumers.__getitem__, stop_at, skip)
 
     def is_op(self, *ops: str) -> NodeTest:
-        return lambda name: self.nodes[name].op in ops
+        return self.names_of(*ops).__contains__
+
+    def names_of(self, *ops: str) -> Set[str]:
+        """Return the nodes that have one of the operators, in no order."""
+        found = [self.names_by_op[op] for op in ops if op in self.names_by_op]
+        return found[0] if len(found) == 1 else frozenset().union(*found)
+
+    @property
+    def reductions(self) -> Set[str]:
+        return self.names_of(*filter(is_reduction, self.names_by_op))
 
 
 def _breadth_first(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
 from explorer.core.case import Case
@@ -22,6 +23,7 @@ from explorer.core.report import Status, Trace, Verdict
 from explorer.core.tensor_names import tensor_name
 from explorer.core.view.findings import LAYOUT_TITLES
 from explorer.core.view.layout import Classification, classify
+from explorer.core.view.view import View
 from explorer.core.words import counted
 
 
@@ -29,9 +31,9 @@ def analyze_graph(case: GraphCase, shorthand: Case | None = None) -> GraphReport
     """Analyse a graph. If it stands for a `gather` case, the report is that case's, and findings name its fields."""
     trace = Trace()
     status, verdict, decision = _decide(case, shorthand is not None, trace)
-    result = graph_result(decision)
-    result["api_params"] = _api_params(case)
-    return trace.report(shorthand or case, status, verdict, decision, result)
+    # This is JSON data already, which the trace would go through once more.
+    result = graph_result(decision) | {"api_params": _api_params(case)}
+    return replace(trace.report(shorthand or case, status, verdict, decision, {}), result=result)
 
 
 def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, Verdict, GraphDecision]:
@@ -44,7 +46,7 @@ def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, V
         return Status.INVALID, verdict, GraphDecision(case, layouts)
 
     graph = Graph.of(case.nodes)
-    gathers = list(filter(graph.is_op(GATHER), graph.nodes))
+    gathers = graph.in_order(graph.names_of(GATHER))
     if not trace.check("Is there a gather?", bool(gathers)):
         message = "The graph has no IndirectLoad, so none of the gather's checks and candidates applies."
         trace.find(GraphFinding.NO_INDIRECT_LOAD, message)
@@ -73,9 +75,9 @@ def _api_params(case: GraphCase) -> Mapping[str, object]:
 
 
 def _classify_tensors(case: GraphCase) -> dict[str, Classification]:
-    classified = cache(classify)
+    classified = cache(lambda sizes, strides: classify(View(sizes, strides)))
     return {
-        tensor_name(node.name, number): classified(tensor.view)
+        tensor_name(node.name, number): classified(tensor.sizes, tensor.strides)
         for node in case.nodes
         for number, tensor in enumerate(node.outputs)
         if tensor.has_view

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from explorer.core.gather.templates import Template
 from explorer.core.graph.checks import Gather
 from explorer.core.graph.findings import GraphFinding, RefusalError
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.operands import Operand
-from explorer.core.graph.operators import FEEDS, is_reduction
+from explorer.core.graph.operators import FEEDS
 from explorer.core.graph.reductions import Action, Tail
 from explorer.core.graph.refusals import refuse_simt_input, refuse_sk_topology
 from explorer.core.graph.roles import Role
@@ -56,7 +57,7 @@ def mark(
         return Marks({}, _tiling(gather, gather.axis))
 
     roles = _simt_roles(graph, gather, tail, trace)
-    loads = (name for name in roles if graph.op(name) == "Load")
+    loads = filter(graph.is_op("Load"), roles)
     row_broadcasts = frozenset(name for name in loads if _is_row_broadcast(graph.output(name).view))
     if not (first := tail.first_reduction):
         return Marks(roles, _tiling(gather, gather.rank), row_broadcasts)
@@ -72,7 +73,7 @@ def _tiling(gather: Gather, merged_axes: int, one_row: bool = True) -> Tiling:
 
 def _feeding_nodes(graph: Graph, gather: Gather, start: str) -> list[str]:
     """Return the node and all upstream of it up to the loads, less the feeds and the gather."""
-    return graph.upstream([start], graph.is_op("Load"), lambda name: name == gather.name or graph.op(name) in FEEDS)
+    return graph.upstream([start], graph.is_op("Load"), {gather.name, *graph.names_of(*FEEDS)}.__contains__)
 
 
 def _simd_roles(graph: Graph, gather: Gather, operands: Sequence[Operand], tail: Tail) -> dict[str, Role]:
@@ -108,16 +109,14 @@ def _simt_roles(graph: Graph, gather: Gather, tail: Tail, trace: Trace) -> dict[
     roles = {producer: Role.SIMT_INPUT_BOUNDARY, gather.name: Role.SIMT_OP}
     if graph.op(producer) == "Transpose":
         roles |= {producer: Role.SIMT_INLINE_TRANSFORM, graph.producer(producer): Role.SIMT_INPUT_BOUNDARY}
-    for name in filter(region.__contains__, graph.nodes):
-        roles[name] = (
-            Role.SIMT_DIRECT_GM_BOUNDARY if graph.op(name) in ("Load", "Store") else Role.SIMT_INLINE_TRANSFORM
-        )
+    roles |= dict.fromkeys(region, Role.SIMT_INLINE_TRANSFORM)
+    roles |= dict.fromkeys(region & graph.names_of("Load", "Store"), Role.SIMT_DIRECT_GM_BOUNDARY)
     ordinary: set[str] = set()
     if first:
         behind = graph.downstream([first.name], stop_at=graph.is_op("Store"))
         ordinary.update(graph.upstream(behind, skip=lambda name: name == gather.name))
     else:
-        roles |= {name: Role.SIMT_INLINE_TRANSFORM for name in main_path if graph.op(name) != "Store"}
+        roles |= dict.fromkeys(filterfalse(graph.is_op("Store"), main_path), Role.SIMT_INLINE_TRANSFORM)
     roles |= _fanout_roles(graph, gather, roles, ordinary.union(main_path))
     return {name: role for name, role in roles.items() if name in region or name not in ordinary}
 
@@ -155,17 +154,12 @@ def _region_obstacle(graph: Graph, gather: Gather, terminal: str | None, region:
 
 def _fanout_roles(graph: Graph, gather: Gather, roles: Mapping[str, Role], claimed: set[str]) -> dict[str, Role]:
     """Return the roles of the side branches behind the gather, and of the nodes that only they need."""
-
-    def is_off_limits(name: str) -> bool:
-        return name in claimed or name == gather.name or graph.op(name) in FEEDS or is_reduction(graph.op(name))
-
-    def ends_branch(name: str) -> bool:
-        return graph.op(name) == "Store" or is_reduction(graph.op(name))
-
-    branches = [name for name in graph.downstream([gather.name], stop_at=ends_branch) if not is_off_limits(name)]
+    off_limits = claimed.union([gather.name], graph.names_of(*FEEDS), graph.reductions)
+    ends = graph.names_of("Store") | graph.reductions
+    branches = [name for name in graph.downstream([gather.name], stop_at=ends.__contains__) if name not in off_limits]
     supplies = {
         name: Role.SIMT_DIRECT_GM_BOUNDARY if graph.op(name) == "Load" else Role.SIMT_FANOUT_BRANCH
-        for name in graph.upstream(branches, skip=is_off_limits)
+        for name in graph.upstream(branches, skip=off_limits.__contains__)
         if name not in roles
     }
     return supplies | dict.fromkeys(branches, Role.SIMT_FANOUT_BRANCH)

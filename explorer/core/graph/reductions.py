@@ -10,7 +10,7 @@ from explorer.core.graph.case import Tensor
 from explorer.core.graph.checks import Gather
 from explorer.core.graph.findings import GraphFinding, RefusalError, joined
 from explorer.core.graph.graph import Graph
-from explorer.core.graph.operators import is_elementwise, is_reduction
+from explorer.core.graph.operators import is_elementwise
 from explorer.core.report import Trace
 from explorer.core.symbolic import Truth, is_equal
 from explorer.core.words import listed
@@ -63,7 +63,9 @@ class Tail:
 
 def find_tail(graph: Graph, gather: Gather) -> Tail:
     behind = graph.downstream([gather.name], stop_at=graph.is_op("Store"))
-    reductions = tuple(_read_reduction(graph, name, gather.rank) for name in behind if is_reduction(graph.op(name)))
+    reductions = tuple(
+        _read_reduction(graph, name, gather.rank) for name in filter(graph.reductions.__contains__, behind)
+    )
     return Tail(reductions, next(filter(graph.is_op("Store"), behind), None))
 
 

@@ -7,7 +7,6 @@ from explorer.core.errors import CaseError
 from explorer.core.graph.checks import Gather
 from explorer.core.graph.findings import GraphFinding, RejectionError
 from explorer.core.graph.graph import Graph
-from explorer.core.graph.operators import is_reduction
 from explorer.core.graph.roles import Behaviour, NodePlan, Role
 from explorer.core.report import Trace
 
@@ -61,12 +60,10 @@ class Regions:
 
 def find_regions(graph: Graph, gather: Gather, plans: Mapping[str, NodePlan], trace: Trace) -> Regions:
     """Return the regions of the SIMT candidate, or raise `RejectionError`: a failure here fails the whole compile."""
-    gm_loads = frozenset(
-        name
-        for name, node in graph.nodes.items()
-        if node.op == "Load" or (node.op == "Nddma" and Behaviour.USES_DIRECT_GM_PIPELINE in plans[name].behaviours)
+    gm_loads = frozenset(graph.names_of("Load")).union(
+        name for name in graph.names_of("Nddma") if Behaviour.USES_DIRECT_GM_PIPELINE in plans[name].behaviours
     )
-    closures = _Closures(graph, gather.name, gm_loads.union(filter(graph.is_op(*_MADE_IN_THREAD), graph.nodes)))
+    closures = _Closures(graph, gather.name, gm_loads.union(graph.names_of(*_MADE_IN_THREAD)))
     index_nodes = graph.in_order(closures.checked([graph.producer(gather.name, 1)]))
     reduced = graph.producer(gather.post_reduce) if gather.post_reduce else None
     reduce_region = closures.checked([reduced] if reduced else [])
@@ -120,7 +117,7 @@ def _store_chains(graph: Graph, gather: Gather, closures: _Closures) -> list[Out
     stores = graph.in_order(filter(is_store, graph.downstream([gather.name], stop_at=is_store)))
     needed = closures.checked(map(graph.producer, stores))
     # Ordinary scheduling handles a store that lies behind a reduction.
-    reductions = [name for name in needed if gather.post_reduce and is_reduction(graph.op(name))]
+    reductions = graph.reductions & set(needed) if gather.post_reduce else ()
     reduced = set(graph.downstream(reductions, skip=lambda name: name == gather.name or name in closures.sources))
 
     def chain(store: str, nodes: tuple[str, ...]) -> OutputChain:
@@ -154,10 +151,6 @@ def _require_scalar_roles(graph: Graph, names: Sequence[str], plans: Mapping[str
     reason = (
         f"A SIMT thread must compute {graph.label(unfit)}, but its role is {role}, not {' or '.join(_SCALAR_ROLES)}."
     )
-    if (
-        role is Role.NONE
-        and any(is_reduction(graph.op(name)) for name in graph.nodes)
-        and len(graph.consumers[unfit]) > 1
-    ):
+    if role is Role.NONE and graph.reductions and len(graph.consumers[unfit]) > 1:
         reason += " A node that also feeds the part behind a reduction gets no role: give each branch its own copy."
     raise RejectionError(GraphFinding.NO_SCALAR_ROLE, reason, unfit, *graph.consumers[unfit])

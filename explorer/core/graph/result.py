@@ -1,6 +1,9 @@
 """The JSON form of a graph's decision."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cache
+from typing import Any
 
 from explorer.core.gather.access import sk_source_converged
 from explorer.core.graph.checks import Gather
@@ -8,21 +11,26 @@ from explorer.core.graph.decision import Candidate, GraphDecision, Lowering
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.loads import LoadPlan
 from explorer.core.graph.operands import Operand
+from explorer.core.graph.roles import NodePlan
 from explorer.core.graph.simt import SimtPlan
+from explorer.core.report import json_data
 from explorer.core.tensor_names import tensor_name
+from explorer.core.view.view import View
 
 
-def graph_result(decision: GraphDecision) -> dict[str, object]:
-    result: dict[str, object] = {"indirect_load": None}
+def graph_result(decision: GraphDecision) -> dict[str, Any]:
+    """Return JSON data. The many nodes and tensors of a large graph have few plans and views, each converted once."""
+    result: dict[str, Any] = {"indirect_load": None}
     if (graph := decision.graph) and (gather := decision.gather):
         result = {
             "indirect_load": gather.name,
             "axis": gather.axis,
             "sk_source_converged": sk_source_converged(graph, gather),
-            "candidates": {template: _candidate(each, gather) for template, each in decision.candidates.items()},
+            "candidates": {template.value: _candidate(each, gather) for template, each in decision.candidates.items()},
         }
+    mask = cache(lambda sizes, strides: View(sizes, strides).stride_mask)
     result["tensors"] = {
-        name: {"layout": decision.layouts[name].layout, "stride_mask": tensor.view.stride_mask}
+        name: {"layout": str(decision.layouts[name].layout), "stride_mask": mask(tensor.sizes, tensor.strides)}
         for node in decision.case.nodes
         for number, tensor in enumerate(node.outputs)
         if (name := tensor_name(node.name, number)) in decision.layouts
@@ -30,16 +38,21 @@ def graph_result(decision: GraphDecision) -> dict[str, object]:
     return result
 
 
-def _candidate(candidate: Candidate, gather: Gather) -> dict[str, object]:
+def _candidate(candidate: Candidate, gather: Gather) -> Any:
     result: dict[str, object] = {
         "accepted": candidate.lowering is not None,
         "refusal": candidate.refusal.what.code if candidate.refusal else None,
     }
     if candidate.operands:
         result |= {"input": _operand(candidate.operands[0]), "index": _operand(candidate.operands[1])}
-    if candidate.lowering:
-        result |= _lowering(candidate.rewrite.graph, gather, candidate.lowering)
-    return result
+    if not (lowering := candidate.lowering):
+        return json_data(result)
+    return json_data(result | _lowering(candidate.rewrite.graph, gather, lowering)) | {"nodes": _nodes(lowering.nodes)}
+
+
+def _nodes(plans: Mapping[str, NodePlan]) -> dict[str, Any]:
+    converted = cache(json_data)
+    return {name: converted(plan).copy() for name, plan in plans.items()}
 
 
 def _operand(operand: Operand) -> dict[str, object]:
@@ -74,7 +87,6 @@ def _lowering(graph: Graph, gather: Gather, lowering: Lowering) -> dict[str, obj
         "post_reduce_input": lowering.post_reduce_input,
         "skipped_chain_result": lowering.skipped_chain_result,
         "prebuilt_tiling": lowering.tiling,
-        "nodes": lowering.nodes,
     }
 
 

@@ -6,7 +6,6 @@ from enum import StrEnum
 from functools import cache
 
 from explorer.core.graph.graph import Graph
-from explorer.core.graph.operators import is_reduction
 
 
 class Role(StrEnum):
@@ -93,7 +92,7 @@ def plan_nodes(
     graph: Graph, roles: Mapping[str, Role], simt_gather: str | None, post_reduce_input: str | None
 ) -> dict[str, NodePlan]:
     """Return the plan of every node. One that `roles` leaves out has none."""
-    reductions = {name for name, node in graph.nodes.items() if is_reduction(node.op)}
+    reductions = graph.reductions
     before_a_reduction = set(graph.upstream(producer for name in reductions for producer in graph.producers(name)))
     plans = {}
     for name, consumers in graph.consumers.items():
