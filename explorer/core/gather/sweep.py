@@ -27,7 +27,8 @@ from explorer.core.graph.simt import row_copy_obstacle
 from explorer.core.graph.sweep import READINGS, THREADS, GraphProbe, Threads
 from explorer.core.sweep.knobs import Controls, Draft, Knob, TightStrides, draft_of, list_knobs, symbol_knobs, turned
 from explorer.core.sweep.readings import UNRECORDED, Sweeper, caused
-from explorer.core.view.layout import classify
+from explorer.core.symbolic import constants
+from explorer.core.view.layout import Classification, Layout, classify
 from explorer.core.view.sweep import unchained
 from explorer.core.view.view import View
 
@@ -63,10 +64,18 @@ def _operand(
     tensors, like = operand_tensors(("x", "index")[number], dtype, view, broadcast), skeleton.operands[number]
     nodes = {name: skeleton.graph.nodes[name].model_copy(update={"outputs": (each,)}) for name, each in tensors.items()}
     # A gather case is written in logical views, so there is no need to work them out again from the nodes.
-    classification = classify(view, broadcast, UNRECORDED)
+    classification = _classified(view, broadcast)
     return nodes, Operand(
         tensors[like.stored].axes, view, classification, like.path, like.broadcast, like.stored, False
     )
+
+
+def _classified(view: View, broadcast: bool) -> Classification:
+    """No cell shows the walk, and that of a row-major view of positive constants would find every stride tight."""
+    sizes = constants(view.sizes)
+    if sizes and min(sizes) > 0 and view.is_dense:
+        return Classification(Layout.DENSE, sizes, ())
+    return classify(view, broadcast, UNRECORDED)
 
 
 class _Gather(GraphProbe):
