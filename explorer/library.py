@@ -56,4 +56,4 @@ def figures_of(report: AnyReport) -> dict[str, Any]:
     """Return a report's plotly figures by title, the main one first."""
     from explorer.figures.kinds import gallery
 
-    return dict(gallery(report))
+    return {title: figure.to_plotly() for title, figure in gallery(report)}

@@ -12,10 +12,10 @@ from explorer.core.analysis import analyze, replay
 from explorer.core.kinds import KINDS
 from explorer.core.report import Status
 from explorer.core.suggestions import suggest
-from explorer.figures.kinds import gallery
 from explorer.formats.link import pack_case
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample, sample_paths
+from tests.drawn import checked_gallery
 from tests.formats.texts import NESTED, graph, op
 
 NUMBERS = [0, 1, -1, 3, 33, 2**31, 2**40, 2**63 - 1, -(2**63), "s0", "s0/3", "s0 - 8", "s0**30"]
@@ -42,7 +42,7 @@ def use(case):
     print_report(report, outcome, changes, [], with_steps=False)
     assert report.verdict.headline
     assert report.verdict.reason
-    assert all(figure.to_json() for _, figure in gallery(report))
+    assert all(figure.to_json() for _, figure in checked_gallery(report))
     return report
 
 

@@ -6,7 +6,6 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-import plotly.graph_objects as go
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
@@ -16,6 +15,7 @@ from explorer.core.lesson.model import Challenge, Lesson, Settings
 from explorer.core.lesson.paths import value_at
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import text_html, with_terms
+from explorer.figures.figure import Figure
 from explorer.figures.named import named_figure
 
 LESSON_STYLE = files("explorer.documents").joinpath("lesson.css").read_text(encoding="utf-8")
@@ -57,7 +57,7 @@ def setting_text(value: object) -> str:
 
 
 @lru_cache(maxsize=64)
-def outcome_figure(outcome: Outcome, name: str) -> go.Figure:
+def outcome_figure(outcome: Outcome, name: str) -> Figure:
     return named_figure(outcome.report, name)
 
 

@@ -16,4 +16,4 @@ def display_report(report: AnyReport) -> None:
     style = f".cann-explorer {{ {REPORT_STYLE.replace(':root', '&')} }}"
     display(HTML(f'<style>{style}</style><div class="cann-explorer">{verdict_html(report, None)}{findings}</div>'))
     for _, figure in islice(gallery(report), 1):
-        display(figure.update_layout(paper_bgcolor=PAPER))
+        display(figure.with_layout(paper_bgcolor=PAPER).to_plotly())

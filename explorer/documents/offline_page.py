@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-import plotly.graph_objects as go
+from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
 from explorer.core.analysis import replay
@@ -18,6 +18,7 @@ from explorer.documents.report_html import (
     verdict_html,
 )
 from explorer.documents.text_html import text_html
+from explorer.figures.figure import Figure
 from explorer.figures.kinds import gallery
 from explorer.figures.theme import FONT, TEXT, chart_config
 from explorer.formats.case_json import case_text
@@ -54,10 +55,15 @@ def offline_page(title: str, body_html: str) -> str:
     )
 
 
-def figure_html(figure: go.Figure) -> str:
+def figure_html(figure: Figure) -> str:
     """Return an interactive figure, for the body of an `offline_page`."""
-    drawing = figure.to_html(
-        full_html=False, include_plotlyjs=False, auto_play=False, validate=False, config=chart_config("diagram")
+    drawing = to_html(
+        figure.to_dict(),
+        full_html=False,
+        include_plotlyjs=False,
+        auto_play=False,
+        validate=False,
+        config=chart_config("diagram"),
     )
     return f"<figure>{drawing}</figure>"
 

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import plotly.graph_objects as go
-
-from explorer.figures.theme import FAINT, INK, MUTED, NEUTRAL, PAPER, TEXT, plain
+from explorer.figures.figure import Figure
+from explorer.figures.theme import FAINT, INK, MUTED, NEUTRAL, PAPER, TEXT, TOP_MARGIN, plain
 
 CONTROLS_PIXELS, BUTTONS_PIXELS, AXIS_PIXELS, LINE_PIXELS = 56, 150, 48, 18
 _AT_ONCE = {"mode": "immediate", "frame": {"duration": 0, "redraw": True}, "transition": {"duration": 0}}
@@ -25,7 +24,7 @@ class Beat:
     layout: Mapping[str, Any] = field(default_factory=dict)
 
 
-def animated(figure: go.Figure, beats: Sequence[Beat], milliseconds: int) -> go.Figure:
+def animated(figure: Figure, beats: Sequence[Beat], milliseconds: int) -> Figure:
     """Return the figure on its first beat, with controls above it and the beat's caption below."""
     most_shapes = max(len(beat.shapes) for beat in beats)
     most_annotations = max(len(beat.annotations) for beat in beats)
@@ -42,17 +41,18 @@ def animated(figure: go.Figure, beats: Sequence[Beat], milliseconds: int) -> go.
         }
         for name, beat in zip(names, beats, strict=True)
     ]
-    drawn = figure.to_dict()
-    top = (figure.layout.margin.t or 30) + CONTROLS_PIXELS
+    top = figure.layout.get("margin", {}).get("t", TOP_MARGIN) + CONTROLS_PIXELS
     caption_pixels = LINE_PIXELS * (1 + max(beat.caption.count("\n") for beat in beats)) + 12
-    drawn["layout"] |= frames[0]["layout"] | _controls(names, milliseconds, top - CONTROLS_PIXELS)
-    drawn["layout"] |= {
-        "height": figure.layout.height + CONTROLS_PIXELS + caption_pixels,
+    layout = {
+        **figure.layout,
+        **frames[0]["layout"],
+        **_controls(names, milliseconds, top - CONTROLS_PIXELS),
+        "height": figure.layout["height"] + CONTROLS_PIXELS + caption_pixels,
         "margin": {"t": top, "b": AXIS_PIXELS + caption_pixels + 26},
         # A new revision draws afresh, which stops the frames of the last figure.
         "uirevision": str(hash(repr(frames))),
     }
-    return go.Figure(drawn | {"frames": frames}, _validate=False)
+    return Figure(figure.data, layout, frames)
 
 
 def veil(path: str, suffix: str = "") -> dict[str, Any]:

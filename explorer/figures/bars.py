@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from explorer.figures.figure import Trace
 from explorer.figures.theme import FAINT, INK, MUTED, TEXT, plain_lines
-
-Trace = dict[str, Any]
 
 HATCHING = {"shape": "/", "fillmode": "overlay", "fgcolor": INK, "fgopacity": 0.25, "size": 7}
 # About what a letter of a label takes, in pixels.

@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-import plotly.graph_objects as go
-
 from explorer.core.compare.comparison import Comparison
 from explorer.core.compare.nodes import Change, Nodes, node_prefix
 from explorer.core.compare.traces import StepPair
 from explorer.core.report import AnyReport, Step
 from explorer.core.words import counted, named_values, shortened
+from explorer.figures.figure import Figure, new_trace
 from explorer.figures.graph.colouring import Colouring
 from explorer.figures.graph.drawing import graph_network
 from explorer.figures.graph.scene import Scene
@@ -77,7 +76,7 @@ def _network(report: AnyReport, nodes: Nodes) -> Network:
     return Network(tuple(replace(node, key=keys[node.key]) for node in network.nodes), tuple(edges))
 
 
-def fork_figure(comparison: Comparison) -> go.Figure:
+def fork_figure(comparison: Comparison) -> Figure:
     """Return a dot for each rule near the parting. A's line runs above B's wherever they answer differently."""
     parting = comparison.parting or 0
     start = max(0, min(parting - MAX_DRAWN_STEPS // 2, len(comparison.steps) - MAX_DRAWN_STEPS))
@@ -86,7 +85,8 @@ def fork_figure(comparison: Comparison) -> go.Figure:
     for side, (letter, colour) in enumerate(zip("AB", SIDE_COLOURS, strict=True)):
         met = [(position, pair) for position, pair in pairs if pair[side]]
         traces.append(
-            go.Scatter(
+            new_trace(
+                "scatter",
                 name=letter,
                 x=[position + 1 for position, _ in met],
                 y=[0 if pair.agrees else 1 - 2 * side for _, pair in met],

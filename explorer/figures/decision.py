@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from textwrap import wrap
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.report import Step
 from explorer.core.symbolic import Truth
 from explorer.core.words import named_values, shortened
+from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import DATA_ALTERNATE, FAINT, GOOD, HIDDEN_AXIS, INK, MUTED, TEXT, new_figure, plain
 
 LINE_PIXELS = 17
@@ -37,12 +36,12 @@ class Question:
     no: Question | Outcome
 
 
-def decision_figure(root: Question, steps: Iterable[Step]) -> go.Figure:
+def decision_figure(root: Question, steps: Iterable[Step]) -> Figure:
     """Return the diagram. The path is read from `steps`, so the picture cannot disagree with the decision."""
     drawing = _Drawing({step.question: step for step in steps}, _question_columns(root))
     rows = drawing.add(root, 0, 0, is_reached=True)
     traces = [
-        go.Scatter(x=xs, y=ys, mode="lines", hoverinfo="skip", line={"color": colour, "width": width})
+        new_trace("scatter", x=xs, y=ys, mode="lines", hoverinfo="skip", line={"color": colour, "width": width})
         for (xs, ys), colour, width in ((drawing.edges[False], MUTED, 1), (drawing.edges[True], TEXT, 3))
     ]
     most_lines = max(2, *(1 + label["text"].count("<br>") for label in drawing.labels))

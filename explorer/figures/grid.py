@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-import plotly.graph_objects as go
-
 from explorer.core.view.view import Index
+from explorer.figures.figure import Figure, Trace, new_trace
 from explorer.figures.theme import INK, PICTURE_HEIGHT, TEXT, legend_traces, new_figure, panel_title, plain, plain_lines
 from explorer.figures.window import Window
 
@@ -15,6 +14,7 @@ MAX_OUTLINES = 48
 MAX_TICKS = 16
 PANEL_GAP = 0.075
 TITLE_WIDTH, DIGIT_WIDTH = 0.045, 0.0063  # Of the figure, left of a panel.
+GRIDS = {"type": "heatmap"}  # Picks out the panels' traces.
 
 Domain = tuple[tuple[float, float], tuple[float, float]]
 
@@ -58,14 +58,14 @@ def grid_figure(
     domains: Sequence[Domain] | None = None,
     height: int = PICTURE_HEIGHT,
     shapes: Sequence[Mapping[str, Any]] = (),
-) -> go.Figure:
+) -> Figure:
     """Return the panels side by side, or each in its (x, y) domain of the figure.
 
     Panel k lies on the axes `x{k+1}` and `y{k+1}`, with the centre of the cell in row r and column c at (c, r).
     """
     traces, axes, titles, outlines = [], {}, [], []
-    for number, (panel, (across, down)) in enumerate(zip(panels, domains or _side_by_side(panels), strict=True), 1):
-        suffix = str(number) if number > 1 else ""
+    for number, (panel, (across, down)) in enumerate(zip(panels, domains or _side_by_side(panels), strict=True)):
+        suffix = axes_suffix(number)
         x, y = f"x{suffix}", f"y{suffix}"
         traces.append(_heatmap(panel, x, y))
         columns, rows = _column_count(panel), len(panel.cells)
@@ -81,6 +81,16 @@ def grid_figure(
         outlines += _outlines(panel, x, y)
     traces += legend_traces(legend or {})
     return new_figure(traces, height, annotations=titles, shapes=[*shapes, *outlines], showlegend=bool(legend), **axes)
+
+
+def axes_suffix(panel_number: int) -> str:
+    """Return what follows `x` and `y` in the names of a panel's axes, counting panels from 0."""
+    return str(panel_number + 1) if panel_number else ""
+
+
+def every_tick(labels: Sequence[object]) -> dict[str, Any]:
+    """Return the options of an axis that labels every cell."""
+    return {"tickvals": list(range(len(labels))), "ticktext": list(map(plain, labels))}
 
 
 def last_digits(number: int, room: int) -> str:
@@ -110,14 +120,15 @@ def _side_by_side(panels: Sequence[Panel]) -> list[Domain]:
     return domains
 
 
-def _heatmap(panel: Panel, x: str, y: str) -> go.Heatmap:
+def _heatmap(panel: Panel, x: str, y: str) -> Trace:
     def each_cell(read: Callable[[Cell], object], blank: object = "") -> list[list[object]]:
         return [[read(cell) if cell else blank for cell in row] for row in panel.cells]
 
     colours = list(dict.fromkeys(cell.colour for row in panel.cells for cell in row if cell)) or [INK]
     codes = {colour: code for code, colour in enumerate(colours)}
     is_labelled = len(panel.cells) * _column_count(panel) <= MAX_LABELLED_CELLS
-    return go.Heatmap(
+    return new_trace(
+        "heatmap",
         name=panel.name,
         xaxis=x,
         yaxis=y,

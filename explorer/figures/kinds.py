@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator
 from pkgutil import resolve_name
 
-import plotly.graph_objects as go
-
 from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport
+from explorer.figures.figure import Figure
 from explorer.figures.theme import note_figure
 
 # A gallery yields a report's figures by title, the main one first, each on its default window.
-Gallery = Callable[[AnyReport], Iterator[tuple[str, go.Figure]]]
+Gallery = Callable[[AnyReport], Iterator[tuple[str, Figure]]]
 
 GALLERIES = {
     "view": "view",
@@ -26,7 +25,7 @@ GALLERIES = {
 }
 
 
-def gallery(report: AnyReport) -> Iterator[tuple[str, go.Figure]]:
+def gallery(report: AnyReport) -> Iterator[tuple[str, Figure]]:
     """Yield the report's figures, each built when it is asked for."""
     if report.case is not None:
         figures_of: Gallery = resolve_name(f"explorer.figures.{GALLERIES[report.case.kind]}.gallery:gallery")

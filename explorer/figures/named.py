@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-import plotly.graph_objects as go
-
 from explorer.core.errors import CaseError
 from explorer.core.gather.lookup import Launch, Lookup
 from explorer.core.gather.templates import Template
 from explorer.core.report import AnyReport
+from explorer.figures.figure import Figure
 from explorer.figures.gather.animation import threads_animation
 from explorer.figures.graph.colouring import Colouring
 from explorer.figures.graph.drawing import graph_network
@@ -19,7 +18,7 @@ from explorer.figures.roll.elements import RolledTensor
 from explorer.figures.view.animation import walk_animation
 
 
-def named_figure(report: AnyReport, name: str) -> go.Figure:
+def named_figure(report: AnyReport, name: str) -> Figure:
     """Return the first figure whose title holds the name. Raise `CaseError`, with the titles, if there is none."""
     titles = []
     for title, draw in _extras(report):
@@ -33,7 +32,7 @@ def named_figure(report: AnyReport, name: str) -> go.Figure:
     raise CaseError("figures", f"this case has no figure {name!r}; it has {', '.join(map(repr, titles)) or 'none'}")
 
 
-def _extras(report: AnyReport) -> Iterator[tuple[str, Callable[[], go.Figure]]]:
+def _extras(report: AnyReport) -> Iterator[tuple[str, Callable[[], Figure]]]:
     """Yield the figures that are not in a gallery."""
     decision = report.decision
     if decision is None:
@@ -49,12 +48,12 @@ def _extras(report: AnyReport) -> Iterator[tuple[str, Callable[[], go.Figure]]]:
             yield "SIMT roles", lambda: _roles(report)
 
 
-def _threads(report: AnyReport, *, with_working: bool) -> go.Figure:
+def _threads(report: AnyReport, *, with_working: bool) -> Figure:
     lookup = Lookup.of(report.decision)
     launch = Launch.of(report.decision, lookup) if report.decision.simt else None
     return threads_animation(lookup, launch, with_working=with_working)
 
 
-def _roles(report: AnyReport) -> go.Figure:
+def _roles(report: AnyReport) -> Figure:
     scene = Scene(report, Template.SIMT, rewritten=True)
     return network_figure(graph_network(scene, Colouring.ROLE), focus=scene.start)

@@ -3,17 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 
-import plotly.graph_objects as go
-
 from explorer.core.compare.outcome import Outcome
 from explorer.core.words import counted, shortened
+from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import BAD, GOOD, HIDDEN_AXIS, NEUTRAL, TEXT, new_figure, plain
 
 MAX_BARS = 12
 BAR_HEIGHT = 24
 
 
-def summary_figure(outcomes: Sequence[Outcome], chosen: str | None = None) -> go.Figure:
+def summary_figure(outcomes: Sequence[Outcome], chosen: str | None = None) -> Figure:
     """Return a bar for each group, which is its customdata: failing ones first, then the commonest."""
     counts = Counter(outcome.group for outcome in outcomes)
     failing = {outcome.group for outcome in outcomes if outcome.is_failing}
@@ -29,7 +28,8 @@ def summary_figure(outcomes: Sequence[Outcome], chosen: str | None = None) -> go
     if rest := ranked[MAX_BARS:]:
         bars.append((counted(len(rest), "other verdict"), sum(counts[group] for group in rest), NEUTRAL, ""))
     labels, lengths, colours, keys = zip(*bars, strict=True)
-    trace = go.Bar(
+    trace = new_trace(
+        "bar",
         name="verdicts",
         orientation="h",
         x=lengths,
@@ -41,7 +41,7 @@ def summary_figure(outcomes: Sequence[Outcome], chosen: str | None = None) -> go
         hoverinfo="text",
         marker={"color": colours, "line": {"color": TEXT, "width": [2 * (key == chosen) for key in keys]}},
     )
-    ticks = {"tickvals": trace.y, "ticktext": [f"{plain(shortened(label, 60))} " for label in labels]}
+    ticks = {"tickvals": trace["y"], "ticktext": [f"{plain(shortened(label, 60))} " for label in labels]}
     return new_figure(
         [trace],
         BAR_HEIGHT * len(bars) + 10,

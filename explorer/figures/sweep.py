@@ -10,7 +10,6 @@ from string import ascii_uppercase
 from typing import Any
 
 import networkx as nx
-import plotly.graph_objects as go
 from plotly.colors import find_intermediate_color, hex_to_rgb
 
 from explorer.core.gather.policy import Policy
@@ -21,8 +20,9 @@ from explorer.core.sweep.readings import Outcome, Reading, Tone, Value
 from explorer.core.view.layout import Layout
 from explorer.core.words import shortened
 from explorer.figures import theme
+from explorer.figures.figure import Figure, Trace, new_trace
 from explorer.figures.gather.policy import POLICY_COLOURS
-from explorer.figures.grid import MAX_LABELLED_CELLS, Cell, Panel, grid_figure
+from explorer.figures.grid import GRIDS, MAX_LABELLED_CELLS, Cell, Panel, grid_figure
 from explorer.figures.roll.keys import KEY_COLOURS
 from explorer.figures.theme import CHOSEN, INK, TEXT, legend_traces, new_figure, plain
 
@@ -55,22 +55,22 @@ class _Legend:
     entries: Mapping[str, str]
 
 
-def sweep_figure(sweep: Sweep, reading: Reading, here: Place | None = None, here_name: str = "this case") -> go.Figure:
+def sweep_figure(sweep: Sweep, reading: Reading, here: Place | None = None, here_name: str = "this case") -> Figure:
     """Return the map. The cell at a place lies at the point with those coordinates, or at y = 0 with one axis."""
     if reading.is_measure and len(sweep.axes) == 1 and len(sweep.cells) <= MAX_BARS:
         figure = _bars(sweep, reading, here)
     else:
         figure = _map(sweep, reading, here)
-    figure.update_layout(xaxis=_ticks(sweep.axes[0], across=True), margin={"t": 26, "r": 30})
+    figure = figure.with_layout(xaxis=_ticks(sweep.axes[0], across=True), margin={"t": 26, "r": 30})
     if here is not None:
         is_far_right = here[0] > 0.9 * len(sweep.axes[0].values)
         place = {"x": here[0] - 0.5, "xanchor": "right" if is_far_right else "left", "y": 1, "yref": "paper"}
         style = {"bgcolor": CHOSEN, "font": {"color": INK, "size": 12}, "borderpad": 2, "yanchor": "bottom"}
-        figure.layout.annotations = [{"text": plain(here_name), **place, **style}]
+        figure = figure.with_layout(annotations=[{"text": plain(here_name), **place, **style}])
     return figure
 
 
-def _map(sweep: Sweep, reading: Reading, here: Place | None) -> go.Figure:
+def _map(sweep: Sweep, reading: Reading, here: Place | None) -> Figure:
     values, hovers = sweep.by_place(reading.name), _hovers(sweep, reading)
     legend = (_measure_legend if reading.is_measure else _outcome_legend)(list(values.values()))
     cells = [
@@ -83,18 +83,19 @@ def _map(sweep: Sweep, reading: Reading, here: Place | None) -> go.Figure:
         sum(len(entry) + 8 for entry in legend.entries) // 100
     )
     figure = grid_figure([panel], legend.entries, height=height, shapes=_flagpole(here, rows) if here else ())
-    figure.update_traces(textfont_size=11, selector={"name": TRACE})
-    figure.update_yaxes(range=[-0.5, rows - 0.5], **_ticks(sweep.axes[1], across=False) if len(sweep.axes) == 2 else {})
+    upwards = {"range": [-0.5, rows - 0.5]} | (_ticks(sweep.axes[1], across=False) if len(sweep.axes) == 2 else {})
+    figure = figure.with_traces(GRIDS, textfont={"size": 11}).with_layout(yaxis=upwards)
     if len(cells) > MAX_LABELLED_CELLS and not reading.is_measure:
-        figure.add_trace(_region_marks(values, legend))
+        return Figure([*figure.data, _region_marks(values, legend)], figure.layout)
     return figure
 
 
-def _bars(sweep: Sweep, reading: Reading, here: Place | None) -> go.Figure:
+def _bars(sweep: Sweep, reading: Reading, here: Place | None) -> Figure:
     """Return a measure along one axis, in the colours of the main outcome."""
     outcomes, heights = sweep.values(sweep.readings[0].name), sweep.values(reading.name)
     legend = _outcome_legend(outcomes)
-    bars = go.Bar(
+    bars = new_trace(
+        "bar",
         name=TRACE,
         x=list(range(len(heights))),
         y=[height or 0 for height in heights],
@@ -220,7 +221,7 @@ def _flagpole(here: Place, rows: int) -> list[dict[str, Any]]:
     ]
 
 
-def _region_marks(values: Mapping[Place, Value], legend: _Legend) -> go.Scatter:
+def _region_marks(values: Mapping[Place, Value], legend: _Legend) -> Trace:
     """Return a mark in each of the largest regions, for a map whose cells are too small to carry their own."""
     regions = nx.utils.UnionFind(values)
     for place, value in values.items():
@@ -235,7 +236,8 @@ def _region_marks(values: Mapping[Place, Value], legend: _Legend) -> go.Scatter:
         patch = tuple(at * patches // length for at, patches, length in zip(middle, PATCHES, lengths, strict=False))
         by_patch.setdefault(patch, middle)
     places = list(by_patch.values())
-    return go.Scatter(
+    return new_trace(
+        "scatter",
         x=[place[0] for place in places],
         y=[(*place, 0)[1] for place in places],
         text=[legend.marks[values[place]] for place in places],

@@ -8,10 +8,9 @@ import html
 from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.report import Severity
 from explorer.core.view.layout import Layout
+from explorer.figures.figure import Figure, Trace, new_trace
 
 # The chart component swaps these two for the page's own text and background colours.
 TEXT = "#31333f"
@@ -45,6 +44,7 @@ SEVERITY_COLOURS = {Severity.ERROR: BAD, Severity.WARNING: PADDING, Severity.INF
 
 FONT = '"Source Sans", "Source Sans Pro", system-ui, sans-serif'
 PICTURE_HEIGHT = 450  # What is left above the fold of a 768-pixel screen, under one row of controls.
+TOP_MARGIN = 30
 HIDDEN_AXIS: dict[str, Any] = {"visible": False, "fixedrange": True}
 
 _AXIS = {
@@ -54,15 +54,15 @@ _AXIS = {
     "automargin": True,
     "title": {"standoff": 6, "font": {"size": 13}},
 }
-_TEMPLATE = go.layout.Template(
-    layout={
+_TEMPLATE = {
+    "layout": {
         "font": {"family": FONT, "size": 13, "color": TEXT},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "colorway": SERIES,
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "margin": {"l": 10, "r": 10, "t": TOP_MARGIN, "b": 10},
         "modebar": {"bgcolor": CLEAR, "color": MUTED, "activecolor": TEXT},
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": TEXT}, "align": "left"},
@@ -77,14 +77,11 @@ _TEMPLATE = go.layout.Template(
         },
         "annotationdefaults": {"showarrow": False},
     }
-).to_plotly_json()
+}
 
 
-def new_figure(traces: Iterable[Any], height: int = PICTURE_HEIGHT, **layout: Any) -> go.Figure:
-    """Return a themed figure. Pass shapes and annotations here, each as one list: adding them singly is slow."""
-    figure = go.Figure(list(traces), {"template": {}, "height": height, **layout})
-    figure.layout.template = _TEMPLATE
-    return figure
+def new_figure(traces: Iterable[Trace], height: int = PICTURE_HEIGHT, **layout: Any) -> Figure:
+    return Figure(list(traces), {"template": _TEMPLATE, "height": height, **layout})
 
 
 def chart_config(file_name: str) -> dict[str, Any]:
@@ -116,10 +113,11 @@ def series_colour(number: int) -> str:
     return SERIES[number % len(SERIES)]
 
 
-def legend_traces(meanings: Mapping[str, str], used: Container[str] | None = None) -> list[go.Scatter]:
+def legend_traces(meanings: Mapping[str, str], used: Container[str] | None = None) -> list[Trace]:
     """Return legend entries, by label and colour, for traces that have none. `used` keeps only those colours."""
     return [
-        go.Scatter(
+        new_trace(
+            "scatter",
             x=[None],
             y=[None],
             mode="markers",
@@ -132,7 +130,7 @@ def legend_traces(meanings: Mapping[str, str], used: Container[str] | None = Non
     ]
 
 
-def note_figure(note: str) -> go.Figure:
+def note_figure(note: str) -> Figure:
     """Return a figure that only says why there is nothing to draw."""
     annotation = {"text": plain(note), "x": 0.5, "y": 0.5, "xref": "paper", "yref": "paper", "font": {"size": 15}}
     return new_figure([], 120, xaxis=HIDDEN_AXIS, yaxis=HIDDEN_AXIS, annotations=[annotation])

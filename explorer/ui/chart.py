@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 
+from explorer.figures.figure import Figure
 from explorer.figures.theme import PAPER, TEXT, chart_config
 
 _SCRIPT = files("explorer.ui").joinpath("chart.js").read_text(encoding="utf-8")
@@ -39,7 +39,7 @@ class Ranges:
 
 
 def show_chart(
-    figure: go.Figure,
+    figure: Figure,
     name: str,
     on_click: Callable[[Pick], None] | None = None,
     on_zoom: Callable[[Ranges], None] | None = None,
@@ -62,8 +62,8 @@ def show_chart(
 
     data = {
         "name": name,
-        "figure": figure.to_json(validate=False),
-        "height": figure.layout.height,
+        "figure": figure.to_json(),
+        "height": figure.layout["height"],
         "colours": _PAGE_COLOURS,
         "config": chart_config(name) | {"scrollZoom": scroll_zoom},
         "sendsClicks": on_click is not None,

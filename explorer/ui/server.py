@@ -8,7 +8,7 @@ from starlette.responses import FileResponse
 from starlette.routing import Route
 
 from explorer.formats.opened import Opened
-from explorer.formats.reading import MAX_FILE_BYTES
+from explorer.formats.unpacking import MAX_FILE_BYTES
 from explorer.ui.main import main
 from explorer.ui.visit import serve_with
 

@@ -4,10 +4,11 @@ import numpy as np
 
 from explorer import analyze
 from explorer.figures.named import named_figure
+from tests.drawn import checked
 
 
 def frames(name, **case):
-    return named_figure(analyze({"version": 1, **case}), name).to_dict()["frames"]
+    return checked(named_figure(analyze({"version": 1, **case}), name)).to_dict()["frames"]
 
 
 def captions(shown):

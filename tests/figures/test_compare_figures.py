@@ -12,6 +12,7 @@ from explorer.figures.summary import summary_figure
 from explorer.figures.theme import ALARM, GOOD
 from explorer.formats.samples import load_sample, sample_paths
 from tests.core.test_compare import compared, gather, graph
+from tests.drawn import checked
 
 
 def test_drawing_holds_both_graphs_with_their_own_nodes_and_arrows_marked():
@@ -31,12 +32,12 @@ def test_unrelated_and_broken_graphs_draw_together(kind):
         comparison = Comparison(*(analyze(load_sample(name)) for name in names))
         network = changes_network(comparison)
         assert {node.key for node in network.nodes} == {*comparison.keyed_nodes[0], *comparison.keyed_nodes[1]}
-        assert network_figure(network).data
+        assert checked(network_figure(network)).data
 
 
 def test_lines_leave_the_middle_at_the_parting():
     comparison = compared(gather(2), gather(6))
-    before, after = fork_figure(comparison).data
+    before, after = checked(fork_figure(comparison)).data
     assert (before.y[comparison.parting], after.y[comparison.parting], before.y[0], after.y[0]) == (1, -1, 0, 0)
 
 
@@ -45,5 +46,5 @@ def test_summary_counts_every_case_and_keeps_a_rare_failure_in_view():
         return Outcome(Status.OK, Verdict("", ""), is_failing, 0, group, "")
 
     outcomes = [outcome(f"fine {number}", False) for number in range(20)] * 2 + [outcome("rare", True)]
-    [bars] = summary_figure(outcomes).data
+    [bars] = checked(summary_figure(outcomes)).data
     assert (bars.customdata[0], bars.x[0], sum(bars.x)) == ("rare", 1, 41)

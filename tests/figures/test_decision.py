@@ -1,6 +1,7 @@
 from explorer.core.report import Trace
 from explorer.core.symbolic import Truth
 from explorer.figures.decision import Outcome, Question, decision_figure
+from tests.drawn import checked
 
 TREE = Question(
     "First?", Outcome("A"), Question("Second?", Question("Third?", Outcome("B"), Outcome("C")), Outcome("D"))
@@ -12,7 +13,9 @@ def test_only_the_recorded_path_is_lit_with_its_numbers():
     trace.check("First?", Truth.UNKNOWN, row_size="<s0>")
     trace.check("Second?", True)
     trace.check("Third?", False)
-    lit = [label.text for label in decision_figure(TREE, trace.steps).layout.annotations if "<b>" in label.text]
+    lit = [
+        label.text for label in checked(decision_figure(TREE, trace.steps)).layout.annotations if "<b>" in label.text
+    ]
     assert lit == [
         "<b>First?</b><br>row size = &lt;s0&gt;",
         *(f"<b>{text}</b>" for text in ("unknown", "Second?", "yes", "Third?", "no", "C")),

@@ -4,7 +4,6 @@ import pytest
 from explorer.core.analysis import analyze, replay
 from explorer.core.split.copy_out import copy_out
 from explorer.core.split.tensor_list import look_up
-from explorer.figures.kinds import gallery
 from explorer.figures.split.cores import cores_figure
 from explorer.figures.split.element import element_story, first_element
 from explorer.figures.split.excerpt import Excerpt
@@ -12,6 +11,7 @@ from explorer.figures.split.ruler import copy_rows, ruler_figure
 from explorer.figures.split.slices import slices_figure
 from explorer.figures.split.tensor_list import tensor_list_figure
 from tests.conformance import read_vectors
+from tests.drawn import checked, checked_gallery
 
 
 def decision_of(**fields):
@@ -23,7 +23,9 @@ def trace(figure, name):
 
 
 def labels(decision, name):
-    return [list(row) for row in trace(slices_figure(Excerpt.of(decision.cutting), decision.tiling), name).text]
+    return [
+        list(row) for row in trace(checked(slices_figure(Excerpt.of(decision.cutting), decision.tiling)), name).text
+    ]
 
 
 def test_the_slices_are_numpys_with_a_gap_between_them():
@@ -61,7 +63,7 @@ def test_an_elements_story_has_its_numbers(fields, element, words):
 
 
 def test_the_ruler_puts_head_body_and_tail_on_their_blocks():
-    parts = trace(ruler_figure(copy_rows([copy_out(24, 1000 * 8 + 3, 4)])), "parts")
+    parts = trace(checked(ruler_figure(copy_rows([copy_out(24, 1000 * 8 + 3, 4)]))), "parts")
     assert list(parts.text) == ["h", "h", "DMA, 31.25 KiB", "t"]
     # The 1,002 blocks take six slots: three, one for the middle, and two.
     assert list(zip(parts.base, parts.x, strict=True)) == [(0.75, 0.125), (0.875, 0.125), (1, 4), (5, 0.125)]
@@ -69,14 +71,14 @@ def test_the_ruler_puts_head_body_and_tail_on_their_blocks():
 
 def test_each_later_core_is_shown_reading_the_start_of_the_workspace():
     decision = decision_of(shape=[320], sections=2, platform="teaching")
-    figure = cores_figure(decision.cutting, decision.tiling, 4)
+    figure = checked(cores_figure(decision.cutting, decision.tiling, 4))
     assert list(trace(figure, "tiles").base[:4]) == [0, 32, 64, 80]
     assert (list(trace(figure, "read").base), list(trace(figure, "read").x)) == ([0, 0, 0], [80, 80, 80])
 
 
 def test_a_lookup_past_the_list_is_drawn_outside_it():
     words = [16, 0, 4096]
-    assert trace(tensor_list_figure(words, look_up(words, 9)), "words").text[-2:] == (
+    assert trace(checked(tensor_list_figure(words, look_up(words, 9))), "words").text[-2:] == (
         "address of tensor 0: 4096",
         "outside the list",
     )
@@ -86,7 +88,7 @@ def test_odd_cases_draw_and_replay():
     for vector in read_vectors("split")[::8]:
         report = analyze(vector["case"])
         if report.case:
-            assert all(figure.data for _, figure in gallery(report)), vector["name"]
+            assert all(figure.data for _, figure in checked_gallery(report)), vector["name"]
             assert element_story(report.decision, first_element(report))
             outcome, plan = replay(report), report.decision.plan
             if plan and plan.wrong_elements is not None and outcome.checked == outcome.total:

@@ -2,6 +2,7 @@ from explorer.core.analysis import analyze
 from explorer.core.sweep.engine import Landscape
 from explorer.figures.sweep import sweep_figure
 from explorer.figures.theme import BAD, GOOD, PADDING
+from tests.drawn import checked
 
 ROWS = {"version": 1, "kind": "view", "sizes": [4, 8], "strides": [12, 1]}
 
@@ -9,7 +10,7 @@ ROWS = {"version": 1, "kind": "view", "sizes": [4, 8], "strides": [12, 1]}
 def drawn(case, reading, axes):
     landscape = Landscape.around(analyze(case))
     sweep = landscape.sweep([landscape.axis(name, values) for name, values in axes.items()])
-    return sweep_figure(sweep, landscape.readings[reading], sweep.place_of({}))
+    return checked(sweep_figure(sweep, landscape.readings[reading], sweep.place_of({})))
 
 
 def legend(figure):

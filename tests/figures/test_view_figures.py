@@ -5,6 +5,7 @@ from explorer import analyze, figures_of
 from explorer.core.view.addresses import AddressMap
 from explorer.figures.view.elements import elements_figure
 from explorer.figures.window import Window
+from tests.drawn import checked
 
 
 def grid(figure, name):
@@ -13,14 +14,14 @@ def grid(figure, name):
 
 def test_memory_shows_used_skipped_and_shared_addresses():
     addresses = AddressMap((2, 2, 2), (3, 0, 1))
-    memory = grid(elements_figure(addresses, Window.of(addresses.sizes)), "memory")
+    memory = grid(checked(elements_figure(addresses, Window.of(addresses.sizes))), "memory")
     assert list(memory.text[0]) == ["0<br>×2", "1<br>×2", "", "3<br>×2", "4<br>×2"]
     assert "skipped" in memory.hovertext[0][2]
 
 
 def test_a_click_outlines_the_address_and_all_that_alias_it():
     addresses = AddressMap((3, 4), (0, 1))
-    figure = elements_figure(addresses, Window.of(addresses.sizes), picked=(1, 2))
+    figure = checked(elements_figure(addresses, Window.of(addresses.sizes), picked=(1, 2)))
     outlined = {(shape.xref, shape.x0 + 0.5, shape.y0 + 0.5) for shape in figure.layout.shapes}
     assert outlined == {("x", 2, 0), ("x", 2, 1), ("x", 2, 2), ("x2", 2, 0)}
 
@@ -28,7 +29,7 @@ def test_a_click_outlines_the_address_and_all_that_alias_it():
 def test_the_far_end_of_a_huge_view_is_drawn_with_exact_addresses():
     addresses = AddressMap((2**31, 2**31), (2**31 + 1, 1))
     last = (2**31 - 1, 2**31 - 1)
-    elements = grid(elements_figure(addresses, Window.of(addresses.sizes).showing(last)), "elements")
+    elements = grid(checked(elements_figure(addresses, Window.of(addresses.sizes).showing(last))), "elements")
     assert elements.hovertext[-1][-1].endswith(f"address {(2**31 - 1) * (2**31 + 2):,}")
 
 

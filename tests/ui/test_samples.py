@@ -1,11 +1,13 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from explorer import analyze, figures_of
+from explorer import analyze
 from explorer.core.kinds import KINDS
 from explorer.documents.text_html import with_terms
+from explorer.figures.figure import Figure
 from explorer.formats.samples import SAMPLES_FOLDER, load_sample, sample_paths
 from explorer.ui.page_table import PAGE_OF_KIND
+from tests.drawn import checked, checked_gallery
 
 SCRIPT = """
 from explorer.ui.address import open_address
@@ -37,11 +39,13 @@ def test_a_sample_is_described_and_opens_on_its_page(name):
     assert case.description
     assert not app.exception
     assert any(with_terms(report.verdict.headline) in html.proto.body for html in app.get("html"))
-    assert figures_of(report) or report.has_errors
+    assert list(checked_gallery(report)) or report.has_errors
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_tab_of_a_page_opens(kind):
+def test_every_tab_of_a_page_opens_with_figures_that_plotly_accepts(kind, monkeypatch):
+    figures, to_json = [], Figure.to_json
+    monkeypatch.setattr(Figure, "to_json", lambda figure: figures.append(figure) or to_json(figure))
     app = open_sample(next(name for name in sample_paths(kind) if not analyze(load_sample(name)).has_errors))
     pictures = [tab.label for tab in app.main.tabs if tab.label not in REPORT_TABS]
     assert pictures
@@ -50,3 +54,5 @@ def test_every_tab_of_a_page_opens(kind):
             app.session_state[f"{PAGE_OF_KIND[kind].path}-tabs-{row}"] = label
             assert not app.run().exception, label
             assert next(tab for tab in app.main.tabs if tab.label == label).children, label
+    monkeypatch.undo()
+    assert list(map(checked, figures))

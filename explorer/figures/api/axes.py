@@ -1,7 +1,5 @@
 """What becomes of a tile's axes in each kind of call, the passes of a reduce, and the branch of a broadcast."""
 
-import plotly.graph_objects as go
-
 from explorer.core.api import broadcast
 from explorer.core.api.broadcast import BroadcastPlan, axis_runs, stretched_axes
 from explorer.core.api.call import counter_name
@@ -17,6 +15,7 @@ from explorer.core.words import shortened
 from explorer.figures.api.links import Box, links_figure
 from explorer.figures.api.sheet import TRACKS
 from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.figure import Figure
 from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, PADDING, SHARED
 
 AXES_HEADING = "Axes, outermost first"
@@ -33,7 +32,7 @@ _BRANCHES = {
 }
 
 
-def merging_figure(case: CopyCase, plan: CopyPlan) -> go.Figure:
+def merging_figure(case: CopyCase, plan: CopyPlan) -> Figure:
     """Return the axes beside the groups that they merge into, each with its part in the call."""
     outer = len(plan.call.outer_loops)
     roles = (
@@ -64,7 +63,7 @@ def merging_figure(case: CopyCase, plan: CopyPlan) -> go.Figure:
     return links_figure(axes, groups, (AXES_HEADING, "Groups that the DMA walks"))
 
 
-def folding_figure(case: ReduceCase, plan: ReducePlan) -> go.Figure:
+def folding_figure(case: ReduceCase, plan: ReducePlan) -> Figure:
     """Return each axis with its side and action, beside the two sizes that the API gets."""
     axes = [
         Box(
@@ -88,7 +87,7 @@ def folding_figure(case: ReduceCase, plan: ReducePlan) -> go.Figure:
     return links_figure(axes, sizes, (AXES_HEADING, f"The folded tile, pattern {plan.pattern.name}"))
 
 
-def passes_figure(case: ReduceCase, plan: ReducePlan) -> go.Figure:
+def passes_figure(case: ReduceCase, plan: ReducePlan) -> Figure:
     """Return the first passes and the last, each beside what it does to the output."""
     count, (rows, columns) = case.merge_times, plan.shape or plan.merged
     is_short = isinstance(count, int) and count <= SHOWN_PASSES
@@ -102,7 +101,7 @@ def passes_figure(case: ReduceCase, plan: ReducePlan) -> go.Figure:
     return links_figure(passes, outputs, ("The loop around the call", "The output"))
 
 
-def reordering_figure(case: TransposeCase, plan: TransposePlan) -> go.Figure:
+def reordering_figure(case: TransposeCase, plan: TransposePlan) -> Figure:
     """Return the axes in the input's order beside the output's, each with the loop that walks it."""
     rank, outer = len(case.sizes), len(plan.call.outer_loops)
     roles = ["a plain loop around the call", "a loop in the kernel", "in the offset table"]
@@ -122,7 +121,7 @@ def reordering_figure(case: TransposeCase, plan: TransposePlan) -> go.Figure:
     return links_figure(inputs, outputs, ("Input axes, outermost first", "Output axes"))
 
 
-def stretching_figure(case: BroadcastCase, plan: BroadcastPlan | None) -> go.Figure:
+def stretching_figure(case: BroadcastCase, plan: BroadcastPlan | None) -> Figure:
     """Return the axes beside the entries of the two shapes; for the older generator, beside their groups."""
     stretched = stretched_axes(case)
     runs = axis_runs(case) if case.generation == 1 else [broadcast.AxisRun(s, (n,)) for n, s in enumerate(stretched)]
@@ -161,7 +160,7 @@ def has_groups(report: AnyReport) -> bool:
     return any(step.question == broadcast.IS_NEW_GENERATOR for step in report.steps)
 
 
-def branch_figure(report: AnyReport) -> go.Figure:
+def branch_figure(report: AnyReport) -> Figure:
     rest: Question | Outcome = Outcome("Broadcast with three sizes", "one_group")
     for question, outcome in reversed(_BRANCHES.items()):
         rest = root = Question(question, outcome, rest)

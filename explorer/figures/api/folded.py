@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import plotly.graph_objects as go
-
 from explorer.core.api.case import ReduceCase
 from explorer.core.api.reduce import Pattern, neutral_value
 from explorer.core.api.routes import FoldRouter
 from explorer.core.words import listed
 from explorer.figures.api.sheet import Excerpt, Sheet, sheets_figure, short_number
+from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell
 from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, PADDING, note_figure
 
@@ -27,7 +26,7 @@ def folded_excerpt(router: FoldRouter, origin: Sequence[int] = (0, 0)) -> Excerp
     )
 
 
-def folded_figure(case: ReduceCase, router: FoldRouter, shown: Excerpt) -> go.Figure:
+def folded_figure(case: ReduceCase, router: FoldRouter, shown: Excerpt) -> Figure:
     """Return the tile. An element is labelled with the output that it belongs to; the green cells are the outputs."""
     if router.rows < 1 or router.columns < 1:
         return note_figure(f"The folded tile is {router.rows} × {router.columns}, so the call reads nothing.")

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import plotly.graph_objects as go
-
 from explorer.core.api.routes import broadcast_router, reduce_router, transpose_router
 from explorer.core.api.transfer import Transfer
 from explorer.core.errors import CaseError
@@ -13,10 +11,11 @@ from explorer.figures.api.folded import folded_excerpt, folded_figure
 from explorer.figures.api.limits import limits_figure
 from explorer.figures.api.memory import Memories, memory_figure, memory_names, offset_table_figure, table_excerpt
 from explorer.figures.api.strips import shown_bursts, strips_figure
+from explorer.figures.figure import Figure
 from explorer.figures.kinds import Gallery
 from explorer.figures.theme import note_figure
 
-_Figures = Iterator[tuple[str, go.Figure]]
+_Figures = Iterator[tuple[str, Figure]]
 
 
 def gallery(report: AnyReport) -> _Figures:
@@ -34,7 +33,7 @@ def _excerpt_title(title: str, is_whole: bool) -> str:
     return title if is_whole else f"{title} (an excerpt)"
 
 
-def _memories(report: AnyReport, memories: Memories) -> tuple[str, go.Figure]:
+def _memories(report: AnyReport, memories: Memories) -> tuple[str, Figure]:
     return _excerpt_title("Before and after", memories.is_whole), memory_figure(memories, memory_names(report.case))
 
 

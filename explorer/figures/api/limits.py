@@ -2,12 +2,11 @@
 
 from math import log2
 
-import plotly.graph_objects as go
-
 from explorer.core.api.bursts import limits
 from explorer.core.api.case import CopyCase
 from explorer.core.api.copy import Descriptor
 from explorer.figures.api.sheet import short_number
+from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import BAD, FAINT, GOOD, new_figure
 
 ROW_PIXELS = 40
@@ -15,7 +14,7 @@ MOST_BITS = 48
 TICK_BITS = range(0, MOST_BITS + 1, 8)
 
 
-def limits_figure(case: CopyCase, descriptor: Descriptor) -> go.Figure:
+def limits_figure(case: CopyCase, descriptor: Descriptor) -> Figure:
     """Return a bar for each field at the example values, over the range that the field allows."""
     fields = list(limits(descriptor, case.dtype))
     values = [case.example(field.value) for field in fields]
@@ -26,9 +25,20 @@ def limits_figure(case: CopyCase, descriptor: Descriptor) -> go.Figure:
         text = f"{fault}<b>{shown}{field.unit}</b> of at most {field.largest:,}{field.unit}"
         labels.append({"text": text, "x": 1.01, "xref": "paper", "y": row, "xanchor": "left"})
         colours.append(BAD if fault else GOOD)
-    bar = {"y": names, "orientation": "h", "hoverinfo": "skip"}
-    allowed = go.Bar(bar, x=[_bits(field.largest) for field in fields], name="allowed", marker_color=FAINT, width=0.75)
-    used = go.Bar(bar, x=list(map(_bits, values)), name="used", marker_color=colours, width=0.4, showlegend=False)
+    bar = new_trace("bar", y=names, orientation="h", hoverinfo="skip")
+    allowed = bar | {
+        "x": [_bits(field.largest) for field in fields],
+        "name": "allowed",
+        "marker": {"color": FAINT},
+        "width": 0.75,
+    }
+    used = bar | {
+        "x": list(map(_bits, values)),
+        "name": "used",
+        "marker": {"color": colours},
+        "width": 0.4,
+        "showlegend": False,
+    }
     ticks = {"tickvals": list(TICK_BITS), "ticktext": [f"2<sup>{bits}</sup>" for bits in TICK_BITS]}
     return new_figure(
         [allowed, used],
@@ -36,7 +46,7 @@ def limits_figure(case: CopyCase, descriptor: Descriptor) -> go.Figure:
         barmode="overlay",
         annotations=labels,
         margin={"t": 8, "r": 370, "b": 76},
-        xaxis=ticks | {"range": [0, MOST_BITS], "title": "value, on a logarithmic scale", "fixedrange": True},
+        xaxis=ticks | {"range": [0, MOST_BITS], "title": {"text": "value, on a logarithmic scale"}, "fixedrange": True},
         yaxis={"autorange": "reversed", "fixedrange": True, "ticklabelstandoff": 8},
     )
 

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.words import shortened
+from explorer.figures.figure import Figure
 from explorer.figures.theme import FAINT, HIDDEN_AXIS, INK, MUTED, TEXT, new_figure, plain
 
 ROW_PIXELS = 66
@@ -25,7 +24,7 @@ class Box:
     sources: tuple[int, ...] = ()
 
 
-def links_figure(left: Sequence[Box], right: Sequence[Box], headings: tuple[str, str]) -> go.Figure:
+def links_figure(left: Sequence[Box], right: Sequence[Box], headings: tuple[str, str]) -> Figure:
     rows = max(len(left), len(right))
     right_rows = _rows_beside_sources(right, rows)
     bands = [

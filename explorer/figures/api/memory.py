@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-import plotly.graph_objects as go
-
 from explorer.core.api.addresses import Numbers, Placement
 from explorer.core.api.case import CopyCase, TileCase, TransposeCase
 from explorer.core.api.routes import RepeatRouter, WalkRouter
 from explorer.core.api.transpose import TransposePlan
 from explorer.core.words import listed
 from explorer.figures.api.sheet import TRACKS, Excerpt, Sheet, chosen_places, sheets_figure, short_number
+from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel
 from explorer.figures.theme import BAD, CHOSEN, FAINT, PADDING
 
@@ -57,7 +56,7 @@ class Memories:
         return [TRACKS[step * is_moving % len(TRACKS)] for step in track.tolist()]
 
 
-def memory_figure(memories: Memories, names: tuple[str, str], picked: int | None = None) -> go.Figure:
+def memory_figure(memories: Memories, names: tuple[str, str], picked: int | None = None) -> Figure:
     """Return both memories, each cell labelled with a source address. A click sends that address."""
     source, target = memories.source, memories.target
     panels = [
@@ -78,7 +77,7 @@ def table_excerpt(plan: TransposePlan, memories: Memories, origin: Sequence[int]
     return Excerpt.of(Sheet.of(Placement.dense(table.sizes), MOST_CELLS[1]), origin, MOST_CELLS)
 
 
-def offset_table_figure(case: TransposeCase, plan: TransposePlan, memories: Memories, shown: Excerpt) -> go.Figure:
+def offset_table_figure(case: TransposeCase, plan: TransposePlan, memories: Memories, shown: Excerpt) -> Figure:
     """Return the table that the kernel builds, in the colours of the elements that it first gathers."""
     table, inner = _table(plan, memories), plan.inner_axes
     index = table.index_at(shown.addresses)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-import plotly.graph_objects as go
-
 from explorer.core.api.addresses import Numbers, Placement, exact
-from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.figure import Figure
+from explorer.figures.grid import GRIDS, Cell, Panel, axes_suffix, every_tick, grid_figure
 from explorer.figures.theme import DATA, DATA_ALTERNATE, GOOD, SHARED
 
 ELLIPSIS = "…"
@@ -113,7 +112,7 @@ class Excerpt:
         return Panel(name, title, grid, row_labels, [ELLIPSIS if column is None else column for column in self.columns])
 
 
-def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> go.Figure:
+def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> Figure:
     """Return grids side by side at a fixed row height, with the part of the legend that they use."""
     cells = [cell for panel in panels for row in panel.cells for cell in row if cell]
     colours = {cell.colour for cell in cells}
@@ -122,15 +121,17 @@ def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> go.Figu
     height = max(len(panel.cells) for panel in panels) * ROW_PIXELS + 30 + bottom
     alone = [((0.0, min(1.0, len(panels[0].column_labels) / LEAST_COLUMNS)), (0.0, 1.0))]
     figure = grid_figure(panels, used, domains=alone if len(panels) == 1 else None, height=height)
-    for axis, panel in zip(figure.select_xaxes(), panels, strict=True):
+    axes = {}
+    for number, panel in enumerate(panels):
         # An excerpt jumps, so a label cannot be guessed from its neighbours'. Long ones stand on end.
         labels = list(map(str, panel.column_labels))
         would_touch = any(len(left) + len(right) > 8 for left, right in pairwise(labels))
-        axis.update(tickvals=list(range(len(labels))), ticktext=labels, tickangle=90 * would_touch)
+        axes[f"xaxis{axes_suffix(number)}"] = every_tick(labels) | {"tickangle": 90 * would_touch}
     widest = max(len(cell.label) for cell in cells)
     is_crowded = widest * sum(len(panel.column_labels) for panel in panels) > ROOM_CHARACTERS
-    figure.update_layout(margin={"b": bottom})
-    return figure.update_traces(textfont_size=10 if is_crowded else 12, selector={"type": "heatmap"})
+    return figure.with_layout(margin={"b": bottom}, **axes).with_traces(
+        GRIDS, textfont={"size": 10 if is_crowded else 12}
+    )
 
 
 def short_number(number: int, digits: int = 4) -> str:

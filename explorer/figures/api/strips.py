@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
-import plotly.graph_objects as go
-
 from explorer.core.api.transfer import Burst, Run, Transfer
 from explorer.core.words import counted
 from explorer.figures.api.sheet import short_number
 from explorer.figures.bars import Bar, bars_trace
+from explorer.figures.figure import Figure, Trace, new_trace
 from explorer.figures.theme import (
     ALARM,
     BAD,
@@ -65,7 +64,7 @@ def shown_bursts(transfer: Transfer, current: int) -> list[Burst]:
     return [transfer.burst(number) for number in range(first, min(first + SHOWN_BURSTS, transfer.count))]
 
 
-def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | None = None) -> go.Figure:
+def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | None = None) -> Figure:
     """Return the bursts in both memories. A click on one sends its number."""
     paddings = [Run(burst.ub.stop, burst.ub.stop + burst.padding) for burst in bursts if burst.padding]
     gm_runs = [run for burst in bursts for run in (burst.gm, burst.wanted_gm)]
@@ -105,7 +104,7 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
         _address_labels(gm, [burst.gm for burst in bursts], width, GM_ROW + HALF_STRIP + 0.07),
         _address_labels(ub, [burst.ub for burst in bursts], width, UB_ROW - HALF_STRIP - 0.16),
         *legend_traces(legend, used={bar.colour for bar in bars}),
-        *([go.Scatter(wanted_key)] if wanted else []),
+        *([new_trace("scatter", **wanted_key)] if wanted else []),
     ]
     roles = ("destination", "source") if transfer.is_store else ("source", "destination")
     names = [f"<b>GM</b><br>{roles[0]}", "↑" if transfer.is_store else "↓", f"<b>UB</b><br>{roles[1]}"]
@@ -157,7 +156,7 @@ def _wanted_place(ruler: Ruler, run: Run, row: float, number: int) -> dict[str, 
     return {"type": "rect", "line": _WANTED_LINE, "fillcolor": PAPER, "label": label, **place}
 
 
-def _block_ticks(ub: Ruler, block: int) -> go.Scatter:
+def _block_ticks(ub: Ruler, block: int) -> Trace:
     """Return the block boundaries under the strip. A stretch with too many to tell apart has them only at its ends."""
     ticks: set[int] = set()
     name = "32-byte block boundary"
@@ -166,7 +165,8 @@ def _block_ticks(ub: Ruler, block: int) -> go.Scatter:
         inside = (start, stop) if is_crowded else range(start + -start % block, stop + 1, block)
         name = "32-byte block boundary (too many to draw all)" if is_crowded else name
         ticks.update(address for address in inside if address % block == 0)
-    return go.Scatter(
+    return new_trace(
+        "scatter",
         x=[ub(address) for address in sorted(ticks)],
         y=[UB_ROW - HALF_STRIP - 0.04] * len(ticks),
         mode="markers",
@@ -176,12 +176,13 @@ def _block_ticks(ub: Ruler, block: int) -> go.Scatter:
     )
 
 
-def _address_labels(ruler: Ruler, runs: Sequence[Run], width: float, row: float) -> go.Scatter:
+def _address_labels(ruler: Ruler, runs: Sequence[Run], width: float, row: float) -> Trace:
     starts: list[int] = []
     for start in sorted({run.start for run in runs}):
         if not starts or ruler(start) - ruler(starts[-1]) >= LEAST_LABEL_GAP * width * max(1, len(str(starts[-1])) / 6):
             starts.append(start)
-    return go.Scatter(
+    return new_trace(
+        "scatter",
         x=list(map(ruler, starts)),
         y=[row] * len(starts),
         text=[short_number(start, 14) for start in starts],

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import plotly.graph_objects as go
-
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.gather.lookup import Launch, coordinates_of
 from explorer.core.gather.templates import Template
 from explorer.core.graph.decision import GraphDecision
 from explorer.core.words import counted, listed, shortened
+from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel, grid_figure
 from explorer.figures.theme import FAINT, NEUTRAL, SERIES
 
@@ -63,7 +62,7 @@ def touches(decision: GraphDecision, launch: Launch, threads: range, line_bytes:
     }
 
 
-def cache_lines_figure(launch: Launch, threads: range, buffers: dict[str, Touches]) -> go.Figure:
+def cache_lines_figure(launch: Launch, threads: range, buffers: dict[str, Touches]) -> Figure:
     """Return each thread's line in each buffer, above the bytes that are used of the input's lines."""
     strip = Panel(
         "threads",
@@ -78,7 +77,7 @@ def cache_lines_figure(launch: Launch, threads: range, buffers: dict[str, Touche
     plot_pixels = STRIP_PIXELS + GAP_PIXELS + lines_pixels
     domains = [((0.0, 1.0), (1 - STRIP_PIXELS / plot_pixels, 1.0)), ((0.0, 1.0), (0.0, lines_pixels / plot_pixels))]
     figure = grid_figure([strip, lines], domains=domains, height=plot_pixels + FRAME_PIXELS)
-    return figure.update_traces(xgap=1, ygap=1, selector={"name": "lines"})
+    return figure.with_traces({"name": "lines"}, xgap=1, ygap=1)
 
 
 def _colour(rank: int) -> str:

@@ -3,13 +3,12 @@
 from textwrap import wrap
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.gather.access import SIMD_MIN_LOOKUPS, SIMD_MIN_SLICE_BYTES
 from explorer.core.gather.simd import FALLBACK_TITLES, Fallback
 from explorer.core.gather.templates import TEMPLATE_MEANINGS, TEMPLATE_TITLES, Template
 from explorer.core.graph.decision import Candidate, GraphDecision, Lowering
 from explorer.core.view.layout import Layout
+from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import BAD, DATA, FAINT, GOOD, HIDDEN_AXIS, INK, MUTED, NEUTRAL, TEXT, new_figure, plain
 
 MAX_SCORE = 3
@@ -19,7 +18,7 @@ NAME_END, SCORE_START, SCORE_PITCH = 0.16, 0.195, 0.028
 TEXT_START = 0.285
 
 
-def candidates_figure(decision: GraphDecision) -> go.Figure:
+def candidates_figure(decision: GraphDecision) -> Figure:
     boxes: list[dict[str, Any]] = []
     labels: list[dict[str, Any]] = []
     pips: list[tuple[float, float, bool]] = []
@@ -40,7 +39,8 @@ def candidates_figure(decision: GraphDecision) -> go.Figure:
         lines = [f'<span style="color:{MUTED}">{TEMPLATE_MEANINGS[template]}</span>']
         lines += map(plain, wrap(_account(candidate), LINE_CHARACTERS, max_lines=4, placeholder=" …"))
         labels.append({"text": "<br>".join(lines), "x": TEXT_START, "y": row, "xanchor": "left", "align": "left"})
-    scores = go.Scatter(
+    scores = new_trace(
+        "scatter",
         name="scores",
         x=[x for x, _, _ in pips],
         y=[y for _, y, _ in pips],

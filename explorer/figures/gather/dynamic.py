@@ -1,14 +1,13 @@
 """The price of a dynamic shape: the verdict with symbols, beside the one that their example values get as constants."""
 
-import plotly.graph_objects as go
-
 from explorer.core.gather.templates import TEMPLATE_TITLES, Template
 from explorer.core.graph.decision import GraphDecision, GraphReport
 from explorer.core.graph.examples import at_examples
 from explorer.core.graph.kind import analyze_graph
 from explorer.core.view.findings import LAYOUT_TITLES
+from explorer.figures.figure import Figure
 from explorer.figures.gather.candidates import plan_title
-from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.grid import GRIDS, Cell, Panel, grid_figure
 from explorer.figures.theme import GOOD, NEUTRAL, PADDING
 
 ROW_PIXELS, FRAME_PIXELS = 38, 70
@@ -19,7 +18,7 @@ def constant_report(report: GraphReport) -> GraphReport:
     return analyze_graph(at_examples(report.decision.case))
 
 
-def dynamic_figure(symbolic: GraphReport, constant: GraphReport) -> go.Figure:
+def dynamic_figure(symbolic: GraphReport, constant: GraphReport) -> Figure:
     sides = _facts(symbolic.decision), _facts(constant.decision)
     names = list(sides[0] | sides[1])
     rows = [[side.get(name, "–") for side in sides] for name in names]
@@ -36,7 +35,7 @@ def dynamic_figure(symbolic: GraphReport, constant: GraphReport) -> go.Figure:
     ]
     domains = [((0.0, 0.495), (0.0, 1.0)), ((0.505, 1.0), (0.0, 1.0))]
     figure = grid_figure(panels, LEGEND, domains=domains, height=ROW_PIXELS * len(names) + FRAME_PIXELS)
-    return figure.update_traces(textfont_size=14, selector={"type": "heatmap"}).update_yaxes(tickfont_size=13)
+    return figure.with_traces(GRIDS, textfont={"size": 14}).with_layout(yaxis={"tickfont": {"size": 13}})
 
 
 def _facts(decision: GraphDecision) -> dict[str, str]:

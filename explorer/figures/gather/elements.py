@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-import plotly.graph_objects as go
-
 from explorer.core.gather.element import Element, follow
 from explorer.core.gather.lookup import Launch, Lookup, offset_of
 from explorer.core.replay import Replay
 from explorer.core.view.view import Index
 from explorer.core.words import listed, shortened
-from explorer.figures.grid import Cell, Domain, Panel, grid_figure, last_digits
+from explorer.figures.figure import Figure
+from explorer.figures.grid import Cell, Domain, Panel, every_tick, grid_figure, last_digits
 from explorer.figures.theme import BAD, CHOSEN, NEUTRAL, SERIES
 from explorer.figures.window import Window
 
@@ -47,7 +46,7 @@ def element_within(window: Window) -> Index:
     return row[:3][-1]
 
 
-def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picked: Index) -> go.Figure:
+def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picked: Index) -> Figure:
     """Return the three tensors, with one colour for each index value. A click sends an output element's coordinates."""
     elements = {index: follow(lookup, launch, index) for row in window.indices for index in row}
     chosen = elements[picked]
@@ -117,7 +116,7 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
     if is_excerpt and columns[0] == lookup.axis:
         # These coordinates are not consecutive, so none can be guessed from its neighbours.
         ticks = [last_digits(coordinate, MAX_LABEL_DIGITS) for coordinate in on_axis]
-        figure.layout.xaxis2.update(tickvals=list(range(len(ticks))), ticktext=ticks)
+        return figure.with_layout(xaxis2=every_tick(ticks))
     return figure
 
 

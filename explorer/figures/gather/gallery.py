@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-import plotly.graph_objects as go
-
 from explorer.core.analysis import replay
 from explorer.core.errors import CaseError
 from explorer.core.gather.lookup import Launch, Lookup
 from explorer.core.graph.decision import GraphReport
+from explorer.figures.figure import Figure
 from explorer.figures.gather import cache_lines, elements
 from explorer.figures.gather.candidates import candidates_figure
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
@@ -19,7 +18,7 @@ from explorer.figures.theme import note_figure
 from explorer.figures.window import Window
 
 
-def gallery(report: GraphReport) -> Iterator[tuple[str, go.Figure]]:
+def gallery(report: GraphReport) -> Iterator[tuple[str, Figure]]:
     decision = report.decision
     if failure := failed_shape_check(decision):
         yield "The shapes", shapes_figure(decision, failure)

@@ -1,9 +1,8 @@
 """The stride masks of the input and the index."""
 
-import plotly.graph_objects as go
-
 from explorer.core.graph.decision import GraphDecision
 from explorer.core.view.view import View
+from explorer.figures.figure import Figure
 from explorer.figures.grid import grid_figure
 from explorer.figures.mask import MASK_LEGEND, mask_panel
 
@@ -28,7 +27,7 @@ def masks_caption(decision: GraphDecision) -> str:
     return f"{meaning} {form} needs no masks, so the compiler leaves both fields at 0. These are the views' own."
 
 
-def masks_figure(decision: GraphDecision) -> go.Figure:
+def masks_figure(decision: GraphDecision) -> Figure:
     views = addressed_views(decision)
     panels = [
         mask_panel(name, f"{name.capitalize()}: mask {view.stride_mask}", view, view.stride_mask)

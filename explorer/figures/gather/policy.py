@@ -1,7 +1,5 @@
 """The six address policies as a decision diagram, and the facts of the one chosen."""
 
-import plotly.graph_objects as go
-
 from explorer.core.gather import policy as rules
 from explorer.core.gather.policy import Policy
 from explorer.core.gather.templates import Template
@@ -10,6 +8,7 @@ from explorer.core.graph.simt import SimtPlan
 from explorer.core.report import Step
 from explorer.core.words import listed, shortened
 from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.figure import Figure
 from explorer.figures.theme import DATA, GOOD, LIME, PADDING, PINK, SHARED
 
 POLICY_COLOURS = {
@@ -47,7 +46,7 @@ def simt_steps(report: GraphReport) -> list[Step]:
     return [step for step in report.steps if step.subject == Template.SIMT]
 
 
-def policy_figure(report: GraphReport) -> go.Figure:
+def policy_figure(report: GraphReport) -> Figure:
     return decision_figure(_DIAGRAM, simt_steps(report))
 
 

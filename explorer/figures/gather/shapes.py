@@ -1,12 +1,11 @@
 """The shapes of a gather that failed a shape check, with the sizes or strides at fault marked."""
 
-import plotly.graph_objects as go
-
 from explorer.core.gather.findings import GatherFinding
 from explorer.core.graph.decision import GraphDecision
 from explorer.core.graph.findings import Objection
 from explorer.core.words import shortened
-from explorer.figures.grid import Cell, Panel, grid_figure
+from explorer.figures.figure import Figure
+from explorer.figures.grid import Cell, Panel, every_tick, grid_figure
 from explorer.figures.theme import BAD, DATA, NEUTRAL
 
 HEIGHT = 270
@@ -27,7 +26,7 @@ def failed_shape_check(decision: GraphDecision) -> Objection | None:
     return rejection if rejection and rejection.what in _ROWS_AT_FAULT else None
 
 
-def shapes_figure(decision: GraphDecision, failure: Objection) -> go.Figure:
+def shapes_figure(decision: GraphDecision, failure: Objection) -> Figure:
     graph, gather = decision.graph, failure.nodes[0]
     assert graph
     assert isinstance(failure.what, GatherFinding)
@@ -55,4 +54,4 @@ def shapes_figure(decision: GraphDecision, failure: Objection) -> go.Figure:
     across = (0.0, min(1.0, max(len(dims), 2) / DIMS_ACROSS))
     panel = Panel("shapes", "The gather's three tensors", cells, _ROWS, labels)
     figure = grid_figure([panel], domains=[(across, (0.0, 1.0))], height=HEIGHT)
-    return figure.update_xaxes(tickvals=list(dims), ticktext=labels) if len(dims) <= DIMS_ACROSS else figure
+    return figure.with_layout(xaxis=every_tick(labels)) if len(dims) <= DIMS_ACROSS else figure

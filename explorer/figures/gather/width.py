@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from math import log2
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.gather.lookup import Launch, offset_of
 from explorer.core.gather.policy import DIVISOR_LIMIT, OFFSET_LIMIT
 from explorer.core.symbolic import constants
 from explorer.core.view.view import View
 from explorer.core.words import shortened
+from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import ALARM, BAD, DATA, MUTED, PADDING, PAPER, TEXT, legend_traces, new_figure
 
 HEIGHT = 420
@@ -34,7 +33,7 @@ def first_row_past(limit: int, sizes: Sequence[int], strides: Sequence[int]) -> 
     return dim, max(0, -((last_of_first_row - limit) // strides[dim]))
 
 
-def width_figure(launch: Launch) -> go.Figure:
+def width_figure(launch: Launch) -> Figure:
     plan, lookup = launch.plan, launch.lookup
     wrap = plan.first_wrap()
     tensors = {
@@ -71,7 +70,8 @@ def width_figure(launch: Launch) -> go.Figure:
         {"type": "line", "x0": bits, "x1": bits, "y0": 0, "y1": 1, "yref": "paper", "line": line}
         for bits, line in ((31, {"color": MUTED, "dash": "dash", "width": 1.5}), (32, {"color": TEXT, "width": 1.5}))
     ]
-    bar = go.Bar(
+    bar = new_trace(
+        "bar",
         name="largest",
         x=lengths,
         y=[row + 0.05 for row in range(len(bars))],

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-import plotly.graph_objects as go
-
 from explorer.core.graph.decision import GraphReport
 from explorer.core.words import counted
+from explorer.figures.figure import Figure
 from explorer.figures.gather.gallery import gallery as gather_gallery
 from explorer.figures.graph.colouring import best_colouring
 from explorer.figures.graph.drawing import graph_network
@@ -14,7 +13,7 @@ from explorer.figures.network.excerpt import is_drawn_whole
 from explorer.figures.network.figure import network_figure
 
 
-def gallery(report: GraphReport) -> Iterator[tuple[str, go.Figure]]:
+def gallery(report: GraphReport) -> Iterator[tuple[str, Figure]]:
     scene = Scene.opening(report)
     colouring = best_colouring(scene)
     network = graph_network(scene, colouring)

@@ -3,12 +3,11 @@
 from collections.abc import Collection
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.memory.explain import exact_bytes, row_sum
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import listed, shortened
-from explorer.figures.bars import LETTER_WIDTH, Bar, Trace, bars_trace
+from explorer.figures.bars import LETTER_WIDTH, Bar, bars_trace
+from explorer.figures.figure import Figure, Trace
 from explorer.figures.memory.lanes import Blame, Lane, Lanes
 from explorer.figures.memory.overview import overview_axes, overview_traces
 from explorer.figures.memory.sheet import DEEPEST_INDENT, PLOT_PIXELS, Sheet
@@ -33,7 +32,7 @@ def lanes_around(count: int, lane: int | None) -> range:
 
 def address_map_figure(
     wiring: Wiring, unfolded: Lanes, shown: range, lit: Collection[int] = (), *, is_true_scale: bool = False
-) -> go.Figure:
+) -> Figure:
     """Return the map of some lanes. A click on a lane, or on the strip above a partial map, gives a lane's number."""
     sheet, count = Sheet(unfolded, shown, is_true_scale=is_true_scale), len(unfolded.lanes)
     bottom, lanes = shown.stop - 0.35, sheet.lanes.values()

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-import plotly.graph_objects as go
-
 from explorer.core.memory.decision import MemoryReport
 from explorer.core.words import shortened
+from explorer.figures.figure import Figure
 from explorer.figures.memory.address_map import address_map_figure, lanes_around
 from explorer.figures.memory.headline import bare_headline, headline_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
@@ -18,7 +17,7 @@ from explorer.figures.network.figure import network_figure
 SHOWN_LAYOUTS = 8
 
 
-def gallery(report: MemoryReport) -> Iterator[tuple[str, go.Figure]]:
+def gallery(report: MemoryReport) -> Iterator[tuple[str, Figure]]:
     decision, wiring = report.decision, report.decision.wiring
     if failure := bare_headline(decision):
         yield "What the log's headline says", headline_figure(failure)

@@ -1,12 +1,11 @@
 """The two addresses of a log's headline, for a log whose tables are missing."""
 
-import plotly.graph_objects as go
-
 from explorer.core.memory.decision import MemoryDecision
 from explorer.core.memory.explain import displacement, exact_bytes
 from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.values import Failure, constraint_of
 from explorer.figures.bars import Bar, bars_trace
+from explorer.figures.figure import Figure
 from explorer.figures.theme import BAD, HIDDEN_AXIS, TEXT, new_figure
 
 HEIGHT = 170
@@ -20,7 +19,7 @@ def bare_headline(decision: MemoryDecision) -> Failure | None:
     return failure if failure.finding in (MemoryFinding.OFFSET_MISMATCH, MemoryFinding.OVERRUN) else None
 
 
-def headline_figure(failure: Failure) -> go.Figure:
+def headline_figure(failure: Failure) -> Figure:
     actual, expected = failure.actual or 0, failure.expected or 0
     if failure.finding is MemoryFinding.OVERRUN:
         names, label = ("the block ends at", "its last part ends at"), f"overrun of {exact_bytes(actual - expected)}"

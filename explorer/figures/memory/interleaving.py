@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from math import prod
 
-import plotly.graph_objects as go
-
 from explorer.core.memory.explain import exact_bytes
 from explorer.core.memory.sizes import slice_size
 from explorer.core.memory.values import Layout, or_none
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed, shortened
 from explorer.figures.bars import Bar, bars_trace, label_if_it_fits
+from explorer.figures.figure import Figure
 from explorer.figures.theme import MUTED, TEXT, new_figure, plain, series_colour
 
 SHOWN_TURNS, SHOWN_PARTS = 4, 8
@@ -70,7 +69,7 @@ def interleaving_of(wiring: Wiring, layout: Layout) -> Interleaving | None:
     return Interleaving(tuple(parts), outer, period or sum(lengths))
 
 
-def interleaving_figure(interleaving: Interleaving) -> go.Figure:
+def interleaving_figure(interleaving: Interleaving) -> Figure:
     parts, period = interleaving.parts[:SHOWN_PARTS], interleaving.period
     turns = range(min(interleaving.turns, SHOWN_TURNS))
     whole = period * len(turns)

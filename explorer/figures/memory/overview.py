@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from explorer.figures.bars import Bar, Trace, bars_trace
+from explorer.figures.bars import Bar, bars_trace
+from explorer.figures.figure import Trace
 from explorer.figures.memory.lanes import Blame, Lane
 from explorer.figures.theme import ALARM, CLEAR, DATA, HIDDEN_AXIS, TEXT
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from explorer.core.memory.explain import exact_bytes
 from explorer.core.words import byte_size
-from explorer.figures.bars import Bar, Trace, bars_trace, label_if_it_fits
+from explorer.figures.bars import Bar, bars_trace, label_if_it_fits
+from explorer.figures.figure import Trace
 from explorer.figures.memory.lanes import Blame, Lane, Lanes
 from explorer.figures.memory.scale import AddressScale
 from explorer.figures.theme import ALARM, BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, MUTED, NEUTRAL, PADDING, TEXT

@@ -6,9 +6,8 @@ from dataclasses import replace
 from textwrap import wrap
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.words import shortened
+from explorer.figures.figure import Figure, Trace
 from explorer.figures.network.excerpt import Excerpt, excerpt_around, is_drawn_whole
 from explorer.figures.network.geometry import (
     ARROW_LENGTH,
@@ -23,7 +22,7 @@ from explorer.figures.network.geometry import (
     label_lines,
     port_tab,
 )
-from explorer.figures.network.marks import Trace, lines, rectangles, texts
+from explorer.figures.network.marks import lines, rectangles, texts
 from explorer.figures.network.model import Gesture, Network, Node, Pick
 from explorer.figures.network.overview import Overview, miniature, profile
 from explorer.figures.theme import (
@@ -58,7 +57,7 @@ def network_figure(
     revision: str = "network",
     width: int = FULL_WIDTH,
     height: int = PICTURE_HEIGHT,
-) -> go.Figure:
+) -> Figure:
     """Return the drawing, opened on the keys in `focus`: the first for sure, and the others if they fit.
 
     Pan and zoom survive for as long as `focus` and `revision` stay the same. `width` is the room expected, in pixels,

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from explorer.figures.figure import Trace
 from explorer.figures.network.geometry import Point, Rectangle
 
-Trace = dict[str, Any]
 LARGEST_FONT = 60
 # Measured in Chromium: three lines of text are this many font sizes tall, and plotly pads them by 6 pixels.
 THREE_LINES, TEXT_PADDING = 3.85, 7

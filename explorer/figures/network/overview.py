@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.core.words import counted, shortened
+from explorer.figures.figure import Trace
 from explorer.figures.network.depths import node_depths
 from explorer.figures.network.excerpt import numbered_links
 from explorer.figures.network.geometry import MARGIN, Geometry, Point, Rectangle, bounds
-from explorer.figures.network.marks import Trace, lines
+from explorer.figures.network.marks import lines
 from explorer.figures.network.model import Gesture, Network, Node, Pick
 from explorer.figures.theme import MUTED, TEXT, plain
 

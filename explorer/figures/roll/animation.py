@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 
-import plotly.graph_objects as go
-
 from explorer.core.roll.plan import Place
 from explorer.core.words import counted
 from explorer.figures.animation import Beat, animated, box_path, veil
+from explorer.figures.figure import Figure
 from explorer.figures.roll.cores import describe_tile
 from explorer.figures.roll.elements import Colouring, RolledTensor, elements_figure
 from explorer.figures.theme import CHOSEN
@@ -15,15 +14,20 @@ MAX_BEATS = 24
 MILLISECONDS = 1100
 
 
-def tiles_animation(tensor: RolledTensor) -> go.Figure:
+def tiles_animation(tensor: RolledTensor) -> Figure:
     """Return the result being filled. Cores work side by side, so each one's first tile comes before any second."""
     plan = tensor.plan
     assert plan
     figure = elements_figure(tensor, tensor.overview, Colouring.CORE)
-    layout = figure.to_dict()["layout"]
+    layout = figure.layout
     # Each cell of either panel carries the source index of its element.
     source, result = (
-        {(x, y): int(position) for y, row in enumerate(trace.customdata) for x, position in enumerate(row) if position}
+        {
+            (x, y): int(position)
+            for y, row in enumerate(trace["customdata"])
+            for x, position in enumerate(row)
+            if position
+        }
         for trace in figure.data[:2]
     )
     positions = sorted({*source.values(), *result.values()})

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
-from explorer.figures.bars import Bar, Trace, bars_trace
+from explorer.figures.bars import Bar, bars_trace
+from explorer.figures.figure import Trace
 from explorer.figures.theme import PAPER
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-import plotly.graph_objects as go
-
 from explorer.core.roll.buffer import LoadedTile
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.words import byte_size, counted
 from explorer.figures.bars import Bar
+from explorer.figures.figure import Figure
 from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
 from explorer.figures.theme import (
     ALARM,
@@ -28,7 +27,7 @@ ROWS_SHOWN = 8
 _Part = tuple[str, int, str]
 
 
-def buffer_figure(plan: Plan, ub_bytes: int, place: Place) -> go.Figure:
+def buffer_figure(plan: Plan, ub_bytes: int, place: Place) -> Figure:
     """Return all of UB, above the first rows of the tile as they lie in their buffer."""
     loaded, buffers = LoadedTile.of(plan, place.tile), plan.buffers
     run: list[_Part] = [

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-import plotly.graph_objects as go
-
 from explorer.core.roll.cutting import Tile
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.words import counted
+from explorer.figures.figure import Figure, new_trace
 from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
 from explorer.figures.theme import CHOSEN, DATA, FAINT, INK, SERIES, TEXT, new_figure, panel_title, series_colour
 
@@ -14,7 +13,7 @@ TILES_SHOWN = 24
 MAX_LABELLED_CORES = 16
 
 
-def cores_figure(plan: Plan, cores: int, chosen: int) -> go.Figure:
+def cores_figure(plan: Plan, cores: int, chosen: int) -> Figure:
     """Return a bar for each of the platform's cores. An idle one is a faint outline of the share that it lacks."""
     tiling, launched = plan.tiling, len(plan.core_tiles)
     shares = [len(tiling.owned(core)) for core in range(launched)]
@@ -25,7 +24,8 @@ def cores_figure(plan: Plan, cores: int, chosen: int) -> go.Figure:
     ]
     is_labelled = cores <= MAX_LABELLED_CORES
     colours = SERIES[:launched] if cores < len(SERIES) else [DATA] * launched
-    busy = go.Bar(
+    busy = new_trace(
+        "bar",
         name="cores",
         x=list(range(launched)),
         y=shares,
@@ -41,7 +41,8 @@ def cores_figure(plan: Plan, cores: int, chosen: int) -> go.Figure:
         hovertemplate="%{hovertext}<extra></extra>",
         customdata=list(map(str, range(launched))),
     )
-    idlers = go.Bar(
+    idlers = new_trace(
+        "bar",
         name="idle",
         x=list(idle),
         y=[shares[0]] * len(idle),
@@ -70,7 +71,7 @@ def cores_figure(plan: Plan, cores: int, chosen: int) -> go.Figure:
     )
 
 
-def tiles_figure(plan: Plan, chosen: Place) -> go.Figure:
+def tiles_figure(plan: Plan, chosen: Place) -> Figure:
     """Return the tiles around a chosen one, as they lie in the source with its rows one under another."""
     row, count = plan.tiling.axes.row, plan.core_tiles[chosen.core]
     first = chosen.number - chosen.number % TILES_SHOWN

@@ -8,13 +8,13 @@ from itertools import accumulate, pairwise
 from operator import mul
 from typing import Any, Self
 
-import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from explorer.core.roll.axes import Axes
 from explorer.core.roll.kind import RollReport
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.words import listed
+from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel, grid_figure, last_digits
 from explorer.figures.theme import CHOSEN, INK, NEUTRAL, SERIES, TEXT, series_colour
 from explorer.figures.window import Window
@@ -93,7 +93,7 @@ class _Side:
     column_labels: Sequence[object]
 
 
-def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, picked: int | None = None) -> go.Figure:
+def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, picked: int | None = None) -> Figure:
     """Return a window of the source beside the part of the result that it goes to. A large window is sampled."""
     axes = tensor.normalised
     landing = None if picked is None else axes.destination(picked)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-import plotly.graph_objects as go
-
 from explorer.core.roll.kind import RollReport
 from explorer.core.roll.tiling import Key
+from explorer.figures.figure import Figure
 from explorer.figures.roll.buffer import buffer_figure
 from explorer.figures.roll.cores import cores_figure, tiles_figure
 from explorer.figures.roll.elements import RolledTensor, elements_figure, sampling_note
@@ -15,7 +14,7 @@ from explorer.figures.roll.normalising import normalising_figure
 from explorer.figures.roll.words import words_figure
 
 
-def gallery(report: RollReport) -> Iterator[tuple[str, go.Figure]]:
+def gallery(report: RollReport) -> Iterator[tuple[str, Figure]]:
     case, normalisation, tiling, plan = (
         report.case,
         report.decision.normalisation,

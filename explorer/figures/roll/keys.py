@@ -1,12 +1,11 @@
 """The eight tiling keys, and the checks before them, as decision diagrams."""
 
-import plotly.graph_objects as go
-
 from explorer.core.roll import refusals, tiling
 from explorer.core.roll.kind import RollReport
 from explorer.core.roll.tiling import Key
 from explorer.core.roll.verdict import KEY_TITLES
 from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.figure import Figure
 from explorer.figures.theme import BAD, DATA, GOOD, LIME, NEUTRAL, PADDING, PINK, SHARED, SKY
 
 KEY_COLOURS = {
@@ -64,6 +63,6 @@ _CHECKS = _first_yes(
 )
 
 
-def keys_figure(report: RollReport) -> go.Figure:
+def keys_figure(report: RollReport) -> Figure:
     """Return the path to the tiling key, or for a rejected call the path through the checks."""
     return decision_figure(_KEYS if report.decision.tiling else _CHECKS, report.steps)

@@ -2,10 +2,9 @@
 
 from string import ascii_uppercase
 
-import plotly.graph_objects as go
-
 from explorer.core.roll.axes import Axes
 from explorer.core.roll.tiling import plane_moves
+from explorer.figures.figure import Figure
 from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
 from explorer.figures.theme import DATA, GOOD, PADDING, SERIES, new_figure, panel_title
 
@@ -13,7 +12,7 @@ _COLOURS = (DATA, GOOD, SERIES[3], SERIES[4])
 _LEAST_SHARE = 0.26
 
 
-def moves_figure(axes: Axes, *, in_ub: bool) -> go.Figure:
+def moves_figure(axes: Axes, *, in_ub: bool) -> Figure:
     """Return a plane before and after its moves. `in_ub` draws the first with its rows padded, as UB holds it."""
     moves, height = plane_moves(axes), axes.plane // axes.row
     pitch = moves[0].src_stride

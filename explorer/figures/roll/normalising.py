@@ -2,20 +2,19 @@
 
 from math import prod
 
-import plotly.graph_objects as go
-
 from explorer.core.roll.case import RollCase
 from explorer.core.roll.kind import RollReport
 from explorer.core.roll.tiling import FLAT_KEYS, Tiling
 from explorer.core.words import shortened
 from explorer.figures.bars import Bar
+from explorer.figures.figure import Figure
 from explorer.figures.roll.boxes import box, boxes_trace
 from explorer.figures.theme import DATA, FAINT, HIDDEN_AXIS, NEUTRAL, legend_traces, new_figure
 
 _LEGEND = {"shifted": DATA, "unshifted": NEUTRAL, "dropped": FAINT}
 
 
-def normalising_figure(report: RollReport) -> go.Figure:
+def normalising_figure(report: RollReport) -> Figure:
     """Return the axes at each stage, one stage under another, and what the tiling uses the final ones for."""
     case, normalisation, tiling = report.case, report.decision.normalisation, report.decision.tiling
     assert normalisation

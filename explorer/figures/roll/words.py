@@ -2,13 +2,12 @@
 
 from itertools import groupby
 
-import plotly.graph_objects as go
-
 from explorer.core.roll.case import Observed
 from explorer.core.roll.comparison import compare
 from explorer.core.roll.tiling import Tiling
 from explorer.core.roll.tiling_data import FIELDS, WORD_NAMES, tiling_words
 from explorer.core.words import shortened
+from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel, grid_figure
 from explorer.figures.theme import BAD, NEUTRAL, series_colour
 
@@ -17,7 +16,7 @@ _GROUPS = [group for group, _ in groupby(field.group for field in FIELDS)]
 GROUP_COLOURS = {_GROUPS[0]: NEUTRAL} | {group: series_colour(number) for number, group in enumerate(_GROUPS[1:])}
 
 
-def words_figure(tiling: Tiling, observed: Observed | None) -> go.Figure:
+def words_figure(tiling: Tiling, observed: Observed | None) -> Figure:
     """Return the words. One that was observed otherwise shows both values, and then only such words are coloured."""
     theirs = {field.name: field.observed for field in compare(observed, tiling) if field.differs} if observed else {}
     differs = not theirs.keys().isdisjoint(WORD_NAMES)

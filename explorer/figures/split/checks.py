@@ -1,7 +1,5 @@
 """The operator's refusals and the index map's guards, as decision diagrams."""
 
-import plotly.graph_objects as go
-
 from explorer.core.report import Trace
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.decision import SplitReport
@@ -9,13 +7,14 @@ from explorer.core.split.index_map import GUARD_ORDER, GUARD_QUESTIONS, Exit, ma
 from explorer.core.split.tiling import REFUSAL_QUESTIONS
 from explorer.core.split.verdict import REFUSAL_TITLES
 from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.figure import Figure
 from explorer.figures.split.element import Element
 from explorer.figures.theme import BAD
 
 _GUARD_ANSWERS = {Exit.NEGATIVE_AXIS: "Returns the local index", Exit.DIVIDE_BY_ZERO: "Divides by zero"}
 
 
-def refusals_figure(report: SplitReport) -> go.Figure:
+def refusals_figure(report: SplitReport) -> Figure:
     node: Question | Outcome = Outcome("The kernel runs")
     for refusal, question in reversed(REFUSAL_QUESTIONS.items()):
         node = Question(question, Outcome(REFUSAL_TITLES[refusal], refusal.value, BAD), node)
@@ -23,7 +22,7 @@ def refusals_figure(report: SplitReport) -> go.Figure:
     return decision_figure(node, report.steps)
 
 
-def guards_figure(cutting: Cutting, element: Element) -> go.Figure:
+def guards_figure(cutting: Cutting, element: Element) -> Figure:
     trace = Trace()
     fetch = map_index(cutting, *element, trace)
     mapped = f"Returns element {fetch.source}" if fetch.exit is Exit.MAPPED else "Returns the element"

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-import plotly.graph_objects as go
-
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.tiling import Tiling
 from explorer.core.words import counted
 from explorer.figures.bars import HATCHING, Bar, bars_trace
+from explorer.figures.figure import Figure, new_trace
 from explorer.figures.split.element import Element, element_pick
 from explorer.figures.theme import (
     BAD,
@@ -29,7 +28,7 @@ MOST_LABELLED_CORES = 12
 LEAST_LABELLED_SHARE = 0.05
 
 
-def cores_figure(cutting: Cutting, tiling: Tiling, platform_cores: int, picked: Element | None = None) -> go.Figure:
+def cores_figure(cutting: Cutting, tiling: Tiling, platform_cores: int, picked: Element | None = None) -> Figure:
     """Return a row for each working core, under a row of the slices and above one for the idle cores."""
     cores, elements = tiling.cores, cutting.elements
     margin_row = max(1.0, cores / 12)
@@ -56,7 +55,7 @@ def cores_figure(cutting: Cutting, tiling: Tiling, platform_cores: int, picked: 
     if picked and cutting.holds(*picked):
         marker = {"symbol": "triangle-down", "size": 13, "color": CHOSEN, "line": {"color": TEXT, "width": 1}}
         place = {"x": [cutting.positions(picked[0])[picked[1]] + 0.5], "y": [slices_row - margin_row / 2]}
-        traces.append(place | {"name": "followed", "mode": "markers", "marker": marker, "cliponaxis": False})
+        traces.append(new_trace("scatter", name="followed", mode="markers", marker=marker, cliponaxis=False, **place))
     return new_figure(
         [*traces, *legend_traces(legend)],
         min(430, 110 + 52 * (cores + 1 + bool(idle))),

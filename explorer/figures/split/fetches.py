@@ -1,10 +1,9 @@
 """What the index map fetches for each slice, where the cuts make no slices that NumPy would."""
 
-import plotly.graph_objects as go
-
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.index_map import Exit, map_index
 from explorer.core.words import counted
+from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel, grid_figure
 from explorer.figures.split.element import Element, element_pick
 from explorer.figures.theme import BAD, CHOSEN, series_colour
@@ -13,7 +12,7 @@ SHOWN_SLICES = 11
 SHOWN_INDICES = 16
 
 
-def fetches_figure(cutting: Cutting, picked: Element | None = None) -> go.Figure:
+def fetches_figure(cutting: Cutting, picked: Element | None = None) -> Figure:
     """Return a row for each slice, as long as the tiling takes it to be, from its first index on."""
     lengths = [cutting.slice_elements(number) for number in range(min(cutting.slice_count, SHOWN_SLICES))]
     columns = range(max(min(max(lengths), SHOWN_INDICES), 1))

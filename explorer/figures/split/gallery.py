@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-import plotly.graph_objects as go
-
 from explorer.core.split.decision import SplitReport
 from explorer.core.split.plan import FIRST_RANGES
+from explorer.figures.figure import Figure
 from explorer.figures.split.checks import guards_figure, refusals_figure
 from explorer.figures.split.cores import cores_figure
 from explorer.figures.split.element import first_element
@@ -16,7 +15,7 @@ from explorer.figures.split.slices import slices_figure
 from explorer.figures.split.tensor_list import tensor_list_figure
 
 
-def gallery(report: SplitReport) -> Iterator[tuple[str, go.Figure]]:
+def gallery(report: SplitReport) -> Iterator[tuple[str, Figure]]:
     case, decision = report.case, report.decision
     cutting = decision.cutting
     if tiling := decision.ordered_tiling:

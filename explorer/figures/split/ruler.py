@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.split.copy_out import CopyOut
 from explorer.core.split.decision import SplitDecision
 from explorer.core.split.plan import FIRST_RANGES, CopyPlan, ranges_from
 from explorer.core.words import byte_size, counted
 from explorer.figures.bars import HATCHING, Bar, bars_trace
+from explorer.figures.figure import Figure, Trace, new_trace
 from explorer.figures.theme import BAD, DATA, FAINT, HIDDEN_AXIS, PADDING, PAPER, TEXT, legend_traces, new_figure
 
 FIRST_BLOCKS, LAST_BLOCKS = 3, 2
@@ -67,7 +66,7 @@ def copy_rows(copies: Sequence[CopyOut]) -> list[Row]:
     return [(f"<b>{counted(copy.count, 'element')}</b><br>from byte {copy.address}", copy) for copy in copies]
 
 
-def ruler_figure(rows: Sequence[Row]) -> go.Figure:
+def ruler_figure(rows: Sequence[Row]) -> Figure:
     rulers = _rulers([copy for _, copy in rows])
     slots = max(len(ruler.boundaries) - 1 + OVERRUN_SLOTS * ruler.copy.overruns for ruler in rulers)
     blocks, overruns = [], []
@@ -98,7 +97,7 @@ def ruler_figure(rows: Sequence[Row]) -> go.Figure:
     )
 
 
-def share_figure(plan: CopyPlan) -> go.Figure:
+def share_figure(plan: CopyPlan) -> Figure:
     """Return one bar: how many of all elements are written singly, and how many by DMA."""
     moved = max(plan.scalar_elements + plan.dma_elements, 1)
     share = plan.scalar_elements / moved
@@ -158,7 +157,7 @@ def _scalars(ruler: _Ruler, row: float, thickness: float, part: str, start: int,
         yield Bar(row, ruler.x(byte), ruler.x(byte + step), PADDING, part[0], hover, thickness=thickness)
 
 
-def _tick_traces(rulers: list[_Ruler]) -> list[go.Scatter]:
+def _tick_traces(rulers: list[_Ruler]) -> list[Trace]:
     ticks = [(slot, row, f"{byte:,}") for row, each in enumerate(rulers) for slot, byte in enumerate(each.boundaries)]
     skips = [
         (FIRST_BLOCKS + 0.5, row, f"⋯ {each.skipped:,} blocks ⋯") for row, each in enumerate(rulers) if each.skipped
@@ -171,8 +170,8 @@ def _tick_traces(rulers: list[_Ruler]) -> list[go.Scatter]:
     slots, rows, text = zip(*ticks, *skips, strict=True)
     labels = {"x": slots, "y": [row + reach + 0.04 for row in rows], "textposition": "bottom center"}
     return [
-        go.Scatter(x=xs, y=ys, mode="lines", line={"color": TEXT, "width": 1.5}, **quiet),
-        go.Scatter(**labels, text=text, mode="text", textfont={"size": 11, "color": TEXT}, **quiet),
+        new_trace("scatter", x=xs, y=ys, mode="lines", line={"color": TEXT, "width": 1.5}, **quiet),
+        new_trace("scatter", **labels, text=text, mode="text", textfont={"size": 11, "color": TEXT}, **quiet),
     ]
 
 

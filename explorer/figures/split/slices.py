@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.journey import follow
 from explorer.core.split.tiling import Tiling
 from explorer.core.view.view import Index
 from explorer.core.words import listed
-from explorer.figures.grid import Cell, Domain, Panel, grid_figure
+from explorer.figures.figure import Figure
+from explorer.figures.grid import Cell, Domain, Panel, every_tick, grid_figure
 from explorer.figures.split.element import Element, element_pick
 from explorer.figures.split.excerpt import FIGURE_CHARACTERS, Excerpt, Piece
 from explorer.figures.theme import BAD, CHOSEN, NEUTRAL, series_colour
@@ -27,7 +27,7 @@ LEGEND = {"followed": CHOSEN, "wrong: the element that it gets ≠ NumPy's (? is
 Line = list[Cell | None]
 
 
-def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = None) -> go.Figure:
+def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = None) -> Figure:
     """Return both grids. Each cell is labelled with the flat input index that it holds."""
     cutting, pieces = excerpt.cutting, excerpt.pieces
     source = None
@@ -58,9 +58,8 @@ def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = Non
     legend = {label: colour for label, colour in LEGEND.items() if colour in used}
     figure = grid_figure(panels, legend, domains=domains, height=height + 24 * bool(legend))
     cut_axis = "xaxis" if excerpt.cuts_columns else "yaxis"
-    every_tick = {"tickvals": list(range(len(along_labels))), "ticktext": list(map(str, along_labels))}
-    input_ticks = every_tick if cutting.extent < MOST_TICKED_EXTENT else {}
-    return figure.update_layout({cut_axis: input_ticks, f"{cut_axis}2": _slice_ticks(cutting, pieces)})
+    input_ticks = every_tick(along_labels) if cutting.extent < MOST_TICKED_EXTENT else {}
+    return figure.with_layout(**{cut_axis: input_ticks, f"{cut_axis}2": _slice_ticks(cutting, pieces)})
 
 
 def _cells(

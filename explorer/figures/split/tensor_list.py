@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.split.tensor_list import TENSOR_NUMBERS, WORD_BYTES, Lookup
 from explorer.figures.bars import Bar, bars_trace
+from explorer.figures.figure import Figure, Trace, new_trace
 from explorer.figures.theme import BAD, CHOSEN, DATA, HIDDEN_AXIS, NEUTRAL, PAPER, SHARED, TEXT, new_figure
 
 MOST_WORDS = 11
@@ -29,7 +28,7 @@ def lookup_arithmetic(words: Sequence[int], lookup: Lookup) -> str:
     return f"Tensor {lookup.tensor} is at {word} = {lookup.address}."
 
 
-def tensor_list_figure(words: Sequence[int], lookup: Lookup) -> go.Figure:
+def tensor_list_figure(words: Sequence[int], lookup: Lookup) -> Figure:
     rows = _rows(len(words), lookup)
     shown = {word: row for row, word in enumerate(rows) if word is not None}
     bars = [_word_bar(words, lookup, word, row) for word, row in shown.items()]
@@ -97,11 +96,11 @@ def _word_bar(words: Sequence[int], lookup: Lookup, word: int, row: int) -> Bar:
     return Bar(row, 0, WORD_WIDTH, CHOSEN if is_found else colour, label, label, pick, 0.92, bold=is_found)
 
 
-def _arrow(start: int, end: int, reach: float) -> go.Scatter:
+def _arrow(start: int, end: int, reach: float) -> Trace:
     xs = [WORD_WIDTH, WORD_WIDTH + reach, WORD_WIDTH + reach, WORD_WIDTH + 0.005]
     head: dict[str, Any] = {"symbol": "triangle-left", "size": [0, 0, 0, 11], "color": TEXT, "opacity": 1}
     ys = [start + 0.15, start + 0.15, end - 0.15, end - 0.15]
     line = {"color": TEXT, "width": 2}
-    return go.Scatter(
-        x=xs, y=ys, mode="lines+markers", line=line, marker=head | {"line": {"width": 0}}, hoverinfo="skip"
+    return new_trace(
+        "scatter", x=xs, y=ys, mode="lines+markers", line=line, marker=head | {"line": {"width": 0}}, hoverinfo="skip"
     )

@@ -1,23 +1,22 @@
 """The classifier's walk, one dimension at a time."""
 
-import plotly.graph_objects as go
-
 from explorer.core.view.case import ViewCase
 from explorer.core.view.findings import describe_visit
 from explorer.core.view.layout import Classification
 from explorer.core.words import shortened
 from explorer.figures.animation import Beat, animated, box_path, veil
+from explorer.figures.figure import Figure
 from explorer.figures.view.walk import MAX_ROWS, walk_figure
 
 MILLISECONDS = 1800
 
 
-def walk_animation(case: ViewCase, classification: Classification) -> go.Figure:
+def walk_animation(case: ViewCase, classification: Classification) -> Figure:
     """Return the walk's rows, uncovered in turn. One that is empty, or too long to draw whole, stands still."""
     figure, view = walk_figure(case, classification), case.view
     if not classification.walk or view.rank > MAX_ROWS:
         return figure
-    labels = figure.to_dict()["layout"]["annotations"]
+    labels = figure.layout["annotations"]
 
     def beat(rows: int, caption: str) -> Beat:
         return Beat(shortened(caption, 130), [veil(box_path(0, rows - 0.5, 1, view.rank))], labels[:rows])

@@ -1,18 +1,17 @@
 """The layout class after every step of a chain."""
 
-import plotly.graph_objects as go
-
 from explorer.core.view.chain import Chain
 from explorer.core.view.kind import ViewDecision
 from explorer.core.words import shortened
 from explorer.figures.bars import Bar, bars_trace
+from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import ALARM, HIDDEN_AXIS, LAYOUT_COLOURS, MUTED, NEUTRAL, TEXT, new_figure, plain
 
 ROW_PIXELS = 58
 CLASS_X, CLASS_WIDTH = 0.42, 0.2
 
 
-def chain_figure(chain: Chain, decision: ViewDecision) -> go.Figure:
+def chain_figure(chain: Chain, decision: ViewDecision) -> Figure:
     rows, lost = list(range(len(chain.steps))), decision.lost_dense_at
     bars = []
     for row, (step, layout) in enumerate(zip(chain.steps, decision.chain_layouts, strict=True)):
@@ -30,7 +29,8 @@ def chain_figure(chain: Chain, decision: ViewDecision) -> go.Figure:
         views.append(
             f"sizes {plain(shortened(sizes + ']', 46))}<br>strides {plain(shortened(f'[{strides}{offset}', 46))}"
         )
-    arrows = go.Scatter(
+    arrows = new_trace(
+        "scatter",
         x=[CLASS_X + CLASS_WIDTH / 2] * (len(rows) - 1),
         y=[row + 0.5 for row in rows[:-1]],
         mode="markers",
@@ -38,7 +38,7 @@ def chain_figure(chain: Chain, decision: ViewDecision) -> go.Figure:
         hoverinfo="skip",
     )
     texts = [
-        go.Scatter(x=[x] * len(rows), y=rows, text=text, mode="text", textposition=position, hoverinfo="skip")
+        new_trace("scatter", x=[x] * len(rows), y=rows, text=text, mode="text", textposition=position, hoverinfo="skip")
         for x, text, position in (
             (CLASS_X - 0.015, operations, "middle left"),
             (CLASS_X + CLASS_WIDTH + 0.015, views, "middle right"),

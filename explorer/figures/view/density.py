@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import plotly.graph_objects as go
-
 from explorer.core.view.kind import ViewReport
 from explorer.core.view.view import View
 from explorer.core.words import shortened
+from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel, grid_figure
 from explorer.figures.mask import MASK_LEGEND, mask_panel
 from explorer.figures.theme import BAD, GOOD, NEUTRAL, SHARED
 
 
-def density_figure(report: ViewReport) -> go.Figure:
+def density_figure(report: ViewReport) -> Figure:
     view, result = report.case.view, report.result
     mask = mask_panel("mask", f"Stride mask {view.stride_mask} (dim 0 is the lowest bit)", view, view.stride_mask)
     repeats = (

@@ -4,12 +4,11 @@ from bisect import bisect_right
 from collections.abc import Callable
 from functools import cache
 
-import plotly.graph_objects as go
-
 from explorer.core.view.addresses import AddressMap, Aliases
 from explorer.core.view.kind import ViewReport
 from explorer.core.view.view import Index
 from explorer.core.words import listed
+from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel, grid_figure, last_digits
 from explorer.figures.theme import CHOSEN, DATA, DATA_ALTERNATE, FAINT, NEUTRAL, SHARED
 from explorer.figures.window import Window
@@ -29,7 +28,7 @@ LEGEND = {
 }
 
 
-def elements_figure(addresses: AddressMap, window: Window, picked: Index | None = None) -> go.Figure:
+def elements_figure(addresses: AddressMap, window: Window, picked: Index | None = None) -> Figure:
     """Return the window's elements and their stretch of memory. A click sends an element's index."""
     aliases = cache(addresses.aliases)
     lit = None if picked is None else addresses.address(picked)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-import plotly.graph_objects as go
-
 from explorer.core.errors import CaseError
 from explorer.core.view.addresses import AddressMap
 from explorer.core.view.kind import ViewReport
+from explorer.figures.figure import Figure
 from explorer.figures.theme import note_figure
 from explorer.figures.view.chain import chain_figure
 from explorer.figures.view.density import density_figure
@@ -15,7 +14,7 @@ from explorer.figures.view.walk import walk_figure
 from explorer.figures.window import Window
 
 
-def gallery(report: ViewReport) -> Iterator[tuple[str, go.Figure]]:
+def gallery(report: ViewReport) -> Iterator[tuple[str, Figure]]:
     case, decision = report.case, report.decision
     if decision is None:
         return

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import plotly.graph_objects as go
-
 from explorer.core.view.case import ViewCase
 from explorer.core.view.findings import describe_visit
 from explorer.core.view.layout import Classification, Fit, Visit
 from explorer.core.words import shortened
 from explorer.figures.bars import Bar, bars_trace
+from explorer.figures.figure import Figure
 from explorer.figures.theme import (
     BAD,
     DATA,
@@ -41,7 +40,7 @@ FIT_COLOURS = {
 }
 
 
-def walk_figure(case: ViewCase, classification: Classification) -> go.Figure:
+def walk_figure(case: ViewCase, classification: Classification) -> Figure:
     """Return a row for each dimension, in the order walked. Each row has its own scale."""
     view, visits = case.view, {visit.dim: visit for visit in classification.walk}
     deciding = classification.deciding
@@ -71,7 +70,7 @@ def walk_figure(case: ViewCase, classification: Classification) -> go.Figure:
         annotations=labels,
         margin={"t": 8, "b": 64},
         xaxis=HIDDEN_AXIS
-        | {"visible": True, "range": [0, 1], "showticklabels": False, "showgrid": False, "title": title},
+        | {"visible": True, "range": [0, 1], "showticklabels": False, "showgrid": False, "title": {"text": title}},
         yaxis={
             "range": [len(dims) - 0.5, -0.5],
             "tickvals": list(range(len(dims))),

@@ -5,13 +5,13 @@ from explorer.core.api.call_text import call_text
 from explorer.core.api.routes import router_of
 from explorer.core.api.transfer import Run, Transfer
 from explorer.figures.api.memory import Memories, memory_figure
-from explorer.figures.kinds import gallery
 from explorer.formats.samples import load_sample
 from tests.core.api.strategies import case, odd_cases
+from tests.drawn import checked, checked_gallery
 
 
 def figure(name, position=0):
-    return [each for _, each in gallery(analyze(load_sample(name)))][position]
+    return [each for _, each in checked_gallery(analyze(load_sample(name)))][position]
 
 
 def labels(drawn, trace):
@@ -60,7 +60,7 @@ def test_a_strided_output_shows_where_the_values_really_land():
 def test_the_source_follows_the_window_on_a_huge_result():
     size = 10**6
     document = case("transpose", sizes=[size, size], src_strides=[size, 1], perm=[1, 0], dst_strides=[size, 1])
-    drawn = memory_figure(Memories.of(router_of(analyze(document)), (500, 70)), ("in", "out"))
+    drawn = checked(memory_figure(Memories.of(router_of(analyze(document)), (500, 70)), ("in", "out")))
     source, result = ({pick for row in trace.customdata for pick in row} for trace in drawn.data[:2])
     assert str(70 * size + 500) in source & result
 
@@ -77,7 +77,7 @@ def test_a_constant_keeps_one_colour():
 
 def test_axis_names_stay_text():
     document = case("copy", op="Load", sizes=[4], gm_strides=[1], ub_strides=[1], axes=["<a href='x'>"])
-    merging = dict(gallery(analyze(document)))["Merging"]
+    merging = dict(checked_gallery(analyze(document)))["Merging"]
     assert any("&lt;a href" in label.text for label in merging.layout.annotations)
 
 
@@ -86,7 +86,7 @@ def test_axis_names_stay_text():
 def test_any_well_formed_case_is_analysed_replayed_and_drawn(document):
     report = analyze(document)
     assert report.status != "invalid"
-    outcome, drawn = replay(report), [each.to_json() for _, each in gallery(report)]
+    outcome, drawn = replay(report), [each.to_json() for _, each in checked_gallery(report)]
     assert outcome is None or outcome.mismatches <= outcome.checked <= outcome.total
     assert call_text(report) is None or len(drawn) >= 2
 

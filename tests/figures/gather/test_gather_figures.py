@@ -8,12 +8,12 @@ from explorer.core.gather.policy import Policy
 from explorer.figures.gather import cache_lines
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
 from explorer.figures.gather.elements import elements_figure
-from explorer.figures.gather.gallery import gallery
 from explorer.figures.gather.policy import POLICY_COLOURS, policy_figure
 from explorer.figures.gather.width import width_figure
 from explorer.figures.theme import BAD, CHOSEN
 from explorer.figures.window import Window
 from explorer.formats.samples import load_sample, sample_paths
+from tests.drawn import checked, checked_gallery
 from tests.gathers import gather, graph_vectors, vector_case
 
 OPS = (
@@ -72,7 +72,7 @@ def mutated(case, random):
 
 def test_a_click_lights_the_index_element_and_the_input_element_that_it_picks():
     launch = launch_of(gather(1, [4, 8], [4, 3]), [7, 0, 3, 2, 2, 5])
-    figure = elements_figure(launch.lookup, launch, Window.of([4, 3]), (1, 2))
+    figure = checked(elements_figure(launch.lookup, launch, Window.of([4, 3]), (1, 2)))
     lit = {name: cells_of_colour(trace(figure, name), CHOSEN) for name in ("index", "input", "output")}
     assert lit == {"index": [(1, 2)], "input": [(1, 5)], "output": [(1, 2)]}
     assert [list(row) for row in trace(figure, "output").text[:2]] == [["7", "0", "3"], ["10", "10", "13"]]
@@ -80,13 +80,13 @@ def test_a_click_lights_the_index_element_and_the_input_element_that_it_picks():
 
 def test_a_long_axis_shows_the_rows_that_are_picked():
     launch = launch_of(gather(0, [50_000, 4], [3, 4], index_strides=[1, 0]), [41_000, 7, 900])
-    figure = elements_figure(launch.lookup, launch, Window.of([3, 4]), (0, 1))
+    figure = checked(elements_figure(launch.lookup, launch, Window.of([3, 4]), (0, 1)))
     assert figure.layout.yaxis2.ticktext == ("7", "900", "41000")
     assert cells_of_colour(trace(figure, "input"), CHOSEN) == [(2, 1)]
 
 
 def test_a_wrapping_gather_opens_on_its_first_wrong_row():
-    title, figure = next(gallery(analyze(load_sample("division_wraps_at_32_bits"))))
+    title, figure = next(checked_gallery(analyze(load_sample("division_wraps_at_32_bits"))))
     assert "…524288" in title
     assert cells_of_colour(trace(figure, "output"), BAD) == [(5, column) for column in range(6)]
 
@@ -102,7 +102,7 @@ def test_a_wrapping_gather_opens_on_its_first_wrong_row():
     ],
 )
 def test_a_failed_shape_check_marks_the_numbers_at_fault(arguments, output, marked):
-    [(_, figure)] = gallery(gather(*arguments, output=output))
+    [(_, figure)] = checked_gallery(gather(*arguments, output=output))
     assert cells_of_colour(trace(figure, "shapes"), BAD) == marked
 
 
@@ -110,14 +110,14 @@ def test_the_diagram_lights_the_policy_that_was_chosen():
     reports = (analyze(load_sample(name)) for name in sample_paths("gather"))
     by_policy = {report.decision.simt.policy.policy: report for report in reports if report.decision.simt}
     for policy in Policy:
-        layout = policy_figure(by_policy[policy]).layout
+        layout = checked(policy_figure(by_policy[policy])).layout
         [lit] = [shape for shape in layout.shapes if shape.fillcolor == POLICY_COLOURS[policy]]
         [label] = [each for each in layout.annotations if lit.x0 < each.x < lit.x1 and lit.y0 < each.y < lit.y1]
         assert label.text.startswith(f"<b>{policy.label}</b>")
 
 
 def test_the_width_picture_names_the_first_row_past_each_limit():
-    figure = width_figure(launch_of(gather(0, [40_000_000, 128], [8, 128], index_strides=[1, 0])))
+    figure = checked(width_figure(launch_of(gather(0, [40_000_000, 128], [8, 128], index_strides=[1, 0]))))
     assert f"passes 2^31 at row {2**24:,}, passes 2^32 at row {2**25:,}" in figure.layout.annotations[0].text
     assert f"would pass 2^31 at row {2**24:,}" in figure.layout.annotations[2].text
 
@@ -133,7 +133,7 @@ def test_a_row_lookup_fills_its_line_and_a_pick_per_row_does_not(arguments, summ
 
 def test_the_price_of_a_symbol_is_shown_beside_the_constant_verdict():
     report = gather(1, ["s0", 8], ["s0", 2], values={"s0": 4})
-    figure = dynamic_figure(report, constant_report(report))
+    figure = checked(dynamic_figure(report, constant_report(report)))
     sides = ([row[0] for row in trace(figure, name).text] for name in ("symbolic", "constant"))
     rows = dict(zip(figure.layout.yaxis.ticktext, zip(*sides, strict=True), strict=True))
     assert rows["SIMT"] == ("strided · score 0", "static power of two · score 0")
@@ -146,5 +146,5 @@ def test_a_damaged_graph_is_still_analysed_replayed_and_drawn():
         report = analyze(mutated(vector_case(name), random))
         replay(report)
         statuses.add(report.status)
-        assert number % 6 or all(figure.layout.height for _, figure in gallery(report))
+        assert number % 6 or all(figure.layout.height for _, figure in checked_gallery(report))
     assert statuses >= {"ok", "rejected"}

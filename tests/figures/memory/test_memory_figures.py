@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from explorer.core.analysis import analyze
 from explorer.core.memory.findings import MemoryFinding
 from explorer.figures.memory.address_map import address_map_figure, lanes_around
-from explorer.figures.memory.gallery import gallery
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import lanes_of
 from explorer.figures.memory.neighbours import neighbourhood
@@ -14,6 +13,7 @@ from explorer.figures.memory.standing import State, standings
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample, sample_paths
 from tests.core.memory.graphs import CONCAT, FUSED, case, fused, node, odd_cases, tensor
+from tests.drawn import checked, checked_gallery
 
 
 def first_lanes(graph):
@@ -24,7 +24,9 @@ def first_lanes(graph):
 
 def address_map(graph, **options):
     decision, unfolded = first_lanes(graph)
-    return address_map_figure(decision.wiring, unfolded, lanes_around(len(unfolded.lanes), unfolded.culprit), **options)
+    return checked(
+        address_map_figure(decision.wiring, unfolded, lanes_around(len(unfolded.lanes), unfolded.culprit), **options)
+    )
 
 
 def trace(figure, name):
@@ -53,7 +55,7 @@ def test_a_skipped_layout_blames_no_bystander_either():
 
 def test_a_headline_without_its_table_is_still_drawn():
     [logged] = read_text(analyze(fused(0, 32)).result["log"][0])
-    _, figure = next(gallery(analyze(logged)))
+    _, figure = next(checked_gallery(analyze(logged)))
     assert "480 B too low" in trace(figure, "spans").text[0]
     assert [(each.x, each.text) for each in figure.layout.annotations] == [
         (1, "GE expects input 1 at<br><b>512</b>"),
@@ -99,7 +101,7 @@ def test_runs_take_turns_where_a_numpy_concat_puts_them():
     parts = [node(name, tensor(99, at, shape=shape)) for name, at, shape in zip("ab", (0, 8), shapes, strict=True)]
     concat = node("c", tensor(99, 0, shape=[3, 3, 4]), inputs="ab", attrs=CONCAT | {"_reuse_input_on_dim_index": 1})
     decision = analyze(case(*parts, concat)).decision
-    figure = interleaving_figure(interleaving_of(decision.wiring, *decision.layouts.values()))
+    figure = checked(interleaving_figure(interleaving_of(decision.wiring, *decision.layouts.values())))
     owners = np.concatenate([np.full(shape, part) for part, shape in enumerate(shapes)], axis=1).ravel()
     drawn = np.full(36, -1)
     for part, bars in enumerate(figure.data):
@@ -131,6 +133,6 @@ def test_the_neighbourhood_shows_second_readers_and_what_it_leaves_out(sample, b
 @given(odd_cases())
 def test_any_case_is_drawn_and_names_stay_text(graph):
     # A point's customdata is handed back on a click, and never shown.
-    shown = [str(figure.update_traces(customdata=None).to_dict()) for _, figure in gallery(analyze(graph))]
+    shown = [str(figure.update_traces(customdata=None).to_dict()) for _, figure in checked_gallery(analyze(graph))]
     assert shown
     assert not any("<script" in text for text in shown)

@@ -9,6 +9,7 @@ from explorer.figures.network.figure import network_figure
 from explorer.figures.network.geometry import arrange
 from explorer.figures.network.layers import layered_parts
 from explorer.figures.network.model import Edge, Gesture, Group, Network, Node, Pick
+from tests.drawn import checked
 
 PLAIN = Group("plain", "#dddddd")
 
@@ -82,7 +83,7 @@ def test_every_edge_is_drawn_and_ends_on_an_input_of_its_own(drawn):
         box = geometry.boxes[edge.target]
         assert box.left < x < box.right
         assert -0.01 <= box.top - y <= 12
-    assert picks(network_figure(drawn), "nodes", Gesture.CHOOSE) == [node.key for node in drawn.nodes]
+    assert picks(checked(network_figure(drawn)), "nodes", Gesture.CHOOSE) == [node.key for node in drawn.nodes]
 
 
 def test_a_chain_stands_upright_and_flows_down():
@@ -97,18 +98,18 @@ def test_a_missing_source_is_named():
 
 
 def test_a_far_edge_becomes_a_stub_that_goes_to_its_source():
-    assert picks(network_figure(network(60, [*chain(60), (0, 59)])), "nodes", Gesture.GO_TO) == ["n0"]
+    assert picks(checked(network_figure(network(60, [*chain(60), (0, 59)]))), "nodes", Gesture.GO_TO) == ["n0"]
 
 
 def test_a_small_graph_is_all_in_view_with_no_overview():
-    figure = network_figure(network(6, chain(6)))
+    figure = checked(network_figure(network(6, chain(6))))
     assert all(in_view(figure, f"n{index}") for index in range(6))
     assert not list(figure.select_traces({"name": "overview"}))
 
 
 def test_a_deep_graph_opens_on_its_focus_and_a_click_does_not_move_it():
     deep = network(100, chain(100))
-    before, after = (network_figure(deep, chosen, ["n70", "n74", "n3"]) for chosen in ("n70", "n72"))
+    before, after = (checked(network_figure(deep, chosen, ["n70", "n74", "n3"])) for chosen in ("n70", "n72"))
     assert [in_view(before, key) for key in ("n70", "n74", "n3")] == [True, True, False]
     assert before.layout == after.layout
     assert len(picks(before, "overview", Gesture.GO_TO)) == 100
@@ -127,7 +128,7 @@ def test_a_deep_graph_opens_on_its_focus_and_a_click_does_not_move_it():
     ids=["chain", "shared tensor", "fan in", "fan out", "all to all", "lone nodes"],
 )
 def test_a_large_graph_shows_a_neighbourhood_and_an_overview_of_all(links):
-    figure = network_figure(network(3000, links), "n1500", ["n1500"])
+    figure = checked(network_figure(network(3000, links), "n1500", ["n1500"]))
     assert in_view(figure, "n1500")
     assert len(trace(figure, "nodes").x) <= MAX_WHOLE_NODES
     places = picks(figure, "overview", Gesture.GO_TO)
@@ -136,15 +137,15 @@ def test_a_large_graph_shows_a_neighbourhood_and_an_overview_of_all(links):
 
 
 def test_the_layout_is_reused_when_only_labels_change():
-    network_figure(network(9, chain(9), "before"))
+    checked(network_figure(network(9, chain(9), "before")))
     misses = layered_parts.cache_info().misses
-    network_figure(network(9, chain(9), "after"))
+    checked(network_figure(network(9, chain(9), "after")))
     assert layered_parts.cache_info().misses == misses
 
 
 def test_names_stay_text():
     tag = "<a href=x>y</a>"
     node = Node("key", tag, tag, Group(tag, "#dddddd"), (tag,), (tag,))
-    text = str(network_figure(Network((node,), (Edge("key", "key", port=tag), Edge(tag, "key")))).to_dict())
+    text = str(checked(network_figure(Network((node,), (Edge("key", "key", port=tag), Edge(tag, "key"))))).to_dict())
     assert "<a href" not in text
     assert "&lt;a href=x&gt;" in text

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from explorer.core.api.replay import describe_mismatch
@@ -16,6 +15,7 @@ from explorer.figures.api.limits import limits_figure
 from explorer.figures.api.memory import Memories, memory_figure, memory_names, offset_table_figure, table_excerpt
 from explorer.figures.api.sheet import Excerpt
 from explorer.figures.api.strips import shown_bursts, strips_figure
+from explorer.figures.figure import Figure
 from explorer.ui.chart import Pick, show_chart
 from explorer.ui.fields import set_widget
 from explorer.ui.page import Part
@@ -133,7 +133,7 @@ def _origin(workspace: Workspace, name: str, shown: Excerpt, caption: str, is_wh
     return origin or (0, 0)
 
 
-def _captioned(name: str, caption: str, draw: Callable[[Any, Any], go.Figure]) -> Part:
+def _captioned(name: str, caption: str, draw: Callable[[Any, Any], Figure]) -> Part:
     """Return a tab with one figure of the case and its plan."""
 
     def show(workspace: Workspace) -> None:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from explorer.core.words import counted, shortened
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import with_terms
 from explorer.figures.compare import changes_network, fork_figure
+from explorer.figures.figure import Figure
 from explorer.figures.kinds import gallery
 from explorer.ui.chart import show_chart
 from explorer.ui.network_chart import Cursor, show_network
@@ -22,7 +22,7 @@ from explorer.ui.text import show_caption
 DRAWING_WIDTH, DRAWING_HEIGHT = 800, 370
 FOCUSED_NODES = 30
 ValueT = TypeVar("ValueT")
-Pictures = dict[str, tuple[str, go.Figure]]
+Pictures = dict[str, tuple[str, Figure]]
 
 
 def show_nodes(pair: Pair) -> None:
@@ -120,7 +120,7 @@ def _pictures(pair: Pair, number: int) -> Pictures:
     pictures: Pictures = {}
     for title, figure in gallery(pair.sides[number].report):
         name = picture_name(title)
-        figure.update_layout(uirevision=f"{pair.revision} {name}")
+        figure = figure.with_layout(uirevision=f"{pair.revision} {name}")
         pictures[f"{name} ({len(pictures) + 1})" if name in pictures else name] = title, figure
     return pictures
 
