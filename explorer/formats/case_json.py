@@ -3,17 +3,21 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 from explorer.core.case import MAX_NODES, Case, InvalidCase
 from explorer.core.errors import CaseError
+from explorer.core.kinds import KINDS
 from explorer.core.words import shortened
 
 MAX_NESTING = 32
 MAX_CASES = 200_000
+_CONTAINERS = frozenset({dict, list})
 _NOT_BLANK = re.compile(r"\S")
+_FILLED_LINE = re.compile(r"\S.*")
+_KIND_FIELD = re.compile(f'"kind": ?"(?:{"|".join(KINDS)})"')
 _CASE_LINE = re.compile(r'^\{(?=.*"kind").*', re.MULTILINE)
 # What people type where the parser stops, and how to mend it.
 _SLIPS = {
@@ -27,16 +31,22 @@ _SLIPS = {
 
 def read_case_json(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
     """Yield each case's data. With one case a line, a damaged line does not stop the others."""
+    check_case_count(_KIND_FIELD.finditer(text))
     pieces = [(1, text)]
     if not re.match(r"\s*+\[", text) and any(_is_closed(line[0]) for line in _CASE_LINE.finditer(text)):
-        lines = ((number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip())
-        if len(pieces := list(islice(lines, MAX_CASES + 1))) > MAX_CASES:
-            raise too_many_cases()
+        check_case_count(_FILLED_LINE.finditer(text))
+        pieces = [(number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
     for first_line, piece in pieces:
         try:
             yield from _read_values(piece, first_line)
         except CaseError as error:
             yield InvalidCase((error,))
+
+
+def check_case_count(signs: Iterable[object]) -> None:
+    """Refuse a file, before it is parsed, by what it has once for each case."""
+    if any(islice(signs, MAX_CASES, None)):
+        raise too_many_cases()
 
 
 def too_many_cases() -> CaseError:
@@ -71,7 +81,7 @@ def _read_values(text: str, first_line: int) -> Iterator[Any]:
     while start := _NOT_BLANK.search(text, position):
         try:
             value, position = decoder.raw_decode(text, start.start())
-            _check_value(value)
+            _check_value(value, text[start.start() : position])
         except json.JSONDecodeError as error:
             near = shortened(text.split("\n")[error.lineno - 1].strip())
             raise CaseError(
@@ -105,14 +115,16 @@ def _cause(error: Exception) -> str:
     return error.message if isinstance(error, CaseError) else "a number has too many digits"
 
 
-def _check_value(value: object) -> None:
-    level = [value]
+def _check_value(value: object, source: str) -> None:
+    level: list[Any] = [[value]]
     for _ in range(MAX_NESTING):
-        "".join(item for item in level if isinstance(item, str)).encode()
-        containers = [[*item, *item.values()] if isinstance(item, dict) else item for item in level]
-        if not (level := [part for item in containers if isinstance(item, list) for part in item]):
-            return
-    raise RecursionError
+        parts = chain.from_iterable(item.values() if type(item) is dict else item for item in level)
+        if not (level := [part for part in parts if type(part) in _CONTAINERS and part]):
+            break
+    if level:
+        raise RecursionError
+    if "\\u" in source or not source.isascii():
+        json.dumps(value, ensure_ascii=False).encode()  # Fails on half of a surrogate pair.
 
 
 def _object_with_unique_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:

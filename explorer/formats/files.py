@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
@@ -15,7 +15,8 @@ from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import byte_size, counted
 from explorer.formats.opened import JOINED_STAGE, Entry, Opened, PassedOver, entry_of
-from explorer.formats.reading import MAX_FILE_BYTES, FileTooLargeError, format_of, read_as, recognise, text_of
+from explorer.formats.reading import format_of, read_as, recognise
+from explorer.formats.unpacking import GZIP_MAGIC, MAX_FILE_BYTES, FileTooLargeError, gunzipped, text_of
 
 # In one folder or zip.
 MAX_FILES = 10_000
@@ -55,12 +56,31 @@ class _File(NamedTuple):
     size_bytes: int
     opener: Callable[[], IO[bytes]]
 
-    def read(self) -> bytes:
+    def read(self, most_bytes: int) -> bytes:
         try:
             with self.opener() as stream:
-                return stream.read(MAX_FILE_BYTES + 1)
+                return stream.read(most_bytes)
         except _UNREADABLE as error:
             raise _unreadable(error) from None
+
+    def whole(self) -> bytes:
+        if self.size_bytes > MAX_FILE_BYTES:
+            raise FileTooLargeError
+        # A pipe states no size.
+        return self.read(MAX_FILE_BYTES + 1)
+
+    def unpacked_bytes(self) -> int:
+        """Return how much text there is to read: none in a file that will be passed over as too large or damaged."""
+        if self.size_bytes > MAX_FILE_BYTES:
+            return 0
+        try:
+            is_gzip = self.read(len(GZIP_MAGIC)) == GZIP_MAGIC
+            return sum(map(len, gunzipped(self.whole()))) if is_gzip else self.size_bytes
+        except FileTooLargeError as error:
+            # Only unpacking showed it, and many such files would take minutes.
+            raise CaseError(PurePosixPath(self.name).name, f"{error.message} once unpacked") from None
+        except CaseError:
+            return 0
 
 
 @dataclass
@@ -74,7 +94,7 @@ class _Opening:
             if isinstance(source, Path) and source.is_dir():
                 self._add_members(_file_at(path) for path in source.rglob("*") if path.is_file())
                 return
-            data = _file_at(source).read() if isinstance(source, Path) else source[1].read(MAX_FILE_BYTES + 1)
+            data = _file_at(source).whole() if isinstance(source, Path) else source[1].read(MAX_FILE_BYTES + 1)
             if data.startswith(ZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
                 self._add_members(_zip_files(name, data))
             else:
@@ -90,34 +110,25 @@ class _Opening:
         files = sorted(islice(members, MAX_FILES + 1), key=lambda file: _natural_key(file.name))
         if len(files) > MAX_FILES:
             raise CaseError("", f"it holds more than the limit of {MAX_FILES:,} files; open a part of it")
-        _check_total(sum(file.size_bytes for file in files if file.size_bytes <= MAX_FILE_BYTES))
-        entries_before, text_length = len(self.entries), 0
+        if any(total > MAX_TOTAL_BYTES for total in accumulate(file.unpacked_bytes() for file in files)):
+            limit = byte_size(MAX_TOTAL_BYTES)
+            raise CaseError("", f"its files are past the limit of {limit} in all; open a part of it")
+        entries_before = len(self.entries)
         for file in files:
-            # A gzipped file's size is known only once it is unpacked.
-            text_length += self._add_member(file)
-            _check_total(text_length)
+            self._add_member(file)
         if len(self.entries) == entries_before:
             raise CaseError("", f"it holds {counted(len(files), 'file')}, and no dump, log or case")
 
-    def _add_member(self, file: _File) -> int:
-        """Add a file of a folder or zip, or pass over it. Return the length of its text."""
-        text = ""
+    def _add_member(self, file: _File) -> None:
+        """Add a file of a folder or zip, or pass over it."""
         try:
-            if file.size_bytes > MAX_FILE_BYTES:
-                raise FileTooLargeError
-            data = file.read()
-            text = "" if data.startswith(ZIP_MAGIC) else text_of(data)
-            self._add_cases(file.name, *_read_dump(data, text))
+            self._add_cases(file.name, *_read_dump(file.whole()))
         except CaseError as error:
-            if isinstance(error, FileTooLargeError) and file.size_bytes <= MAX_FILE_BYTES:
-                # Only unpacking showed it, and many such files would take minutes.
-                raise CaseError(PurePosixPath(file.name).name, f"{error.message} once unpacked") from None
             # A file that is named as a stage's dump must not drop out unseen.
             if entry_of(invalid := InvalidCase((error,)), file.name).stage:
                 self._add_cases(file.name, [invalid])
             else:
                 self.passed_over.append(PassedOver(file.name, error.message))
-        return len(text)
 
     def _add_cases(self, name: str, cases: Iterable[Case | InvalidCase], format_name: str = "") -> None:
         for case in cases:
@@ -146,11 +157,11 @@ def _zip_files(name: str, data: bytes) -> Iterator[_File]:
             yield _File(f"{name}/{member.filename}", member.file_size, partial(archive.open, member))
 
 
-def _read_dump(data: bytes, text: str) -> tuple[list[Case | InvalidCase], str]:
+def _read_dump(data: bytes) -> tuple[list[Case | InvalidCase], str]:
     """Return a file's cases and its format's name, or raise why it is passed over."""
     if data.startswith(ZIP_MAGIC):
         raise CaseError("", "a zip; open it by itself")
-    text_format = format_of(text)
+    text_format = format_of(text := text_of(data))
     # Almost any source file holds something that reads as a view.
     if text_format and text_format.name != "pasted_view":
         cases = read_as(text_format, text)
@@ -158,11 +169,6 @@ def _read_dump(data: bytes, text: str) -> tuple[list[Case | InvalidCase], str]:
         if text_format.name != "case" or any(case.kind for case in cases) or (is_damaged and '"kind"' in text):
             return cases, text_format.name
     raise CaseError("", "no dump, log or case")
-
-
-def _check_total(size_bytes: int) -> None:
-    if size_bytes > MAX_TOTAL_BYTES:
-        raise CaseError("", f"its files are past the limit of {byte_size(MAX_TOTAL_BYTES)} in all; open a part of it")
 
 
 def _unreadable(error: Exception) -> CaseError:

@@ -9,7 +9,7 @@ from explorer.core.errors import CaseError
 from explorer.core.lesson.model import Lesson
 from explorer.core.words import nearest_hint, shortened
 from explorer.formats.lesson_text import read_lesson
-from explorer.formats.reading import text_of
+from explorer.formats.unpacking import text_of
 
 LESSONS_FOLDER = Path(__file__).parent.parent / "lessons"
 FOLDER_VARIABLE = "CANN_EXPLORER_LESSONS"

@@ -10,7 +10,7 @@ _VARYING = re.compile(r"(\s*\d+|\b(?:DEBUG|INFO|WARNING|WARN|ERROR)\b)")
 
 def as_printed(text: str) -> str:
     """Return the text without a terminal's colour codes, and with a web page's fixed spaces as plain ones."""
-    return _COLOUR_CODE.sub("", text).replace("\N{NO-BREAK SPACE}", " ")
+    return (_COLOUR_CODE.sub("", text) if "\x1b" in text else text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def unprefixed_lines(text: str, anchor: str) -> list[str]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from explorer.core.case import MAX_RANK, InvalidCase, checked_expression
 from explorer.core.dtypes import UNDEFINED, dtype_bytes
@@ -24,7 +25,8 @@ from explorer.formats.pasted_prints import bare_view, cute_view, labelled_view
 MAX_PASTED_LENGTH = 20_000_000
 MAX_PASTED_VIEWS = 50_000
 
-_CONSTRUCTOR = re.compile(rf"\btorch\.(?:{'|'.join(CONSTRUCTORS)})\(")
+# A search is many times quicker if its pattern begins with a literal.
+_CONSTRUCTOR = re.compile(rf"torch\.(?<!\wtorch\.)(?:{'|'.join(CONSTRUCTORS)})\(")
 _NUMPY_WORDS = re.compile(r"typestr|itemsize|\b(?:np|numpy)\.|\bdtype\(")
 _NUMPY_PRINT = re.compile(r"\s*+(?:\([^()]*+\)[\s,]*+){2}(\w++)\s*+")
 _ITEMSIZE = re.compile(r"itemsize\W{1,6}(\d{1,9})\b")
@@ -116,12 +118,14 @@ def _is_numpy(text: str) -> bool:
 
 
 def _views_in(text: str) -> list[_Found | InvalidCase]:
-    for pattern, read, notation, may_be_bytes in (
-        (MLIR_TYPE, mlir_view, "an MLIR type", False),
-        (STRIDED_CALL, call_view, "a call", True),
-        (FX_ANNOTATION, fx_view, "an FX annotation", False),
+    # A text without any of a notation's words is spared the search for it.
+    for words, pattern, read, notation, may_be_bytes in (
+        (("memref<", "tensor<"), MLIR_TYPE, mlir_view, "an MLIR type", False),
+        (("_stride", "reinterpret_"), STRIDED_CALL, call_view, "a call", True),
+        (("[",), FX_ANNOTATION, fx_view, "an FX annotation", False),
     ):
-        if views := list(_occurrences(text, pattern, read, notation, may_be_bytes)):
+        is_mentioned = any(word in text for word in words)
+        if is_mentioned and (views := list(_occurrences(text, pattern, read, notation, may_be_bytes))):
             return views
     for find, notation, may_be_bytes in (
         (labelled_view, "labelled lists", True),
@@ -140,10 +144,11 @@ def _occurrences(
     notation: str,
     may_be_bytes: bool,
 ) -> Iterator[_Found | InvalidCase]:
+    matches = list(islice(pattern.finditer(text), MAX_PASTED_VIEWS + 1))
+    if len(matches) > MAX_PASTED_VIEWS:
+        raise CaseError("", f"the text is past the limit of {MAX_PASTED_VIEWS:,} views")
     line, counted_to = 1, 0
-    for number, found in enumerate(pattern.finditer(text)):
-        if number == MAX_PASTED_VIEWS:
-            raise CaseError("", f"the text is past the limit of {MAX_PASTED_VIEWS:,} views")
+    for found in matches:
         line, counted_to = line + text.count("\n", counted_to, found.start()), found.start()
         try:
             if written := read(found):

@@ -61,22 +61,22 @@ _MESSAGES = {
 
 def parse_message(name: str, lines: Sequence[str]) -> Any:
     """Return the message that the lines spell, or raise the line and the cause."""
+    for number, written in enumerate(lines, start=1):
+        if _TOO_MANY_BACKSLASHES in written:
+            raise CaseError(f"line {number}", f"a run of backslashes is past the limit of {MAX_BACKSLASHES:,}")
     message = message_factory.GetMessageClass(_pool().FindMessageTypeByName(name))()
     reached = 0
 
     # Some of the parser's errors carry no line, so count what it has taken.
     def counted_lines() -> Iterable[str]:
         nonlocal reached
-        for reached, line in enumerate(lines, start=1):
-            if _TOO_MANY_BACKSLASHES in line:
-                raise CaseError(f"line {reached}", f"a run of backslashes is past the limit of {MAX_BACKSLASHES:,}")
+        for line in lines:
+            reached += 1
             yield line
 
     try:
         # ParseLines is public, but protobuf's type stubs lack it.
         return text_format.ParseLines(counted_lines(), message, allow_unknown_field=True)  # type: ignore[attr-defined]
-    except CaseError:
-        raise
     except RecursionError:
         raise CaseError(f"line {reached}", "the blocks are nested too deeply") from None
     except (text_format.ParseError, ValueError) as error:

@@ -1,33 +1,18 @@
-"""From bytes or text to cases, whatever the format."""
+"""From text to cases, whatever the format."""
 
-import gzip
-import io
 import re
-import zlib
 from itertools import islice
-
-from charset_normalizer import from_bytes
 
 from explorer.core.case import MAX_NODES, Case, InvalidCase
 from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
 from explorer.core.validation import parse_case
-from explorer.core.words import byte_size
 from explorer.formats.case_json import MAX_CASES, too_many_cases
 from explorer.formats.log_prefix import as_printed
-from explorer.formats.table import FORMATS, Format
+from explorer.formats.table import FORMATS, HEAD_LENGTH, Format, first_fitting
 
-MAX_FILE_BYTES = 256 * 2**20
 MAX_LINES = 15_000_000
-HEAD_LENGTH = 2**18
 FORMATS_FOLLOW = " These formats are read:"
-GZIP_MAGIC = b"\x1f\x8b"
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-
-
-class FileTooLargeError(CaseError):
-    def __init__(self) -> None:
-        super().__init__("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
 
 
 def read_text(text: str) -> list[Case | InvalidCase]:
@@ -48,7 +33,7 @@ def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
         for document in text_format.reader(text):
             if len(cases) == MAX_CASES:
                 raise too_many_cases()
-            cases.append(document if isinstance(document, InvalidCase) else parse_case(document))
+            cases.append(document if isinstance(document, Case | InvalidCase) else parse_case(document))
         if not cases:
             raise CaseError("", f"read as {text_format.title!r}, the text holds no case")
     except CaseError as error:
@@ -64,8 +49,7 @@ def format_of(text: str) -> Format | None:
         and (found.node_pattern or found.name == "case")
     ):
         return found
-    text = as_printed(_as_plain_lines(text))
-    return next((text_format for text_format in FORMATS if text_format.recognises(text)), None)
+    return first_fitting(as_printed(_as_plain_lines(text)))
 
 
 def recognise(text: str) -> Format:
@@ -73,24 +57,8 @@ def recognise(text: str) -> Format:
     if text_format := format_of(text):
         return text_format
     formats = "".join(f"\n- {each.title}: {each.how_to_get}" for each in FORMATS)
-    cause = "the text is not recognised" if text.strip() else "the text is empty"
+    cause = "the text is not recognised" if text and not text.isspace() else "the text is empty"
     raise CaseError("", f"{cause}.{FORMATS_FOLLOW}{formats}")
-
-
-def text_of(data: bytes) -> str:
-    """Return the text of a file, gzipped or not."""
-    if data.startswith(GZIP_MAGIC):
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise CaseError("", f"the gzip file is damaged or cut short ({error})") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise FileTooLargeError
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
-    if not readings:
-        raise CaseError("", "the file is not text")
-    # The library's own ranking takes English with one "−" for a Windows code page.
-    return str(min(readings, key=lambda reading: reading.encoding != "utf_8"))
 
 
 def _check_size(text_format: Format, text: str) -> None:
@@ -102,5 +70,7 @@ def _check_size(text_format: Format, text: str) -> None:
 
 def _as_plain_lines(text: str) -> str:
     """Return the text with Unix line ends, and less the code fence that copying from a chat leaves around it."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     return re.sub(r"(?m)^```\w*+ *+$", "", text) if re.match(r"\s*+```", text) else text

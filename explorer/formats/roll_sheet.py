@@ -3,31 +3,34 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import zip_longest
 
-from explorer.core.case import InvalidCase
+from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_python
-from explorer.core.validation import parse_case
 from explorer.core.words import shortened
+from explorer.formats.case_json import check_case_count
 from explorer.formats.log_prefix import unprefixed_lines
-from explorer.formats.sheets import sheet_rows
+from explorer.formats.sheets import row_case, sheet_rows
 
 MAX_CELL_LENGTH = 10_000
 REQUIRED_COLUMNS = ("op_name", "input_dtypes", "input_shapes", "attributes")
-_HEADER = re.compile(r"(?=.*op[_ ]name).*?[^,;|\t][,;|\t]", re.IGNORECASE)
+_HEADER = re.compile(r"^(?=.*op[_ ]name).*?[^,;|\t\n][,;|\t]", re.IGNORECASE | re.MULTILINE)
+_ROLL_ROW = re.compile(r'[\n,;|\t][ "]*+(?i:roll)[ "]*+(?![^\n,;|\t]).*')
 _PREFIXED_HEADER = r"(?<=[\]:A-Z] )testcase_name[,;|\t]"
 # Spreadsheets curl the quotes that are typed into a cell.
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
-def read_roll_sheet(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
+def read_roll_sheet(text: str) -> Iterator[Case | InvalidCase]:
     """Yield each `roll` row's case. A damaged row does not stop the others."""
+    check_case_count(_ROLL_ROW.finditer(text))
     operators = set()
     for line, cells in _rows(text):
         operators.add(operator := cells["op_name"].lower())
         if operator == "roll":
-            yield _checked_case(cells, line)
+            yield row_case(partial(_case, cells), f"line {line}, {{}}".format, "roll", cells.get("testcase_name", ""))
     if "roll" not in operators:
         others = shortened(", ".join(sorted(filter(None, operators))))
         raise CaseError("", f"no row of the test sheet has the op_name roll{others and f'; it tests {others}'}")
@@ -35,31 +38,17 @@ def read_roll_sheet(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
 
 def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield each row under the header, by column, with the line on which it begins. Titles may stand above."""
-    lines = unprefixed_lines(text, _PREFIXED_HEADER)
-    header_line = next((number for number, line in enumerate(lines, start=1) if _HEADER.match(line)), None)
-    if header_line is None:
+    text = "\n".join(unprefixed_lines(text, _PREFIXED_HEADER))
+    if not (header := _HEADER.search(text)):
         raise CaseError("", "the test sheet has no header row with an op_name column")
-    rows = sheet_rows(lines, header_line)
-    columns = ["_".join(name.lower().split()) for name in next(rows)[1]]
+    rows = sheet_rows(text, header.start())
+    header_line, names = next(rows)
+    columns = ["_".join(name.lower().split()) for name in names]
     for name in REQUIRED_COLUMNS:
         if (count := columns.count(name)) != 1:
             raise CaseError(f"line {header_line}", f"the header needs one column {name}, and has {count}")
     for line, cells in rows:
         yield line, dict(zip_longest(columns, cells[: len(columns)], fillvalue=""))
-
-
-def _checked_case(cells: Mapping[str, str], line: int) -> Mapping[str, object] | InvalidCase:
-    """Return the row's case, or its faults with the line on which they stand."""
-    try:
-        document = _case(cells)
-        parsed = parse_case(document)
-        if not isinstance(parsed, InvalidCase):
-            return document
-        errors = parsed.errors
-    except CaseError as error:
-        errors = (error,)
-    placed = tuple(CaseError(f"line {line}, {error.field}", error.message) for error in errors)
-    return InvalidCase(placed, "roll", cells.get("testcase_name", ""))
 
 
 def _case(cells: Mapping[str, str]) -> dict[str, object]:

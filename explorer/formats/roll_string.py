@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import product
+from itertools import islice, product
 
 from explorer.core.analysis import analyze
 from explorer.core.case import InvalidCase
@@ -13,18 +13,17 @@ from explorer.core.roll.tiling_data import MAX_AXES, WORD_NAMES, parse_words, wo
 # Only a dtype's size counts. The commonest comes first, since it is the guess when several fit.
 DTYPE_OF_SIZE = {4: "float32", 2: "float16", 8: "int64", 1: "int8"}
 MAX_STRINGS = 1000
-_LABEL = re.compile(r"^.*[=:]", re.MULTILINE)
+_LABEL = re.compile(r"^.*[=:]")
 _PUNCTUATION = re.compile(r"""[,;"'`()\[\]{}\\]""")
 
 
 def read_tiling_strings(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
     """Yield a case for each line, or one for a string that is wrapped over several lines."""
-    bare = _PUNCTUATION.sub(" ", _LABEL.sub("", text))
-    lines = [(number, line) for number, line in enumerate(bare.split("\n"), start=1) if line.strip()]
-    if all(len(line.split()) != len(WORD_NAMES) for _, line in lines):
-        lines = [(lines[0][0] if lines else 1, bare)]
+    lines = list(islice(_bare_lines(text), MAX_STRINGS + 1))
     if len(lines) > MAX_STRINGS:
-        raise CaseError("", f"{len(lines):,} tiling strings are past the limit of {MAX_STRINGS:,}")
+        raise CaseError("", f"the text is past the limit of {MAX_STRINGS:,} tiling strings")
+    if all(len(line.split()) != len(WORD_NAMES) for _, line in lines):
+        lines = [(lines[0][0] if lines else 1, " ".join(line for _, line in lines))]
     for number, line in lines:
         try:
             yield _best_guess(case_of_words(parse_words(line, f"line {number}"), None, f"line {number}"))
@@ -41,6 +40,13 @@ def case_of_words(words: tuple[int, ...], key: int | None, where: str) -> dict[s
     observed = ({} if key is None else {"tiling_key": key}) | {"tiling_data": words_text(words)}
     fields = {"shape": shape, "shifts": shifts, "dims": list(range(rank)), "observed": observed}
     return {"version": 1, "kind": "roll", "name": "roll", **fields}
+
+
+def _bare_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each line that holds more than a label and punctuation, less those, with its number."""
+    for number, line in enumerate(re.finditer(r"(?m)^.*", text), start=1):
+        if bare := _PUNCTUATION.sub(" ", _LABEL.sub("", line[0])).strip():
+            yield number, bare
 
 
 def _best_guess(case: dict[str, object]) -> dict[str, object]:

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from itertools import islice
 from typing import Any, NamedTuple
 
-from explorer.core.case import CASE_VERSION, InvalidCase
+import re2
+
+from explorer.core.case import CASE_VERSION, Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.kinds import kind_named
-from explorer.core.validation import parse_case
 from explorer.core.words import counted, nearest_hint, shortened
 from explorer.formats import sheet_cells
 from explorer.formats.log_prefix import as_printed
-from explorer.formats.sheets import sheet_rows
+from explorer.formats.sheets import row_case, sheet_rows
 from explorer.formats.table import SHAPE_SHEET_HEADER
 
 MAX_ROWS = 50_000
@@ -51,18 +53,19 @@ class _Field(NamedTuple):
     read: Callable[[str], object]
 
 
-def read_shape_sheet(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
+def read_shape_sheet(text: str) -> Iterator[Case | InvalidCase]:
     """Yield each row's case. A bad row names its line and column, and does not stop the others."""
     text = as_printed(text)
-    header = re.search(SHAPE_SHEET_HEADER, text, re.MULTILINE)
+    data = text.encode(errors="replace")
+    header = re2.search(SHAPE_SHEET_HEADER.encode(), data)
     if header is None:
         raise CaseError("", "the sheet has no header row that names fields, such as sizes and strides")
-    rows = sheet_rows(text.split("\n"), text.count("\n", 0, header.start()) + 1)
-    header_line, columns = next(rows)
+    start = len(data[: header.start()].decode())
+    (header_line, columns), *rows = islice(sheet_rows(text, start), MAX_ROWS + 2)
     _check_header(columns, header_line)
-    for count, (line, cells) in enumerate(rows, start=1):
-        if count > MAX_ROWS:
-            raise CaseError(f"line {line}", f"the rows from here on are past the limit of {MAX_ROWS:,}")
+    if len(rows) > MAX_ROWS:
+        raise CaseError(f"line {rows[-1][0]}", f"the sheet is past the limit of {MAX_ROWS:,} rows; split it here")
+    for line, cells in rows:
         if cells != columns and not (cells[0].startswith("#") and not any(cells[1:])):
             yield _row_case(columns, cells, line)
 
@@ -78,27 +81,22 @@ def _check_header(columns: Sequence[str], line: int) -> None:
             raise CaseError(f"line {line}, column {shortened(column)}", f"no case has this field; {hint}")
 
 
-def _row_case(columns: Sequence[str], cells: list[str], line: int) -> Mapping[str, object] | InvalidCase:
+def _row_case(columns: Sequence[str], cells: list[str], line: int) -> Case | InvalidCase:
     whole = _with_brackets_closed(cells)
     filled = [(column, cell.removeprefix("'")) for column, cell in zip(columns, whole, strict=False) if cell]
     given = {_plain(column): cell for column, cell in filled}
     name, kind = given.get("name", f"line {line}"), given.get("kind", "").lower()
     kind = kind or _fitting_kind(tuple(column for column, _ in filled))
-    try:
+
+    def read() -> dict[str, Any]:
         if any(whole[len(columns) :]):
             cause = f"{counted(len(whole), 'cell')} under {counted(len(columns), 'column')}"
             raise CaseError("", f"{cause}; put a list in quotes or brackets")
         if kind not in SHEET_KINDS:
             raise CaseError("kind", f"a row cannot be of kind {shortened(kind)!r}; {nearest_hint(kind, SHEET_KINDS)}")
-        document = _document(kind, filled) | {"version": CASE_VERSION, "kind": kind, "name": name}
-        parsed = parse_case(document)
-        if not isinstance(parsed, InvalidCase):
-            return document
-        errors = parsed.errors
-    except CaseError as error:
-        errors = (error,)
-    placed = tuple(CaseError(_place(line, kind, columns, error.field), error.message) for error in errors)
-    return InvalidCase(placed, kind if kind in SHEET_KINDS else None, name)
+        return _document(kind, filled) | {"version": CASE_VERSION, "kind": kind, "name": name}
+
+    return row_case(read, partial(_place, line, kind, columns), kind if kind in SHEET_KINDS else None, name)
 
 
 def _with_brackets_closed(cells: list[str]) -> list[str]:

@@ -5,12 +5,18 @@ import zipfile
 import pytest
 
 from explorer.core.case import MAX_NODES
-from explorer.formats import files, reading
+from explorer.formats import files, pasted, roll_string, unpacking
 from explorer.formats.case_json import MAX_CASES
 from explorer.formats.files import open_files
+from explorer.formats.memory_log import graph
 from tests.formats.texts import NESTED, document_of, error_of
+from tests.formats.uploads import read_upload
 
 VIEW = '{\n  "version": 1,\n  "kind": "view",\n  "sizes": [4],\n  "strides": [1]\n}'
+ONE_PORT = (
+    "continuous output node memory check failed. node: NAME, topo_id: 1, out_index: 0, offset: 0, expect_offset: 1\n"
+    "node: NAME, topo_id: 1(Split), ContinuousOutput, output nodes size: 1\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -29,8 +35,41 @@ def test_a_graph_with_a_node_too_many_names_the_limit(head, node):
     assert error_of(head + node * (MAX_NODES + 1)).endswith("past the limit of 200,000 nodes")
 
 
-def test_a_file_with_a_case_too_many_names_the_limit():
-    assert error_of('{"kind": "view"}\n' * (MAX_CASES + 1)) == "the file is past the limit of 200,000 cases"
+@pytest.mark.parametrize(
+    ("head", "case"),
+    [
+        ("", '{"kind": "view"}\n'),
+        ("", '{"kind": 1}\n'),
+        ("[", '{"kind":"roll"},'),
+        ("op_name,input_shapes\n", "Roll,\n"),
+    ],
+)
+def test_a_file_with_a_case_too_many_names_the_limit(head, case):
+    assert error_of(head + case * (MAX_CASES + 1)) == "the file is past the limit of 200,000 cases"
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "item"),
+    [
+        (pasted, "MAX_PASTED_VIEWS", "memref<4x8xf32>\n"),
+        (roll_string, "MAX_STRINGS", "0" + " 1" * 63 + "\n\n"),
+        (graph, "MAX_LOG_PORTS", ONE_PORT),
+    ],
+)
+def test_an_item_too_many_refuses_the_whole_text(monkeypatch, module, limit, item):
+    monkeypatch.setattr(module, limit, 2)
+    items = [item.replace("NAME", name) for name in "abc"]
+    assert [case.kind is None for case in read_upload("".join(items[:2]).encode())] == [False, False]
+    assert "past the limit of 2 " in error_of("".join(items))
+
+
+def test_a_gzip_is_judged_by_what_it_holds_and_not_by_its_stated_size(monkeypatch):
+    monkeypatch.setattr(unpacking, "MAX_FILE_BYTES", 4096)
+    whole = gzip.compress(VIEW.ljust(4096).encode())
+    assert read_upload(whole)[0].sizes == (4,)
+    assert "past the limit of 4 KiB" in read_upload(whole + gzip.compress(b" "))[0].errors[0].message
+    for damaged in (whole[:-12], whole[:10] + b"\xff" * 40, whole[:-4] + b"\xff" * 4):
+        assert "damaged or cut short" in read_upload(damaged)[0].errors[0].message
 
 
 def test_a_run_of_backslashes_names_the_limit():
@@ -46,7 +85,7 @@ def test_a_text_with_a_line_too_many_names_the_limit():
     ("method", "cause"), [(zipfile.ZIP_DEFLATED, "limit of 4 KiB once unpacked"), (zipfile.ZIP_BZIP2, "Deflate")]
 )
 def test_a_zip_that_may_expand_too_far_is_refused_whole(monkeypatch, method, cause):
-    for module in (files, reading):
+    for module in (files, unpacking):
         monkeypatch.setattr(module, "MAX_FILE_BYTES", 4096)
     with zipfile.ZipFile(stream := io.BytesIO(), "w", method) as archive:
         for name in ("a.gz", "b.gz"):

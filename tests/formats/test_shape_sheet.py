@@ -120,10 +120,10 @@ def test_columns_that_would_be_misread_are_refused():
     assert "another column gives platform too" in error_of("shape,shifts,platform,cores\n2,1,teaching,4\n")
 
 
-def test_rows_past_the_limit_are_refused_and_the_others_kept(monkeypatch):
+def test_a_row_too_many_refuses_the_sheet(monkeypatch):
     monkeypatch.setattr(shape_sheet, "MAX_ROWS", 2)
-    *cases, refusal = read_text("sizes,strides\n" + "2,1\n" * 5)
-    assert (len(cases), refusal.errors[0].field) == (2, "line 4")
+    assert len(read_text("sizes,strides\n" + "2,1\n,\n" * 2)) == 2
+    assert error_of("sizes,strides\n" + "2,1\n" * 5).startswith("line 4: the sheet is past the limit of 2 rows")
 
 
 def test_code_that_mentions_sizes_and_strides_is_no_sheet():

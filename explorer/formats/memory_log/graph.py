@@ -23,6 +23,10 @@ MAX_LOG_PORTS = 1_000_000
 _Data = dict[str, Any]
 
 
+class LogTooLargeError(CaseError):
+    """A fault of the whole log, and not of the one table at which it shows."""
+
+
 class GraphBuilder:
     """Turns a log's entries into nodes, one entry at a time."""
 
@@ -125,10 +129,11 @@ class GraphBuilder:
 
     def _grown(self, items: list[Any], length: int, filler: object, message: Message) -> list[Any]:
         missing = max(length - len(items), 0)
+        if length > MAX_PORTS:
+            raise CaseError(f"line {message.line}", f"the table is past the limit of {MAX_PORTS:,} ports on a node")
         self._ports += missing
-        if length > MAX_PORTS or self._ports > MAX_LOG_PORTS:
-            limits = f"{MAX_PORTS:,} ports on a node and {MAX_LOG_PORTS:,} in a log"
-            raise CaseError(f"line {message.line}", f"the table is past the limits of {limits}")
+        if self._ports > MAX_LOG_PORTS:
+            raise LogTooLargeError(f"line {message.line}", f"the log is past the limit of {MAX_LOG_PORTS:,} ports")
         items += [filler] * missing
         return items
 

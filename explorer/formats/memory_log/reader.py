@@ -1,37 +1,41 @@
 """From a log to one `memory` case for each failure that it states."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from explorer.core.case import InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import shortened
+from explorer.formats.case_json import check_case_count
 from explorer.formats.memory_log.entries import Entry, read_entries
-from explorer.formats.memory_log.graph import GraphBuilder
+from explorer.formats.memory_log.graph import GraphBuilder, LogTooLargeError
 from explorer.formats.memory_log.messages import NO_HEADLINE
 
 _ASK_FOR_DUMP = "Run again with DUMP_GE_GRAPH=2 and DUMP_GRAPH_LEVEL=1, and open the last graph dump (ge_proto_*.txt)."
 
 
-def read_memory_log(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
+def read_memory_log(text: str) -> list[Mapping[str, object] | InvalidCase]:
+    """Return all cases at once, so that a log with too many ports is refused before any is validated."""
     # A log that is copied from a web page or a chat has no-break spaces.
     text = text.replace("\xa0", " ")
     entries, builder = read_entries(text), GraphBuilder()
     if not entries:
         raise _why_no_case(text)
-    last_line = text.count("\n") + 1
-    for entry in entries:
-        name = shortened(entry.node.name)
-        try:
-            nodes = builder.nodes(entry)
-        except CaseError as error:
-            yield InvalidCase((error,), "memory", name)
-            continue
-        description = _description(entry, is_open_ended=entry.headline.line == last_line and text[-1].isdigit())
-        yield {"version": 1, "kind": "memory", "name": name, "description": description} | {
-            "logged": entry.logged(),
-            "nodes": nodes,
-        }
+    check_case_count(entries)
+    open_line = text.count("\n") + 1 if text[-1].isdigit() else None
+    return [_case(entry, builder, is_open_ended=entry.headline.line == open_line) for entry in entries]
+
+
+def _case(entry: Entry, builder: GraphBuilder, *, is_open_ended: bool) -> Mapping[str, object] | InvalidCase:
+    name = shortened(entry.node.name)
+    try:
+        nodes = builder.nodes(entry)
+    except LogTooLargeError:
+        raise
+    except CaseError as error:
+        return InvalidCase((error,), "memory", name)
+    about = {"name": name, "description": _description(entry, is_open_ended=is_open_ended)}
+    return {"version": 1, "kind": "memory", **about, "logged": entry.logged(), "nodes": nodes}
 
 
 def _description(entry: Entry, *, is_open_ended: bool) -> str:
