@@ -1,12 +1,14 @@
 """The outcome of carrying a plan out against NumPy, and the choice of positions to check."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import Self
 
 WHOLE_REPLAY_ELEMENTS = 65_536
 SAMPLED_ELEMENTS = 1024
 END_ELEMENTS = 64
+PIECE_ELEMENTS = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +19,17 @@ class Replay:
     total: int
     mismatches: int
     first_mismatch: Mapping[str, object] | None = None
+
+    @classmethod
+    def joined(cls, pieces: Sequence[Self]) -> Self:
+        """Return the outcome of a replay that was made piece by piece.
+
+        >>> Replay.joined([Replay(2, 9, 0), Replay(3, 9, 1, {"position": 4}), Replay(3, 9, 2, {"position": 7})])
+        Replay(checked=8, total=9, mismatches=3, first_mismatch={'position': 4})
+        """
+        first = next((piece.first_mismatch for piece in pieces if piece.mismatches), None)
+        checked, mismatches = sum(piece.checked for piece in pieces), sum(piece.mismatches for piece in pieces)
+        return cls(checked, pieces[0].total, mismatches, first)
 
     @property
     def summary(self) -> str:
@@ -40,3 +53,9 @@ def replay_positions(total: int, boundaries: Iterable[int] = ()) -> list[int]:
     positions.update(range(END_ELEMENTS), range(total - END_ELEMENTS, total))
     positions.update(boundary + step for boundary in boundaries for step in (-1, 0, 1))
     return sorted(position for position in positions if 0 <= position < total)
+
+
+def in_pieces(positions: list[int]) -> Iterator[list[int]]:
+    """Yield a sample a piece at a time, so that its long numbers take no more memory than a small case's short ones."""
+    for start in range(0, len(positions), PIECE_ELEMENTS):
+        yield positions[start : start + PIECE_ELEMENTS]

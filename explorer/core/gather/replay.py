@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import as_strided
 from explorer.core.gather.addresses import Lanes
 from explorer.core.gather.lookup import Launch, Lookup, coordinates_of, offset_of
 from explorer.core.graph.decision import GraphReport
-from explorer.core.replay import Replay, replay_positions
+from explorer.core.replay import Replay, in_pieces, replay_positions
 
 # NumPy is given real buffers up to this many elements, and real arrays up to this rank.
 MAX_BUFFER_ELEMENTS = 2**21
@@ -27,8 +27,14 @@ def replay_gather(report: GraphReport) -> Replay | None:
 
 def replay_launch(launch: Launch) -> Replay:
     """Compare where each thread reads the input and its other loads with where it should."""
+    total = launch.lookup.elements
+    positions = replay_positions(total, _boundaries(launch))
+    pieces = [positions] if len(positions) == total else in_pieces(positions)
+    return Replay.joined([_replay_at(launch, np.array(piece, dtype=object)) for piece in pieces])
+
+
+def _replay_at(launch: Launch, positions: Lanes) -> Replay:
     lookup = launch.lookup
-    positions = np.array(replay_positions(lookup.elements, _boundaries(launch)), dtype=object)
     coordinates = coordinates_of(positions, lookup.sizes)
     reads = launch.run(positions, coordinates)
     whole = len(positions) == lookup.elements

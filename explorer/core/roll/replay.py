@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.core.replay import WHOLE_REPLAY_ELEMENTS, Replay, replay_positions
+from explorer.core.replay import WHOLE_REPLAY_ELEMENTS, Replay, in_pieces, replay_positions
 from explorer.core.roll.case import RollCase
 from explorer.core.roll.plan import Plan, register_axis, store_axis
 from explorer.core.roll.tiling import FLAT_KEYS, Key, Tiling
@@ -23,12 +23,14 @@ def replay_plan(case: RollCase, plan: Plan) -> Replay:
     total = plan.tiling.axes.elements
     if total <= WHOLE_REPLAY_ELEMENTS:
         sources = np.arange(total)
-        due = np.argsort(_rolled(case, sources))
-        landed, times_moved = _move_every_tile(plan)
-    else:
-        sources = np.array(replay_positions(total, _boundaries(plan)))
-        due = _rolled_positions(case, sources)
-        landed, times_moved = _move_positions(plan, sources)
+        return _compared(total, sources, np.argsort(_rolled(case, sources)), *_move_every_tile(plan))
+    pieces = map(np.array, in_pieces(replay_positions(total, _boundaries(plan))))
+    return Replay.joined(
+        [_compared(total, piece, _rolled_positions(case, piece), *_move_positions(plan, piece)) for piece in pieces]
+    )
+
+
+def _compared(total: int, sources: Indices, due: Indices, landed: Indices, times_moved: Indices) -> Replay:
     wrong = np.flatnonzero((landed != due) | (times_moved != 1))
     if not len(wrong):
         return Replay(len(sources), total, 0)
