@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from explorer.cli.terminal import origin_lines, print_errors, print_passed_over, print_report
 from explorer.core import analysis, suggestions
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
@@ -75,8 +76,6 @@ def analyze(
                 document["suggestions"] = [change.document() for change in changes]
             print(json.dumps(document))
         else:
-            from explorer.cli.terminal import origin_lines, print_report
-
             print_report(report, outcome, changes, origin_lines(opened, position), with_steps=why)
         exit_code = max(exit_code, _exit_code(report))
     raise typer.Exit(exit_code)
@@ -147,18 +146,13 @@ def schema() -> None:
 
 def _open(files: list[Path]) -> Opened:
     opened = open_files(("standard input", sys.stdin.buffer) if file == STANDARD_INPUT else file for file in files)
-    if opened.passed_over:
-        from explorer.cli.terminal import print_passed_over
-
-        print_passed_over(opened.passed_over)
+    print_passed_over(opened.passed_over)
     return opened
 
 
 def _complain(cases: list[Case | InvalidCase]) -> None:
     for case in cases:
         if isinstance(case, InvalidCase):
-            from explorer.cli.terminal import print_errors
-
             print_errors(case)
 
 

@@ -1,22 +1,24 @@
 """Reports for people to read in a terminal."""
 
+import os
 import re
+import shutil
+import textwrap
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
-from rich.text import Text
+import typer
 
 from explorer.core.case import InvalidCase
 from explorer.core.replay import Replay
-from explorer.core.report import AnyReport, Severity, Status
+from explorer.core.report import AnyReport, Severity, Status, Step
 from explorer.core.suggestions import Suggestion
 from explorer.core.words import named_values
 from explorer.formats.opened import Opened, PassedOver
 
-STATUS_STYLES = {Status.OK: "bold green", Status.REJECTED: "bold red", Status.INVALID: "bold magenta"}
-SEVERITY_STYLES = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
+STATUS_COLOURS = {Status.OK: "green", Status.REJECTED: "red", Status.INVALID: "magenta"}
+SEVERITY_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
+INDENT = "  "
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -28,33 +30,29 @@ def print_report(
     *,
     with_steps: bool,
 ) -> None:
-    console, verdict = Console(), report.verdict
+    verdict = report.verdict
     title = " ".join(filter(None, [report.name, report.kind and f"({report.kind})"]))
-    console.print(Text.assemble(_plain(report.status.upper(), STATUS_STYLES[report.status]), " ", _plain(title)))
-    lines = [Text.assemble(_plain(verdict.headline, "bold"), "  ", _plain("  ".join(verdict.identifiers), "dim"))]
+    _echo(f"{_styled(report.status.upper(), fg=STATUS_COLOURS[report.status], bold=True)} {_plain(title)}")
+    _paragraph("  ".join(verdict.identifiers), f"{verdict.headline}  ", dim=True)
     if all(verdict.reason != finding.message for finding in report.findings):
-        lines.append(_plain(verdict.reason))
+        _paragraph(verdict.reason)
     if replay:
         first = f"; the first: {named_values(replay.first_mismatch)}" if replay.first_mismatch else ""
-        lines.append(_plain(replay.summary + first, "red" if replay.mismatches else "green"))
+        _paragraph(replay.summary + first, fg="red" if replay.mismatches else "green")
     for finding in report.findings:
-        label = _plain(f"{finding.severity} {finding.code}", SEVERITY_STYLES[finding.severity])
         subject = f" ({finding.unnamed_subject})" if finding.unnamed_subject else ""
-        lines.append(Text.assemble(label, _plain(f"{subject}: {finding.message}")))
+        _paragraph(finding.message, f"{finding.severity} {finding.code}{subject}: ", SEVERITY_COLOURS[finding.severity])
     for suggestion in suggestions or ():
-        words = f"{suggestion.title}. {suggestion.effect} {suggestion.cost}"
-        lines.append(Text.assemble(_plain("what if: ", "green"), _plain(words)))
-        lines += [_plain(f"  {line}", "dim") for line in suggestion.pytorch.splitlines()]
+        _paragraph(f"{suggestion.title}. {suggestion.effect} {suggestion.cost}", "what if: ", "green")
+        for line in suggestion.pytorch.splitlines():
+            _echo(_styled(2 * INDENT + line, dim=True))
     if suggestions is not None and not suggestions:
-        lines.append(_plain("No known change makes this case better.", "dim"))
-    lines += [_plain(line, "dim") for line in origin]
-    console.print(Padding.indent(Text("\n").join(lines), 2))
+        _paragraph("No known change makes this case better.", dim=True)
+    for line in origin:
+        _paragraph(line, dim=True)
     if with_steps and report.steps:
-        table = Table("On", "Rule", "Values", "Outcome", box=None)
-        for step in report.steps:
-            table.add_row(*map(_plain, (step.subject, step.question, named_values(step.values), step.outcome)))
-        console.print(Padding.indent(table, 1))
-    console.print()
+        _print_steps(report.steps)
+    _echo("")
 
 
 def origin_lines(opened: Opened, position: int) -> list[str]:
@@ -70,17 +68,49 @@ def origin_lines(opened: Opened, position: int) -> list[str]:
 
 
 def print_errors(invalid: InvalidCase) -> None:
-    console = Console(stderr=True, soft_wrap=True)
     for error in invalid.errors:
-        console.print(_plain(f"{invalid.name}: {error}" if invalid.name else str(error), "red"))
+        _echo(_styled(f"{invalid.name}: {error}" if invalid.name else str(error), fg="red"), err=True)
 
 
 def print_passed_over(files: Iterable[PassedOver]) -> None:
-    console = Console(stderr=True, soft_wrap=True)
     for file in files:
-        console.print(_plain(f"Passed over {file.source}: {file.reason}", "dim"))
+        _echo(_styled(f"Passed over {file.source}: {file.reason}", dim=True), err=True)
 
 
-def _plain(text: str, style: str = "") -> Text:
-    """Users' text is neither markup nor terminal commands."""
-    return Text(_CONTROL_CHARACTER.sub(lambda found: repr(found[0])[1:-1], text), style)
+def _print_steps(steps: Iterable[Step]) -> None:
+    # Importing rich takes a tenth of a whole run, and only this table needs it.
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table("On", "Rule", "Values", "Outcome", box=None)
+    for step in steps:
+        cells = (step.subject, step.question, named_values(step.values), step.outcome)
+        table.add_row(*(Text(_plain(cell)) for cell in cells))
+    Console().print(Padding.indent(table, 1))
+
+
+def _paragraph(text: str, label: str = "", label_colour: str | None = None, **style: Any) -> None:
+    """Print text indented and wrapped, after a bold label."""
+    width = shutil.get_terminal_size().columns
+    for line in _plain(text).split("\n"):
+        start = INDENT + _plain(label)
+        wrapped = textwrap.fill(
+            line, width, initial_indent=start, subsequent_indent=INDENT, break_long_words=False, break_on_hyphens=False
+        )
+        _echo(typer.style(start, label_colour, bold=True) + typer.style(wrapped.removeprefix(start), **style))
+        label = ""
+
+
+def _echo(text: str, *, err: bool = False) -> None:
+    typer.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def _styled(text: str, **style: Any) -> str:
+    return typer.style(_plain(text), **style)
+
+
+def _plain(text: str) -> str:
+    """Users' text holds no terminal commands."""
+    return _CONTROL_CHARACTER.sub(lambda found: repr(found[0])[1:-1], text)

@@ -38,6 +38,20 @@ def test_a_name_is_neither_markup_nor_a_terminal_command():
     assert "Did the walk meet a gap?" in printed
 
 
+def test_long_lines_wrap_between_words_and_stay_indented(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    lines = run("analyze", "-", cases=[OVERLAPPING]).stdout.splitlines()[1:-1]
+    [report] = map(json.loads, run("analyze", "-", "--json", cases=[OVERLAPPING]).stdout.splitlines())
+    assert all(line.startswith("  ") and len(line) <= 40 for line in lines)
+    assert report["findings"][0]["message"] in " ".join(line.strip() for line in lines)
+
+
+@pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
+def test_a_terminal_gets_colours_unless_it_asks_for_none(no_color, is_coloured):
+    outcome = CliRunner().invoke(app, ["analyze", "-"], json.dumps(DENSE), env={"NO_COLOR": no_color}, color=True)
+    assert ("\x1b[32m" in outcome.stdout) == is_coloured
+
+
 def test_convert_prints_the_good_cases_and_complains_of_the_rest():
     outcome = run("convert", "-", cases=[DENSE, MALFORMED])
     assert (json.loads(outcome.stdout), outcome.exit_code) == (DENSE, 2)
@@ -57,7 +71,7 @@ def test_a_numeric_case_imports_no_heavy_library(kind):
     log = subprocess.run(command, capture_output=True, text=True, check=False).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "pydantic" in imported
-    assert imported.isdisjoint({"streamlit", "plotly", "pandas", "sympy"})
+    assert imported.isdisjoint({"streamlit", "plotly", "pandas", "sympy", "numpy", "networkx", "rich"})
 
 
 def test_suggestions_hold_a_case_that_is_accepted():
