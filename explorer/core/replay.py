@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
+from explorer.core.row_major import row_major_strides
+
 WHOLE_REPLAY_ELEMENTS = 65_536
 SAMPLED_ELEMENTS = 1024
 END_ELEMENTS = 64
@@ -53,6 +55,12 @@ def replay_positions(total: int, boundaries: Iterable[int] = ()) -> list[int]:
     positions.update(range(END_ELEMENTS), range(total - END_ELEMENTS, total))
     positions.update(boundary + step for boundary in boundaries for step in (-1, 0, 1))
     return sorted(position for position in positions if 0 <= position < total)
+
+
+def axis_steps(sizes: Sequence[int]) -> Iterator[int]:
+    """Yield the positions at which each axis takes its first and its last step."""
+    for size, stride in zip(sizes, row_major_strides(sizes), strict=True):
+        yield from (stride, stride * (size - 1))
 
 
 def in_pieces(positions: list[int]) -> Iterator[list[int]]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
+from explorer.core.symbolic import Expr, Symbolic
+
 BYTE_UNITS = ("B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB")
 
 
@@ -21,13 +23,14 @@ def byte_size(size_bytes: int) -> str:
     return f"{figure.rstrip('0').rstrip('.') if exact else figure} {BYTE_UNITS[power]}"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    """Return a count with its noun.
+def counted(count: Expr, noun: str, plural: str = "") -> str:
+    """Return a count, which may be symbolic, with its noun.
 
     >>> counted(1, "tile"), counted(4096, "tile"), counted(2, "axis", "axes")
     ('1 tile', '4,096 tiles', '2 axes')
     """
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    number = str(count) if isinstance(count, Symbolic) else f"{count:,}"
+    return f"{number} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(items: Iterable[object]) -> str:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from explorer.core.row_major import coordinates_of, row_major_strides
+
 Numbers = NDArray[Any]
 Mask = NDArray[np.bool_]
 
@@ -32,7 +34,7 @@ class Placement:
 
     @classmethod
     def dense(cls, sizes: tuple[int, ...]) -> "Placement":
-        return cls(sizes, tuple(prod(sizes[axis + 1 :]) for axis in range(len(sizes))))
+        return cls(sizes, row_major_strides(sizes))
 
     @property
     def count(self) -> int:
@@ -49,11 +51,10 @@ class Placement:
 
     def index_at(self, positions: Numbers) -> Numbers:
         """Return the index of the elements at the given positions of row-major order."""
-        rest, rows = exact(positions, self._reach), []
-        for size in reversed(self.sizes):
-            rows.append(rest % size)
-            rest = rest // size
-        return np.array(rows[::-1], dtype=rest.dtype).reshape(len(self.sizes), *positions.shape)
+        positions = exact(positions, self._reach)
+        return np.array(coordinates_of(positions, self.sizes), dtype=positions.dtype).reshape(
+            len(self.sizes), *positions.shape
+        )
 
     def addresses(self, index: Numbers) -> Numbers:
         rows = exact(index, self._reach)
@@ -70,7 +71,7 @@ class Placement:
         """
         rest = exact(addresses, self._reach) - self.offset
         positions = np.zeros_like(rest)
-        axes = zip(self.strides, self.sizes, Placement.dense(self.sizes).strides, strict=True)
+        axes = zip(self.strides, self.sizes, row_major_strides(self.sizes), strict=True)
         for stride, size, weight in sorted((axis for axis in axes if axis[0] > 0), reverse=True):
             steps = np.maximum(np.minimum(rest // stride, size - 1), 0)
             rest, positions = rest - steps * stride, positions + steps * weight

@@ -13,7 +13,7 @@ from explorer.core.dtypes import dtype_bytes
 from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport, Report, Severity, Status
 from explorer.core.suggestions import Adviser, Proposal
-from explorer.core.symbolic import Expr, product, total
+from explorer.core.symbolic import Expr, product
 from explorer.core.view.view import View
 from explorer.core.words import byte_size, listed
 
@@ -25,8 +25,7 @@ def _restrided(case: TileCase, title: str, field: str, sizes: Sequence[Expr], st
     cost, added_bytes = "No data moves, but whatever else uses this buffer must take the new strides.", 0
     with suppress(CaseError):
         old, new = (
-            case.example(1 + total((size - 1) * stride for size, stride in zip(sizes, each, strict=True)))
-            * dtype_bytes(case.dtype)
+            case.example(View(tuple(sizes), tuple(each)).span) * dtype_bytes(case.dtype)
             for each in (getattr(case, field), strides)
         )
         added_bytes = max(new - old, 0)

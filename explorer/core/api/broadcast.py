@@ -6,7 +6,7 @@ from itertools import groupby
 
 from explorer.core.api.call import Call, Operand
 from explorer.core.api.case import BroadcastCase
-from explorer.core.api.findings import ApiFinding, RefusedError, amount
+from explorer.core.api.findings import ApiFinding, RefusedError
 from explorer.core.api.tile import C_TYPES, Tile, aligned
 from explorer.core.report import Trace, Verdict
 from explorer.core.symbolic import Expr, Truth, is_equal, product, total
@@ -101,11 +101,11 @@ def broadcast_verdict(case: BroadcastCase, plan: BroadcastPlan) -> Verdict:
         assert not isinstance(count, str | None)
         if plan.broadcast_type is Branch.COPY:
             reason = "No axis is stretched, so the source is copied as it lies, in whole blocks."
-            return Verdict(f"Plain copy of {amount(count, 'element')}", reason, identifiers)
+            return Verdict(f"Plain copy of {counted(count, 'element')}", reason, identifiers)
         reason = (
             "The source is a single value, so it is written from the tile's first element to its last, gaps included."
         )
-        return Verdict(f"One value fills {amount(count, 'element')}", reason, identifiers)
+        return Verdict(f"One value fills {counted(count, 'element')}", reason, identifiers)
     along = case.tile.named([axis for axis, is_stretched in enumerate(stretched_axes(case)) if is_stretched])
     reason = f"The source is repeated along {along}." if along else "No axis is stretched."
     if plan.groups:

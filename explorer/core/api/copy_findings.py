@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from explorer.core.api.bursts import Level, limits, transfer_levels
 from explorer.core.api.case import CopyCase
 from explorer.core.api.copy import CopyPlan, Descriptor, Merge, PaddingMode
-from explorer.core.api.findings import ApiFinding, amount
+from explorer.core.api.findings import ApiFinding
 from explorer.core.api.tile import block_elements
 from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.dtypes import dtype_bytes
@@ -40,12 +40,12 @@ def copy_verdict(case: CopyCase, plan: CopyPlan) -> Verdict:
     direction = "from UB to GM" if case.op == "Store" else "from GM to UB"
     groups = [group for group in plan.groups if group.axes]
     merging = f"{counted(len(case.sizes), 'axis', 'axes')} in {counted(len(groups), 'group')}"
-    calls = f", in {amount(product(plan.call.outer_loops), 'call')}" if plan.call.outer_loops else ""
+    calls = f", in {counted(product(plan.call.outer_loops), 'call')}" if plan.call.outer_loops else ""
     if not (descriptor := plan.descriptor):
         shape = " × ".join(str(group.size) for group in plan.nddma_axes if group.axes) or "1"
         reason = f"Nddma walks {merging} by their own strides, so it can reorder and repeat as it loads."
         return Verdict(f"Strided load of {shape} elements{calls}", reason, (plan.call.api_name,))
-    headline = f"{amount(descriptor.block_count, 'burst')} of {amount(descriptor.block_len, 'element')} {direction}"
+    headline = f"{counted(descriptor.block_count, 'burst')} of {counted(descriptor.block_len, 'element')} {direction}"
     if rounds := [str(loop.size) for loop in reversed(descriptor.loops) if loop.size != 1]:
         headline += f", {' × '.join(rounds)} times"
     if len(plan.groups) == 1:
@@ -82,7 +82,7 @@ def add_copy_findings(case: CopyCase, plan: CopyPlan, trace: Trace) -> None:
         trace.find(
             ApiFinding.OUTER_LOOPS,
             f"One call takes {len(plan.groups) - len(outer)} of the {len(plan.groups)} groups. The rest become plain "
-            f"loops, which issue {amount(product(outer), 'call')} for each tile.",
+            f"loops, which issue {counted(product(outer), 'call')} for each tile.",
         )
 
 

@@ -1,8 +1,6 @@
 """The catalogue of findings on API calls, and the refusal that ends an analysis."""
 
 from explorer.core.report import FindingType, Severity
-from explorer.core.symbolic import Expr
-from explorer.core.words import counted
 
 
 class ApiFinding(FindingType):
@@ -37,8 +35,3 @@ class RefusedError(Exception):
     def __init__(self, what: ApiFinding, reason: str) -> None:
         super().__init__(reason)
         self.what = what
-
-
-def amount(count: Expr, noun: str, plural: str = "") -> str:
-    """Return a count that may be symbolic with its noun."""
-    return counted(count, noun, plural) if isinstance(count, int) else f"{count} {plural or noun + 's'}"

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from explorer.core.api.case import ReduceCase
-from explorer.core.api.findings import ApiFinding, amount
+from explorer.core.api.findings import ApiFinding
 from explorer.core.api.reduce import Action, Pattern, ReducePlan, Side, neutral_value
 from explorer.core.api.tile import aligned
 from explorer.core.report import Trace, Verdict
@@ -26,7 +26,7 @@ def reduce_verdict(case: ReduceCase, plan: ReducePlan) -> Verdict:
         return Verdict("No folding plan", _no_plan_reason(case, plan), identifiers)
     rows, columns = plan.shape
     line = "row" if plan.pattern is Pattern.AR else "column"
-    passes = f", in {amount(case.merge_times, 'pass', 'passes')}" if case.multi_reduce else ""
+    passes = f", in {counted(case.merge_times, 'pass', 'passes')}" if case.multi_reduce else ""
     kept, reduced = (_axes_on(case, plan, side) or "no axis" for side in (Side.KEPT, Side.REDUCED))
     reason = f"The strides keep {kept} and reduce {reduced}."
     if plan.pad_fill:

@@ -1,15 +1,14 @@
 """Carrying a call out against NumPy: every element's route, and for a reduce the values too."""
 
-from collections.abc import Callable, Iterator, Mapping
-from math import prod
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from explorer.core.api.addresses import Mask, Numbers, exact
 from explorer.core.api.case import ReduceCase
 from explorer.core.api.reduce import Pattern, ReducePlan, neutral_value
-from explorer.core.api.routes import FoldRouter, Router, Routes, router_of
-from explorer.core.replay import WHOLE_REPLAY_ELEMENTS, Replay, replay_positions
+from explorer.core.api.routes import FoldRouter, Routes, router_of
+from explorer.core.replay import WHOLE_REPLAY_ELEMENTS, Replay, axis_steps, replay_positions
 from explorer.core.report import AnyReport
 
 MAX_BUFFER_ELEMENTS = 4 * WHOLE_REPLAY_ELEMENTS
@@ -38,7 +37,7 @@ def replay_call(report: AnyReport) -> Replay | None:
     if not (router := router_of(report)):
         return None
     total = router.source.count
-    positions = exact(replay_positions(total, _boundaries(router)), total)
+    positions = exact(replay_positions(total, axis_steps(router.source.sizes)), total)
     followed = router.routes(positions)
     wrong = followed.wrong
     if isinstance(router, FoldRouter) and len(positions) == total and not wrong.any():
@@ -59,13 +58,6 @@ def describe_mismatch(mismatch: Mapping[str, object]) -> str:
         f"{verb} {got}" for verb, got, want in zip(("reads", "puts it at"), done, wanted, strict=True) if got != want
     ]
     return f"{text}, but the call {' and '.join(faults)}."
-
-
-def _boundaries(router: Router) -> Iterator[int]:
-    """Yield where each axis takes its first and its last step."""
-    sizes = router.source.sizes
-    for axis, size in enumerate(sizes):
-        yield from (prod(sizes[axis + 1 :]) * steps for steps in (1, size - 1))
 
 
 def _mismatch(followed: Routes, at: int) -> dict[str, object]:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from explorer.core.api.call import Call, Operand, loop_offset
 from explorer.core.api.case import TransposeCase
-from explorer.core.api.findings import ApiFinding, amount
+from explorer.core.api.findings import ApiFinding
 from explorer.core.dtypes import DTYPE_BITS, dtype_bytes
 from explorer.core.report import Trace, Verdict
 from explorer.core.symbolic import Expr, is_equal, is_less, product
+from explorer.core.words import counted
 
 MAX_INNER_AXES = 3
 MAX_CALL_AXES = 4
@@ -74,10 +75,10 @@ def transpose_verdict(case: TransposeCase, plan: TransposePlan) -> Verdict:
     if others := case.perm[: -plan.inner_axes]:
         reason += f", and is used again for each index of {tile.named(others)}"
     if plan.call.outer_loops:
-        reason += f", in {amount(product(plan.call.outer_loops), 'call')}"
+        reason += f", in {counted(product(plan.call.outer_loops), 'call')}"
     headline = f"{', '.join(tile.names)} → {', '.join(tile.names[axis] for axis in case.perm)}"
     identifier = f"TransposeExtend<{plan.inner_axes}, {plan.total_axes}>"
-    return Verdict(f"{headline} through a table of {amount(plan.table_length, 'offset')}", f"{reason}.", (identifier,))
+    return Verdict(f"{headline} through a table of {counted(plan.table_length, 'offset')}", f"{reason}.", (identifier,))
 
 
 def add_transpose_findings(case: TransposeCase, plan: TransposePlan, trace: Trace) -> None:

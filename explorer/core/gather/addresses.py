@@ -7,13 +7,11 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
-from typing import Any, Self
+from typing import Self
 
 from explorer.core.gather.policy import Policy, SimtPolicy
+from explorer.core.row_major import Lanes, row_major_strides
 from explorer.core.symbolic import Expr
-
-# An integer, or an object array of integers: a 64-bit magic division needs a 128-bit product.
-Lanes = Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +94,7 @@ class AddressPlan:
             return [(self.output_axis_span, 1)]
         if self.policy is Policy.STRUCTURED_MAGIC:
             return [(self.output_axis_span, 1), (self.inner_span, 1)]
-        return [(size, prod(self.sizes[dim + 1 :])) for dim, size in enumerate(self.sizes)]
+        return list(zip(self.sizes, row_major_strides(self.sizes), strict=True))
 
     def first_wrap(self) -> tuple[int, Divider] | None:
         """Return the first output position at which a 32-bit division overflows, and that division."""

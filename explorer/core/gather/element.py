@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from explorer.core.gather.addresses import Line
-from explorer.core.gather.lookup import Launch, Lookup, Numbers, Reads, offset_of, position_of
+from explorer.core.gather.lookup import Launch, Lookup, Numbers, Reads
+from explorer.core.row_major import offset_of, position_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,15 @@ from math import prod
 from typing import Self
 
 from explorer.core.errors import CaseError
-from explorer.core.gather.addresses import AddressPlan, Lanes, Line, Thread
+from explorer.core.gather.addresses import AddressPlan, Line, Thread
 from explorer.core.gather.templates import Template
 from explorer.core.graph.decision import GraphDecision
 from explorer.core.graph.hazards import input_load
 from explorer.core.graph.loads import Addressing, real_offset
+from explorer.core.row_major import Lanes
+from explorer.core.row_major import coordinates_of as coordinates_of
+from explorer.core.row_major import offset_of as offset_of
+from explorer.core.row_major import position_of as position_of
 from explorer.core.words import listed
 
 Numbers = tuple[int, ...]
@@ -155,27 +159,3 @@ class Launch:
         if working is not None:
             working.append(Line("index value", f"index buffer [{index_offset}]", value, wrapped=False))
         return Reads(index_offset, value, thread.input_offset(base, value), offsets)
-
-
-def coordinates_of(position: Lanes, sizes: Sequence[int]) -> list[Lanes]:
-    """Return the coordinates of a row-major position.
-
-    >>> coordinates_of(17, [2, 3, 4])
-    [1, 1, 1]
-    """
-    coordinates = []
-    for size in reversed(sizes):
-        coordinates.append(position % size)
-        position = position // size
-    return coordinates[::-1]
-
-
-def position_of(coordinates: Sequence[int], sizes: Sequence[int]) -> int:
-    position = 0
-    for coordinate, size in zip(coordinates, sizes, strict=True):
-        position = position * size + coordinate
-    return position
-
-
-def offset_of(coordinates: Sequence[Lanes], strides: Sequence[int]) -> Lanes:
-    return sum(coordinate * stride for coordinate, stride in zip(coordinates, strides, strict=True) if stride)

@@ -6,10 +6,10 @@ from math import prod
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from explorer.core.gather.addresses import Lanes
-from explorer.core.gather.lookup import Launch, Lookup, coordinates_of, offset_of
+from explorer.core.gather.lookup import Launch, Lookup
 from explorer.core.graph.decision import GraphReport
-from explorer.core.replay import Replay, in_pieces, replay_positions
+from explorer.core.replay import Replay, axis_steps, in_pieces, replay_positions
+from explorer.core.row_major import Lanes, coordinates_of, offset_of
 
 # NumPy is given real buffers up to this many elements, and real arrays up to this rank.
 MAX_BUFFER_ELEMENTS = 2**21
@@ -74,11 +74,8 @@ def _differs(real: Lanes, right: Lanes, count: int) -> Lanes:
 
 def _boundaries(launch: Launch) -> Iterator[int]:
     """Yield the positions at which the arithmetic is likeliest to break."""
-    sizes = launch.lookup.sizes
     yield from (2**31, 2**32, 2**63)
-    for dim in range(len(sizes)):
-        step = prod(sizes[dim + 1 :])
-        yield from (step, step * (sizes[dim] - 1))
+    yield from axis_steps(launch.lookup.sizes)
     if wrap := launch.plan.first_wrap():
         yield wrap[0]
 

@@ -16,6 +16,7 @@ from explorer.core.graph.loads import Addressing, LoadPlan, real_offset
 from explorer.core.graph.operands import Operand, dims_by_axis
 from explorer.core.graph.simt import SimtPlan
 from explorer.core.report import Trace
+from explorer.core.row_major import row_major_strides
 from explorer.core.symbolic import Expr, Truth, constants, is_equal, is_less
 from explorer.core.words import listed
 
@@ -102,7 +103,7 @@ def _check_loads(graph: Graph, simt: SimtPlan, trace: Trace) -> None:
     plan = AddressPlan.of(simt.policy, _number_or_zero, exact_division=True)
     # Wide enough for any sum of products of the case's numbers, so that nothing wraps.
     thread = Thread(replace(plan, bits=64 * (len(sizes) + 1)))
-    positions = {dim: prod(sizes[dim + 1 :]) for dim, size in enumerate(sizes) if size > 1}
+    positions = {dim: step for dim, step in enumerate(row_major_strides(sizes)) if sizes[dim] > 1}
     probes = {dim: (position, thread.locate(position)[0]) for dim, position in positions.items()}
     reported = set()
     for load in simt.index_loads + simt.output_loads:

@@ -4,12 +4,12 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from enum import StrEnum
 
-from explorer.core.gather.addresses import Lanes
 from explorer.core.gather.policy import IndexStrides
 from explorer.core.graph.case import Tensor
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.regions import Regions
 from explorer.core.report import Trace
+from explorer.core.row_major import Lanes
 from explorer.core.symbolic import Expr, is_less
 from explorer.core.view.view import View
 

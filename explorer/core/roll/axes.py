@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from explorer.core.blocks import BLOCK_BYTES, whole_blocks
 from explorer.core.case import INT64_MAX, INT64_MIN
 from explorer.core.report import Trace
+from explorer.core.row_major import coordinates_of, row_major_strides
 
 if TYPE_CHECKING:
     import numpy as np
@@ -27,8 +28,7 @@ class Axes:
 
     @classmethod
     def row_major(cls, sizes: Sequence[int], shifts: Sequence[int], element_bytes: int) -> Self:
-        strides = [prod(sizes[axis:]) for axis in range(1, len(sizes) + 1)]
-        return cls(tuple(sizes), tuple(shifts), tuple(strides), element_bytes)
+        return cls(tuple(sizes), tuple(shifts), row_major_strides(sizes), element_bytes)
 
     @property
     def rank(self) -> int:
@@ -83,7 +83,7 @@ class Axes:
         return self.sizes[axis] * self.strides[axis]
 
     def coordinates(self, position: int) -> tuple[int, ...]:
-        return tuple(position // stride % size for size, stride in zip(self.sizes, self.strides, strict=True))
+        return tuple(coordinates_of(position, self.sizes))
 
     def destination(self, position: Positions, which: slice = slice(None)) -> Positions:
         """Return where a flat source index lands, or the part of that address which some of the axes give.

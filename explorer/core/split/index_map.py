@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from math import prod
 from typing import Any
 
 from explorer.core.report import Trace
+from explorer.core.row_major import row_major_strides as row_major_strides
 from explorer.core.split.case import uint32
 from explorer.core.split.cutting import Cutting, Mode
 
@@ -101,10 +101,6 @@ def map_past_guards(cutting: Cutting, number: int, local: Any) -> tuple[tuple[An
         coordinates.append(coordinate)
         source = source + coordinate * input_stride
     return tuple(coordinates), uint32(source)
-
-
-def row_major_strides(shape: Sequence[int]) -> tuple[int, ...]:
-    return tuple(prod(shape[dim + 1 :]) for dim in range(len(shape)))
 
 
 def _guard(guard: Exit, cutting: Cutting, number: int, local: int) -> tuple[bool, dict[str, object]]:

@@ -7,6 +7,7 @@ from math import gcd, prod
 from typing import Self
 
 from explorer.core.errors import CaseError
+from explorer.core.row_major import offset_of
 from explorer.core.view.case import ViewCase
 from explorer.core.view.view import Index
 
@@ -41,7 +42,7 @@ class AddressMap:
         return cls(sizes, case.examples(case.view.strides), case.example(chain.steps[-1].offset) if chain else 0)
 
     def address(self, index: Sequence[int]) -> int:
-        return self.offset + sum(coordinate * stride for coordinate, stride in zip(index, self.strides, strict=True))
+        return self.offset + int(offset_of(index, self.strides))
 
     @property
     def bounds(self) -> tuple[int, int]:
