@@ -39,7 +39,12 @@ class Graph:
     @classmethod
     def of(cls, nodes: Iterable[Node]) -> Self:
         by_name = {node.name: node for node in nodes}
-        port_named = cache(lambda tensor: Port(*split_tensor_name(tensor, by_name)))
+
+        @cache
+        def port_named(tensor: str) -> Port:
+            name, output = split_tensor_name(tensor, by_name)
+            return Port(by_name[name].name, output)  # Walks find the node's own string faster than an equal one.
+
         inputs = {name: tuple(map(port_named, node.inputs)) for name, node in by_name.items()}
         consumers: dict[str, list[str]] = {name: [] for name in by_name}
         edges = [(port, name) for name, ports in inputs.items() for port in ports]

@@ -126,7 +126,8 @@ def _store_chains(graph: Graph, gather: Gather, closures: _Closures) -> list[Out
     chains, entries = [], 0
     for store in stores:
         if graph.producer(store) not in reduced:
-            chains.append(chain(store, graph.in_order(closures.of([graph.producer(store)]))))
+            closure = needed if len(stores) == 1 else closures.of([graph.producer(store)])
+            chains.append(chain(store, graph.in_order(closure)))
             entries += len(chains[-1].nodes)
             if entries > MAX_CHAIN_ENTRIES:
                 raise CaseError(
