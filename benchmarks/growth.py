@@ -8,6 +8,7 @@ from functools import partial
 
 from benchmarks.graph_analysis import diamond, graph
 from explorer.core.analysis import analyze, replay
+from explorer.core.collector import collector_paused
 from explorer.figures.kinds import gallery
 from explorer.formats.reading import read_text
 
@@ -17,6 +18,11 @@ REPEATS = 5
 def read_and_analyze(text: str) -> None:
     for case in read_text(text):
         analyze(case)
+
+
+@collector_paused()
+def parse_only(text: str) -> None:
+    json.loads(text)
 
 
 def draw(fields: dict[str, object]) -> None:
@@ -44,23 +50,27 @@ def log_text(rows: int) -> str:
     return "\n".join(analyze(case).result["log"])
 
 
-def measure(work: Callable[[], None]) -> tuple[float, float]:
-    """Return the best CPU milliseconds, and the peak of Python's and NumPy's allocations in MiB."""
-    times = []
-    for _ in range(REPEATS):
-        start = time.process_time()
+def milliseconds(work: Callable[[], None], runs: int) -> float:
+    start = time.process_time()
+    for _ in range(runs):
         work()
-        times.append(time.process_time() - start)
+    return 1000 * (time.process_time() - start) / runs
+
+
+def peak_mib(work: Callable[[], None]) -> float:
+    """Return the peak of Python's and NumPy's allocations."""
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return 1000 * min(times), peak / 2**20
+    return peak / 2**20
 
 
 def main() -> None:
     texts = {"graph nodes": graph_text, "log lines": log_text, "cases": cases_text}
     pairs = {name: [partial(read_and_analyze, make(count)) for count in (1000, 10_000)] for name, make in texts.items()}
+    # What the machine adds by itself, once the data outgrows its caches and needs fresh pages.
+    pairs["json.loads alone"] = [partial(parse_only, graph_text(count)) for count in (1000, 10_000)]
     kinds: dict[str, Callable[[int, int], dict[str, object]]] = {
         "view": lambda rows, columns: {"sizes": [rows, columns], "strides": [columns + 8, 1]},
         "gather": lambda rows, columns: {
@@ -74,11 +84,17 @@ def main() -> None:
         shapes = ((25, 40), (10**6, 10**6))
         pairs[f"{kind} elements"] = [partial(draw, {"kind": kind, **fields(*shape)}) for shape in shapes]
     print(f"{'more':<16}{'ms':>8}{'ms':>8}{'ratio':>7}{'MiB':>8}{'MiB':>8}{'ratio':>7}")
-    for name, works in pairs.items():
-        (small_ms, small_peak), (large_ms, large_peak) = map(measure, works)
+    for name, (small, large) in pairs.items():
+        # The two take turns and last equally long, since the best of some short runs is luckier than that of long ones.
+        rounds = [
+            (milliseconds(small, 1 if name.endswith("elements") else 10), milliseconds(large, 1))
+            for _ in range(REPEATS)
+        ]
+        small_ms, large_ms = map(min, zip(*rounds, strict=True))
+        small_peak, large_peak = peak_mib(small), peak_mib(large)
         print(
             f"{name:<16}{small_ms:>8.0f}{large_ms:>8.0f}{large_ms / small_ms:>7.1f}"
-            f"{small_peak:>8.1f}{large_peak:>8.1f}{large_peak / small_peak:>7.1f}"
+            f"{small_peak:>8.2f}{large_peak:>8.2f}{large_peak / small_peak:>7.2f}"
         )
 
 
