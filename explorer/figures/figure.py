@@ -1,7 +1,7 @@
 """A figure as plain data in plotly's schema.
 
-plotly's own objects check and copy every value, which takes longer than the rest of a page. So figures are built without
-them, and the tests hold that plotly accepts every figure as it stands.
+plotly's own objects check and copy every value, which takes longer than the rest of a page. So figures are built
+without them, and the tests hold that plotly accepts every figure as it stands.
 """
 
 from collections.abc import Mapping, Sequence

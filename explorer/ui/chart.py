@@ -12,6 +12,8 @@ from explorer.figures.figure import Figure
 from explorer.figures.theme import PAPER, TEXT, chart_config
 
 _SCRIPT = files("explorer.ui").joinpath("chart.js").read_text(encoding="utf-8")
+# Without a tab stop at its top, Streamlit's tab panel searches the whole drawing for one at every render.
+_HOLDER = '<div class="chart" role="figure" tabindex="0"></div>'
 _PAGE_COLOURS = {TEXT: "--st-text-color", PAPER: "--st-background-color"}
 
 
@@ -70,5 +72,5 @@ def show_chart(
         "sendsRanges": on_zoom is not None,
     }
     # Registered on each use, since the registry belongs to the running server and not to this module.
-    chart = st.components.v2.component("chart", html='<div class="chart"></div>', js=_SCRIPT, isolate_styles=False)
+    chart = st.components.v2.component("chart", html=_HOLDER, js=_SCRIPT, isolate_styles=False)
     chart(key=key, data=data, on_click_change=clicked, on_zoom_change=zoomed)

@@ -24,8 +24,9 @@ _OPENINGS = "openings"
 def show_opener_popover() -> None:
     """Show the opener in a sidebar. A new key closes and empties it once something has opened."""
     place = f"sidebar-{_openings()}"
-    with st.popover("Paste or upload", width="stretch", key=f"{place}-popover"), st.container(width=520):
-        show_opener(place, side_by_side=False)
+    if (popover := st.popover("Paste or upload", width="stretch", key=f"{place}-popover", on_change="rerun")).open:
+        with popover, st.container(width=520):
+            show_opener(place, side_by_side=False)
 
 
 def show_opener(place: str, *, side_by_side: bool) -> None:
@@ -41,7 +42,7 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
         key=f"{place}-paste",
         height=98,
         placeholder="torch.Size([4, 8]) (12, 1)",
-        persist_state="session" if side_by_side else None,
+        persist_state="session",
     )
     is_pasted = right.button("Open", key=f"{place}-open", type="primary")
     visit = current_visit()

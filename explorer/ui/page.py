@@ -4,17 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pkgutil import resolve_name
-from typing import TypeVar
 
 import streamlit as st
 
 from explorer.core.case import Case
-from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport
 from explorer.documents.report_html import result_html, steps_html
 from explorer.formats.samples import load_sample, sample_paths
 from explorer.ui.address import write_address
 from explorer.ui.fields import example_value_fields, set_widget
+from explorer.ui.folds import show_lazy_tabs
 from explorer.ui.opening import show_opener_popover
 from explorer.ui.page_table import PageEntry
 from explorer.ui.report_parts import show_findings, show_verdict
@@ -28,7 +27,6 @@ from explorer.ui.what_if import show_suggestions
 from explorer.ui.workspace import Workspace
 
 Part = Callable[[Workspace], None]
-SubjectT = TypeVar("SubjectT")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,21 +76,6 @@ def show_case_page(entry: PageEntry) -> None:
 
 def show_tabs(workspace: Workspace, name: str, parts: Mapping[str, Part]) -> None:
     show_lazy_tabs(f"{workspace.page}-tabs-{name}", parts, workspace)
-
-
-def show_lazy_tabs(key: str, parts: Mapping[str, Callable[[SubjectT], None]], subject: SubjectT) -> None:
-    """Show tabs, building only the open one. It stays open for as long as it is among them."""
-    if not parts:
-        return
-    if st.session_state.get(key) not in parts:
-        st.session_state[key] = next(iter(parts))
-    for tab, part in zip(st.tabs(list(parts), key=key, on_change="rerun"), parts.values(), strict=True):
-        if tab.open:
-            with tab:
-                try:
-                    part(subject)
-                except CaseError as error:
-                    show_error(str(error))
 
 
 def _show_steps(workspace: Workspace) -> None:

@@ -1,11 +1,13 @@
 """The fields of a case's `platform`: a preset, or figures of its own. The first preset is the default."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
 
 from explorer.core.case import Model
 from explorer.ui.fields import along, integer, set_widget, text_field
+from explorer.ui.folds import show_fold
 from explorer.ui.workspace import Workspace
 
 CUSTOM = "custom"
@@ -24,6 +26,11 @@ def preset_field(workspace: Workspace, presets: Mapping[str, Model], tip: str) -
 
 
 def figure_fields(workspace: Workspace, presets: Mapping[str, Model], labels: Mapping[str, str]) -> None:
+    show = partial(_figure_fields, workspace, presets, labels)
+    show_fold(workspace.page, "Platform figures", show, is_in_use=not isinstance(workspace.case.platform, str))
+
+
+def _figure_fields(workspace: Workspace, presets: Mapping[str, Model], labels: Mapping[str, str]) -> None:
     """Show the figures, two a row. Editing one of a preset's turns them all into a custom platform."""
     platform, defaults = workspace.value("platform"), next(iter(presets.values())).model_dump()
     figures = presets[platform].model_dump() if isinstance(platform, str) else defaults

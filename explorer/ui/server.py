@@ -15,6 +15,7 @@ from explorer.ui.visit import serve_with
 # `streamlit run app.py` takes the same options from .streamlit/config.toml.
 OPTIONS = {
     "browser.gatherUsageStats": False,
+    "client.allowedOrigins": [],  # No other site may steer the page, and each one listed slows every redraw.
     "client.disableDataExport": True,  # A table's own CSV download would keep a leading `=`.
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",

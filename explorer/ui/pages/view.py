@@ -15,6 +15,7 @@ from explorer.figures.view.elements import describe_aliases, elements_figure, te
 from explorer.figures.view.walk import walk_figure
 from explorer.ui.chart import Pick, show_chart
 from explorer.ui.fields import choice_field, expressions, flag_field, text_field
+from explorer.ui.folds import show_fold
 from explorer.ui.page import Page, Part
 from explorer.ui.text import show_caption, show_formula
 from explorer.ui.view_fields import chain_field, size_fields
@@ -25,17 +26,20 @@ from explorer.ui.workspace import Workspace
 def _form(workspace: Workspace) -> None:
     chain_field(workspace)
     size_fields(workspace, workspace.case)
-    with st.expander("More"):
-        chain = workspace.case.worked_chain
-        choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES, chain and chain.dtype, "No layout rule reads it.")
-        flag_field(
-            workspace,
-            "allow_non_overlapping_zero_stride",
-            "Allow a broadcast with a gap",
-            "The compiler allows it for SIMT and SK operands that come through a Broadcast.",
-        )
-        tip = "The shape whose element count `dense_equivalent` compares with."
-        text_field(workspace, "output_sizes", "Output sizes", expressions, placeholder="the sizes", tip=tip)
+    show_fold(workspace.page, "More", lambda: _more_fields(workspace))
+
+
+def _more_fields(workspace: Workspace) -> None:
+    chain = workspace.case.worked_chain
+    choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES, chain and chain.dtype, "No layout rule reads it.")
+    flag_field(
+        workspace,
+        "allow_non_overlapping_zero_stride",
+        "Allow a broadcast with a gap",
+        "The compiler allows it for SIMT and SK operands that come through a Broadcast.",
+    )
+    tip = "The shape whose element count `dense_equivalent` compares with."
+    text_field(workspace, "output_sizes", "Output sizes", expressions, placeholder="the sizes", tip=tip)
 
 
 def _pictures(report: ViewReport) -> dict[str, Part]:

@@ -25,6 +25,7 @@ from explorer.ui.fields import (
     set_widget,
     text_field,
 )
+from explorer.ui.folds import show_fold
 from explorer.ui.page import Part
 from explorer.ui.session import open_case
 from explorer.ui.text import literal
@@ -51,16 +52,17 @@ def show_form(workspace: Workspace) -> None:
         tip = "Fill in the UB strides as the scheduler does, with rows {}."
         _fill_button(workspace, "Align rows", tip.format("padded to 32-byte blocks"), align_rows=True)
         _fill_button(workspace, "Pack rows", tip.format("back to back"), align_rows=False)
-    with st.expander("Axes, tiling and more"):
-        placeholder = ", ".join(default_axis_names(len(workspace.case.tile_sizes)))
-        _field(workspace, "axes", "Axis names", names, placeholder=placeholder)
-        tip = "The inner half of a tile split: on the last tile it is shorter. Give it a symbol for a size."
-        _axes_field(
-            workspace, "Tile-inner axes", workspace.case.tile_inner, lambda axes: {"tile_inner": axes or None}, tip
-        )
-        if more_fields := _MORE_FIELDS.get(workspace.case.kind):
-            more_fields(workspace)
+    show_fold(workspace.page, "Axes, tiling and more", lambda: _more_fields(workspace))
     _tail_fields(workspace)
+
+
+def _more_fields(workspace: Workspace) -> None:
+    placeholder = ", ".join(default_axis_names(len(workspace.case.tile_sizes)))
+    _field(workspace, "axes", "Axis names", names, placeholder=placeholder)
+    tip = "The inner half of a tile split: on the last tile it is shorter. Give it a symbol for a size."
+    _axes_field(workspace, "Tile-inner axes", workspace.case.tile_inner, lambda axes: {"tile_inner": axes or None}, tip)
+    if more_fields := _MORE_FIELDS.get(workspace.case.kind):
+        more_fields(workspace)
 
 
 def _copy_fields(workspace: Workspace) -> None:

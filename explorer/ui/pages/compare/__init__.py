@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from explorer.ui.page import show_lazy_tabs
+from explorer.ui.folds import show_lazy_tabs
 from explorer.ui.pages.compare import parts
 from explorer.ui.pages.compare.choosing import show_choice, show_stage_steps
 from explorer.ui.pages.compare.link import open_link, show_share, write_link

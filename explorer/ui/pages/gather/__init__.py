@@ -5,6 +5,7 @@ import streamlit as st
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.gather.case import INDEX_DTYPES
 from explorer.ui.fields import choice_field, expressions, flag_field, integer, text_field
+from explorer.ui.folds import show_fold
 from explorer.ui.page import Page
 from explorer.ui.pages.gather.pictures import gather_pictures
 from explorer.ui.session import open_case
@@ -27,19 +28,19 @@ def _form(workspace: Workspace) -> None:
         )
     for name in ("input", "index"):
         size_fields(workspace, getattr(workspace.case, name), f"{name}.", "row-major")
-    # Judged once for each case opened, so that emptying a field does not close the expander around it.
-    in_use = st.session_state.setdefault(
-        workspace.key("more"), any(map(workspace.value, ("input.chain", "index.chain", "output")))
-    )
-    with st.expander("Dtypes, chains and the output", expanded=in_use):
-        for name, dtypes in (("input", COMMON_DTYPES), ("index", INDEX_DTYPES)):
-            default = getattr(workspace.case, name).element_dtype
-            chain_field(workspace, f"{name}.", lines=2)
-            choice_field(workspace, f"{name}.dtype", f"{name.capitalize()} dtype", dtypes, default)
-            flag_field(workspace, f"{name}.broadcast", f"{name.capitalize()} through a Broadcast", BROADCAST_TIP)
-        text_field(workspace, "output.sizes", "Output sizes", expressions, placeholder="the index's")
-        text_field(workspace, "output.strides", "Output strides", expressions, placeholder="row-major")
-        text_field(workspace, "output.vectorized_strides", "UB strides", expressions, placeholder="none", tip=UB_TIP)
+    is_in_use = any(map(workspace.value, ("input.chain", "index.chain", "output")))
+    show_fold(workspace.page, "Dtypes, chains and the output", lambda: _more_fields(workspace), is_in_use=is_in_use)
+
+
+def _more_fields(workspace: Workspace) -> None:
+    for name, dtypes in (("input", COMMON_DTYPES), ("index", INDEX_DTYPES)):
+        default = getattr(workspace.case, name).element_dtype
+        chain_field(workspace, f"{name}.", lines=2)
+        choice_field(workspace, f"{name}.dtype", f"{name.capitalize()} dtype", dtypes, default)
+        flag_field(workspace, f"{name}.broadcast", f"{name.capitalize()} through a Broadcast", BROADCAST_TIP)
+    text_field(workspace, "output.sizes", "Output sizes", expressions, placeholder="the index's")
+    text_field(workspace, "output.strides", "Output strides", expressions, placeholder="row-major")
+    text_field(workspace, "output.vectorized_strides", "UB strides", expressions, placeholder="none", tip=UB_TIP)
 
 
 PAGE = Page("pick_three_per_row", _form, gather_pictures)

@@ -12,6 +12,7 @@ from explorer.core.graph.operators import GATHER
 from explorer.core.graph.roles import Role
 from explorer.figures.graph.drawing import port_name
 from explorer.ui.fields import Parser, expressions, integer, names
+from explorer.ui.folds import show_fold
 from explorer.ui.pages.graph.adding import OPERATORS
 from explorer.ui.pages.graph.edit_fields import Editor, tensors_near
 from explorer.ui.pages.graph.viewing import viewing_of
@@ -56,12 +57,14 @@ def show_editing(workspace: Workspace, position: int | None) -> None:
         editor.button("delete", "Delete node", delete, help="Its consumers get its first input instead.")
     editor.show_refusal("infer")
     editor.show_refusal("delete")
-    if (more := st.expander("More", key="graph-edit-more", on_change="rerun")).open:
-        with more:
-            _list_field(editor, position, node, output, "vectorized_axes", names)
-            _list_field(editor, position, node, output, "vectorized_strides", expressions)
-            editor.button("output", "Add an output", lambda case: edits.infer_again(case, position, len(node.outputs)))
-            _annotation_fields(editor, position, node)
+    show_fold(workspace.page, "More", lambda: _more_fields(editor, position, node, output))
+
+
+def _more_fields(editor: Editor, position: int, node: Node, output: int) -> None:
+    _list_field(editor, position, node, output, "vectorized_axes", names)
+    _list_field(editor, position, node, output, "vectorized_strides", expressions)
+    editor.button("output", "Add an output", lambda case: edits.infer_again(case, position, len(node.outputs)))
+    _annotation_fields(editor, position, node)
 
 
 def show_axes(workspace: Workspace) -> None:

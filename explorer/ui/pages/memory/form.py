@@ -20,6 +20,7 @@ from explorer.core.memory.values import Constraint, Mode, StrideSource
 from explorer.core.words import listed, shortened
 from explorer.figures.memory.lanes import Blame, Lane
 from explorer.ui.fields import TYPING_PAUSE, Parser, integer, integers, set_widget, show_field_errors
+from explorer.ui.folds import show_fold
 from explorer.ui.pages.memory.focus import Focus
 from explorer.ui.text import show_caption
 from explorer.ui.workspace import Workspace
@@ -43,8 +44,7 @@ def show_form(workspace: Workspace) -> None:
         if lane.row.tensor:
             _tensor_fields(workspace, lane, lane.row.tensor)
     _input_buttons(workspace, focus, node)
-    with st.expander("Flags of the node", expanded=focus.layout is None):
-        _flag_fields(workspace, node)
+    show_fold(workspace.page, "Flags of the node", lambda: _flag_fields(workspace, node), is_in_use=not focus.layout)
 
 
 def _layout_choice(focus: Focus, node: int) -> None:

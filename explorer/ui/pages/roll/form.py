@@ -5,6 +5,7 @@ import streamlit as st
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.roll.platform import PRESETS
 from explorer.ui.fields import along, choice_field, integer, integers, text_field
+from explorer.ui.folds import show_fold
 from explorer.ui.platform_fields import figure_fields, preset_field
 from explorer.ui.workspace import Workspace
 
@@ -26,11 +27,13 @@ def show_form(workspace: Workspace) -> None:
         choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES)
     with right:
         preset_field(workspace, PRESETS, _PRESET_TIP)
-    with st.expander("Platform figures", expanded=not isinstance(case.platform, str)):
-        figure_fields(workspace, PRESETS, _FIGURES)
-    with st.expander("More"):
-        tip = "Flat source indices to report on under Details. The first is followed in the pictures."
-        text_field(workspace, "probes", "Elements to follow", integers, tip=tip)
-        text_field(workspace, "output_shape", "Output shape", integers, placeholder="the shape")
-        text_field(workspace, "observed.tiling_key", "Observed tiling key", integer, placeholder="30000")
-        text_field(workspace, "observed.tiling_data", "Observed tiling string", placeholder="64 integers", lines=4)
+    figure_fields(workspace, PRESETS, _FIGURES)
+    show_fold(workspace.page, "More", lambda: _more_fields(workspace))
+
+
+def _more_fields(workspace: Workspace) -> None:
+    tip = "Flat source indices to report on under Details. The first is followed in the pictures."
+    text_field(workspace, "probes", "Elements to follow", integers, tip=tip)
+    text_field(workspace, "output_shape", "Output shape", integers, placeholder="the shape")
+    text_field(workspace, "observed.tiling_key", "Observed tiling key", integer, placeholder="30000")
+    text_field(workspace, "observed.tiling_data", "Observed tiling string", placeholder="64 integers", lines=4)

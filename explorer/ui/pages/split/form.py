@@ -33,8 +33,7 @@ def show_form(workspace: Workspace) -> None:
         choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES, "float32")
     with right:
         preset_field(workspace, PRESETS, "`teaching` is an invented platform, small enough to draw.")
-    with st.expander("Platform figures", expanded=not isinstance(workspace.case.platform, str)):
-        figure_fields(workspace, PRESETS, {"cores": "Cores", "ub_bytes": "UB, bytes"})
+    figure_fields(workspace, PRESETS, {"cores": "Cores", "ub_bytes": "UB, bytes"})
 
 
 def records_field(workspace: Workspace, path: str, label: str, keys: Sequence[str], placeholder: str) -> None:
