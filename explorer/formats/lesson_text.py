@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from typing import Any
+from typing import Any, cast
 
 from markdown_it import MarkdownIt
 from pydantic import ValidationError
@@ -23,6 +23,7 @@ _BLOCK_TYPES: dict[str, type[Model]] = {
     "question": Question,
     "challenge": Challenge,
 }
+_ONE_HEADER = "a lesson has one ```lesson block, with its title"
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 
@@ -47,10 +48,18 @@ def read_lesson(text: str, slug: str, file: str) -> Lesson:
     return _assembled(parts, slug, file)
 
 
+def read_header(text: str, file: str) -> Header:
+    """Return only what a lesson says of itself, which is far quicker than reading its cases."""
+    for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text[:MAX_LESSON_LENGTH]):
+        if token.type == "fence" and token.map and token.info.strip().lower() == "lesson":
+            return cast(Header, _read_block(Header, token.content, file, token.map[0] + 1))
+    raise lesson_error(file, 1, _ONE_HEADER)
+
+
 def _assembled(parts: dict[int, str | Model], slug: str, file: str) -> Lesson:
     headers = {line: part for line, part in parts.items() if isinstance(part, Header)}
     if len(headers) != 1:
-        raise lesson_error(file, max(headers, default=1), "a lesson has one ```lesson block, with its title")
+        raise lesson_error(file, max(headers, default=1), _ONE_HEADER)
     names = set()
     for line, part in parts.items():
         if isinstance(part, Exhibit):
