@@ -63,7 +63,7 @@ def figure_html(figure: Figure) -> str:
         include_plotlyjs=False,
         auto_play=False,
         validate=False,
-        config=chart_config("diagram"),
+        config=chart_config(figure, "diagram"),
     )
     return f"<figure>{drawing}</figure>"
 

@@ -47,6 +47,7 @@ PICTURE_HEIGHT = 450  # What is left above the fold of a 768-pixel screen, under
 TOP_MARGIN = 30
 HIDDEN_AXIS: dict[str, Any] = {"visible": False, "fixedrange": True}
 
+_ZOOM_BUTTONS = ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]
 _AXIS = {
     "gridcolor": FAINT,
     "linecolor": FAINT,
@@ -84,12 +85,14 @@ def new_figure(traces: Iterable[Trace], height: int = PICTURE_HEIGHT, **layout: 
     return Figure(list(traces), {"template": _TEMPLATE, "height": height, **layout})
 
 
-def chart_config(file_name: str) -> dict[str, Any]:
+def chart_config(figure: Figure, file_name: str) -> dict[str, Any]:
     """Return plotly's options for a drawn figure, whose camera button saves it as SVG."""
+    axes = [figure.layout.get(name, {}) for name in {"xaxis", "yaxis", *figure.layout} if name[1:].startswith("axis")]
+    zooming = [] if all(axis.get("fixedrange") for axis in axes) else _ZOOM_BUTTONS
     return {
         "displaylogo": False,
         "showTips": False,
-        "modeBarButtons": [["toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]],
+        "modeBarButtons": [["toImage", *zooming]],
         "toImageButtonOptions": {"format": "svg", "filename": file_name},
     }
 

@@ -6,38 +6,36 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
-from explorer.core.errors import CaseError
 from explorer.formats.case_json import case_text
 from explorer.formats.link import pack_case
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample
+from explorer.ui.component import mount
+from explorer.ui.left_out import LEFT_OUT, keep_in_tab, left_out_case, packed_for_tab
 from explorer.ui.session import open_case
 from explorer.ui.text import show_caption
 from explorer.ui.workspace import Workspace
 
 REMEMBERED_QUERIES = 20
-# Stands in an address for a case that does not fit, so that a reload says what was lost.
-LEFT_OUT = "left-out"
 # `st.query_params` would add a history entry for every edit.
-_REPLACE_QUERY = "export default ({ data }) => history.replaceState(history.state, '', location.pathname + data.query)"
+_REPLACE_QUERY = """function run(query) {
+  if (query !== location.search) history.replaceState(history.state, "", location.pathname + query);
+}"""
 
 
 def open_address(page: str) -> InvalidCase | None:
     """Open the case that a newly visited address names, or return why it cannot be opened."""
     if not (asked := newly_asked(page, ("sample", "case"))):
         return None
-    case = case_of_token(asked["case"]) if "case" in asked else load_sample(asked["sample"])
+    case = case_of_token(asked["case"], page, "case") if "case" in asked else load_sample(asked["sample"])
     if isinstance(case, InvalidCase):
         return case
     open_case(case, is_sample="case" not in asked)
     return None
 
 
-def case_of_token(token: str) -> Case | InvalidCase:
-    if token == LEFT_OUT:
-        cause = "The case was too big for the address, or unreadable. Paste or upload it again."
-        return InvalidCase((CaseError("", cause),))
-    return read_text(f"?case={token}")[0]
+def case_of_token(token: str, page: str, parameter: str) -> Case | InvalidCase:
+    return left_out_case(page, parameter) if token == LEFT_OUT else read_text(f"?case={token}")[0]
 
 
 def newly_asked(page: str, names: tuple[str, ...]) -> dict[str, str]:
@@ -60,8 +58,12 @@ def write_address(workspace: Workspace) -> None:
     write_query(workspace.page, query or f"?case={LEFT_OUT}")
     if query is None:
         case = workspace.case
+        packed = workspace.cached("packed for the tab", lambda: packed_for_tab(case))
+        keep_in_tab(workspace.page, "case", packed)
         with st.sidebar:
-            show_caption("This case is too big for a link, so a reload would lose it.")
+            show_caption(
+                f"This case is too big for a link, so {'closing the tab' if packed else 'a reload'} would lose it."
+            )
             st.download_button(
                 "Save the case", lambda: case_text(case), "case.json", on_click="ignore", icon=":material/download:"
             )
@@ -70,7 +72,7 @@ def write_address(workspace: Workspace) -> None:
 def write_query(page: str, query: str) -> None:
     if (written := (page, hash(query))) not in _written_queries():
         _written_queries().append(written)
-    st.components.v2.component("address", js=_REPLACE_QUERY)(key="address", data={"query": query})
+    mount("address", _REPLACE_QUERY, "address", query)
 
 
 def _written_queries() -> deque[tuple[str, int]]:

@@ -1,13 +1,4 @@
-// Draws a figure with Plotly.react, which keeps pan and zoom, and sends clicks and visible ranges back.
-
-function loadPlotly() {
-  window.plotlyLoaded ??= new Promise((resolve, reject) => {
-    const script = document.createElement("script");
-    Object.assign(script, { src: "plotly.min.js", onload: () => resolve(window.Plotly), onerror: reject });
-    document.head.append(script);
-  });
-  return window.plotlyLoaded;
-}
+// Draws a figure with Plotly.react, which keeps pan and zoom, and sends clicks back.
 
 // A theme switch reruns no Python, so the page's colours are put in here.
 function inPageColours(data, element) {
@@ -51,10 +42,7 @@ function listen(plot) {
     if (data.sendsClicks) setTriggerValue("click", pick);
   });
   plot.on("plotly_relayout", (change) => {
-    const { data, setTriggerValue } = plot.component;
-    const moved = Object.keys(change).some((key) => key.includes("range"));
-    if (moved) frameVisible(plot);
-    if (data.sendsRanges && moved) setTriggerValue("zoom", { x: plot.layout.xaxis.range, y: plot.layout.yaxis.range });
+    if (Object.keys(change).some((key) => key.includes("range"))) frameVisible(plot);
   });
 }
 
@@ -68,6 +56,7 @@ async function draw(plot) {
     // After Plotly.react, "Reset axes" would go back to the ranges of an earlier figure.
     const startsAfresh = isFirst || figure.layout.uirevision !== plot.layout?.uirevision;
     plot.drawnText = text;
+    figure.layout.height = plot.clientHeight || figure.layout.height;
     keepAnchoredRanges(plot, figure.layout);
     await (startsAfresh ? Plotly.newPlot : Plotly.react)(plot, figure);
     frameVisible(plot);
@@ -80,8 +69,9 @@ async function draw(plot) {
 // With `scaleanchor`, plotly only ever widens ranges, so a sidebar that slides in would shrink the drawing for good.
 // Size and ranges change in one step, so that a pan or zoom cannot fall between them and be undone.
 function resize(plot) {
-  if (!plot.offsetParent || Math.abs(plot.clientWidth - plot._fullLayout.width) < 1) return;
-  const change = { autosize: true };
+  const { clientWidth: width, clientHeight: height, _fullLayout: drawn } = plot;
+  if (!plot.offsetParent || Math.abs(width - drawn.width) + Math.abs(height - drawn.height) < 1) return;
+  const change = { width, height };
   if (plot.givenRanges) {
     const [x, [, [left, right]]] = [plot.layout.xaxis.range, JSON.parse(plot.givenRanges)];
     const [middle, half] = [(x[0] + x[1]) / 2, Math.min(x[1] - x[0], right - left) / 2];
@@ -98,11 +88,11 @@ function followSize(plot) {
   }).observe(plot);
 }
 
-export default function (component) {
-  const plot = component.parentElement.querySelector(".chart");
-  plot.component = component;
-  plot.dataset.chart = component.data.name;
-  plot.style.height = `${component.data.height}px`;
+function run(data, { parentElement, setTriggerValue }) {
+  const plot = parentElement.querySelector(".chart");
+  plot.component = { data, setTriggerValue };
+  plot.dataset.chart = data.name;
+  plot.style.height = data.height;
   plot.ariaBusy = "true";
   draw(plot);
 }

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-import streamlit as st
-
 from explorer.figures.figure import Figure
 from explorer.figures.theme import PAPER, TEXT, chart_config
+from explorer.ui.component import mount
 
-_SCRIPT = files("explorer.ui").joinpath("chart.js").read_text(encoding="utf-8")
+LEAST_GROWING_HEIGHT = 300
+_LOADER = files("explorer.ui").joinpath("load_plotly.js").read_text(encoding="utf-8")
+_SCRIPT = _LOADER + files("explorer.ui").joinpath("chart.js").read_text(encoding="utf-8")
 # Without a tab stop at its top, Streamlit's tab panel searches the whole drawing for one at every render.
 _HOLDER = '<div class="chart" role="figure" tabindex="0"></div>'
 _PAGE_COLOURS = {TEXT: "--st-text-color", PAPER: "--st-background-color"}
@@ -32,45 +33,34 @@ class Pick:
         return tuple(map(int, re.findall(r"\d+", self.data or "")))
 
 
-@dataclass(frozen=True, slots=True)
-class Ranges:
-    """What is visible of a figure's first two axes."""
-
-    x: list[float]
-    y: list[float]
-
-
 def show_chart(
     figure: Figure,
     name: str,
     on_click: Callable[[Pick], None] | None = None,
-    on_zoom: Callable[[Ranges], None] | None = None,
     *,
     scroll_zoom: bool = False,
 ) -> None:
-    """Draw a figure. `name` is unique on the page. The callbacks run before the page does, like a widget's.
+    """Draw a figure. `name` is unique on the page. `on_click` runs before the page does, like a widget's callback.
 
     Pan and zoom survive a redraw for as long as the figure's `uirevision` stays the same.
     """
-    key = f"chart-{name}"
 
-    def clicked() -> None:
-        if on_click and (point := st.session_state[key].get("click")):
+    def clicked(point: dict[str, Any]) -> None:
+        if on_click:
             on_click(Pick(**point))
 
-    def zoomed() -> None:
-        if on_zoom and (ranges := st.session_state[key].get("zoom")):
-            on_zoom(Ranges(**ranges))
-
+    height = figure.layout["height"]
     data = {
         "name": name,
         "figure": figure.to_json(),
-        "height": figure.layout["height"],
+        "height": f"calc({height}px * var(--growth))" if height >= LEAST_GROWING_HEIGHT else f"{height}px",
         "colours": _PAGE_COLOURS,
-        "config": chart_config(name) | {"scrollZoom": scroll_zoom},
+        "config": chart_config(figure, name) | {"scrollZoom": scroll_zoom},
         "sendsClicks": on_click is not None,
-        "sendsRanges": on_zoom is not None,
     }
-    # Registered on each use, since the registry belongs to the running server and not to this module.
-    chart = st.components.v2.component("chart", html=_HOLDER, js=_SCRIPT, isolate_styles=False)
-    chart(key=key, data=data, on_click_change=clicked, on_zoom_change=zoomed)
+    mount("chart", _SCRIPT, f"chart-{name}", data, {"click": clicked}, _HOLDER)
+
+
+def preload_charts() -> None:
+    """Have the browser load plotly's script while the server works out the first picture."""
+    mount("preload", f"{_LOADER}const run = () => void loadPlotly();", "preload", None)

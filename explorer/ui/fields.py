@@ -3,6 +3,7 @@
 Numbers are typed as text, since a browser rounds integers past 2^53. An empty field leaves its value out of the case.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -15,7 +16,6 @@ from explorer.core.words import shortened
 from explorer.ui.text import literal, show_caption, show_error
 from explorer.ui.workspace import Workspace
 
-TYPING_PAUSE = "300ms"
 MAX_SYMBOL_FIELDS = 24
 
 # Turns a field's text into the value for the case, or raises CaseError.
@@ -30,15 +30,24 @@ def along(changes: Mapping[str, object]) -> Completion:
 
 
 def expression(text: str) -> int | str:
-    value = parse_expression(text)
-    return value if isinstance(value, int) else text.strip()
+    value = parse_expression(_without_grouping(text))
+    return value if isinstance(value, int) else _without_grouping(text).strip()
 
 
 def integer(text: str) -> int:
-    value = parse_expression(text)
+    value = parse_expression(_without_grouping(text))
     if not isinstance(value, int):
         raise CaseError("", f"{shortened(text.strip())!r} is not a whole number")
     return value
+
+
+def _without_grouping(text: str) -> str:
+    """Pages print 1,024, and so it gets typed. Inside brackets a comma may part arguments instead.
+
+    >>> _without_grouping("1,048,576 + 512"), _without_grouping("Max(2,128)")
+    ('1048576 + 512', 'Max(2,128)')
+    """
+    return text if "(" in text else re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
 
 
 def list_of(parse_item: Parser) -> Parser:
@@ -80,7 +89,7 @@ def text_field(
     if lines > 1:
         st.text_area(label, key=key, on_change=commit, placeholder=placeholder, help=tip, height=30 + 24 * lines)
     else:
-        st.text_input(label, key=key, on_change=commit, placeholder=placeholder, help=tip, live=TYPING_PAUSE)
+        st.text_input(label, key=key, on_change=commit, placeholder=placeholder, help=tip, live=True)
     show_field_errors(workspace, path)
 
 

@@ -7,6 +7,8 @@ import streamlit as st
 
 from explorer.documents.report_html import REPORT_STYLE
 from explorer.ui.address import open_address
+from explorer.ui.chart import preload_charts
+from explorer.ui.left_out import awaits_tab
 from explorer.ui.page import show_case_page
 from explorer.ui.page_table import CASE_PAGES
 from explorer.ui.pages.compare import show_compare
@@ -30,7 +32,10 @@ def main() -> None:
     pages["learn"] = st.Page(_show_learn, title="Learn", url_path="learn")
     pages["reference"] = st.Page(show_reference, title="Reference", url_path="reference")
     page = st.navigation(list(pages.values()), position="top")
+    preload_charts()
     open_served(page.url_path)
+    if awaits_tab(page.url_path):
+        return
     unopened = open_address(page.url_path)
     if (destination := take_destination()) not in (None, page.url_path):
         st.switch_page(pages[destination or ""])

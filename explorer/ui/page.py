@@ -10,7 +10,7 @@ import streamlit as st
 from explorer.core.case import Case
 from explorer.core.report import AnyReport
 from explorer.documents.report_html import result_html, steps_html
-from explorer.formats.samples import load_sample, sample_paths
+from explorer.formats.samples import load_sample, sample_paths, sample_title
 from explorer.ui.address import write_address
 from explorer.ui.fields import example_value_fields, set_widget
 from explorer.ui.folds import show_lazy_tabs
@@ -49,10 +49,7 @@ def show_case_page(entry: PageEntry) -> None:
         workspaces()[entry.path] = Workspace(entry.path, _sample(page.first_sample), is_sample=True)
     workspace = workspaces()[entry.path]
     with st.sidebar:
-        _show_case_choice(entry, workspace)
-        page.form(workspace)
-        example_value_fields(workspace)
-
+        _show_sample_choice(entry, workspace)
     with st.container():
         show_verdict(workspace.report, workspace.replay)
         if workspace.pictured is not workspace.report:
@@ -62,6 +59,11 @@ def show_case_page(entry: PageEntry) -> None:
     with st.container():
         if workspace.pictured.case is not None:
             show_tabs(workspace, "pictures", page.pictures(workspace.pictured))
+    # After the picture, so that the browser draws it while the rest is on its way.
+    with st.sidebar:
+        _show_case_tools(workspace)
+        page.form(workspace)
+        example_value_fields(workspace)
     report_tabs: dict[str, Part] = {
         "Findings": page.findings,
         "Why": _show_steps,
@@ -86,7 +88,7 @@ def _show_result(workspace: Workspace) -> None:
     st.html(result_html(workspace.report, workspace.replay))
 
 
-def _show_case_choice(entry: PageEntry, workspace: Workspace) -> None:
+def _show_sample_choice(entry: PageEntry, workspace: Workspace) -> None:
     key, paths = f"{entry.path}-sample", sample_paths(*entry.kinds)
     set_widget(key, workspace.sample)
     st.selectbox(
@@ -96,9 +98,12 @@ def _show_case_choice(entry: PageEntry, workspace: Workspace) -> None:
         key=key,
         placeholder="Choose a sample",
         label_visibility="collapsed",
-        format_func=lambda name: name.removeprefix(f"{entry.path}_").replace("_", " "),
+        format_func=lambda name: sample_title(name.removeprefix(f"{entry.path}_")),
         on_change=lambda: _open_sample(st.session_state[key]),
     )
+
+
+def _show_case_tools(workspace: Workspace) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         show_opener_popover()
         step = partial(st.button, type="tertiary", width=32)

@@ -44,4 +44,5 @@ def run_server(opened: Opened, host: str, port: int | None) -> None:
 
 async def _plotly_script(_: Request) -> FileResponse:
     script = files("plotly").joinpath("package_data", "plotly.min.js")
-    return FileResponse(str(script), headers={"Cache-Control": "max-age=86400"})
+    # Naming an encoding keeps Streamlit from compressing the 5 MB anew for each visitor, which takes most of a second.
+    return FileResponse(str(script), headers={"Cache-Control": "max-age=86400", "Content-Encoding": "identity"})

@@ -22,7 +22,7 @@ def show_share(workspace: Workspace) -> None:
     else:
         show_caption(
             f"This case is too big for a link, which holds {MAX_TOKEN_LENGTH:,} characters. Download the case file to "
-            "share it, and before you reload the page."
+            "share it, and before you close this tab."
         )
     stem = re.sub(r"\W+", "_", case.name)[:80].strip("_") or case.kind
     downloads = {

@@ -12,7 +12,8 @@ from explorer.core.compare.comparison import Comparison
 from explorer.core.report import AnyReport
 from explorer.formats.link import pack_case
 from explorer.formats.opened import Opened
-from explorer.formats.samples import load_sample
+from explorer.formats.samples import load_sample, sample_title
+from explorer.ui.left_out import packed_for_tab
 from explorer.ui.session import go_to
 from explorer.ui.workspace import Workspace
 
@@ -34,7 +35,7 @@ class Side:
     @classmethod
     def of_sample(cls, name: str) -> Self:
         case = load_sample(name)
-        return cls(case, name.replace("_", " "), isinstance(case, Case))
+        return cls(case, sample_title(name), isinstance(case, Case))
 
     @classmethod
     def of_case(cls, case: Case | InvalidCase) -> Self:
@@ -60,6 +61,10 @@ class Side:
         if not isinstance(self.case, Case):
             return None
         return self.case.name if self.is_sample else pack_case(self.case)
+
+    @cached_property
+    def packed(self) -> str:
+        return packed_for_tab(self.case)
 
 
 @dataclass(frozen=True, eq=False)

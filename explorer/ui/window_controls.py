@@ -9,7 +9,7 @@ from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.view.view import Index
 from explorer.figures.window import Window
-from explorer.ui.fields import TYPING_PAUSE, integer
+from explorer.ui.fields import integer
 from explorer.ui.text import show_caption, show_error
 from explorer.ui.workspace import Workspace
 
@@ -52,7 +52,7 @@ def index_field(label: str, key: str, placeholder: str, sizes: Sequence[int]) ->
         key=key,
         placeholder=placeholder,
         label_visibility="collapsed",
-        live=TYPING_PAUSE,
+        live=True,
         width=190,
         persist_state="session",
     )

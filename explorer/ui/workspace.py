@@ -24,7 +24,7 @@ class Workspace:
     case: Any
     report: AnyReport
     pictured: AnyReport
-    draft: dict[str, Any]
+    _draft: dict[str, Any] | None
 
     def __init__(self, page: str, case: Case, *, is_sample: bool = False) -> None:
         self.page = page
@@ -64,10 +64,10 @@ class Workspace:
     def edit(self, changes: Mapping[str, object]) -> None:
         """Set the draft's values at dotted paths, None removing one, and analyse it. A bad draft changes no report."""
         for path, value in changes.items():
-            self.draft = _with_value(self.draft, path.split("."), value)
+            self._draft = _with_value(self.draft, path.split("."), value)
         if self.sample:
             # A sample's description would soon be wrong.
-            self.draft = {key: value for key, value in self.draft.items() if key not in ("name", "description")}
+            self._draft = {key: value for key, value in self.draft.items() if key not in ("name", "description")}
             self.case, self.sample = self.case.changed(name="", description=""), None
         report = analyze(self.draft)
         self.errors = _blamed_fields(report)
@@ -94,6 +94,13 @@ class Workspace:
         return f"{self.page}-{name}-{self.revision}"
 
     @property
+    def draft(self) -> dict[str, Any]:
+        # Made on demand, since a large graph is slow to write out and its page has no use for it.
+        if self._draft is None:
+            self._draft = self.case.document()
+        return self._draft
+
+    @property
     def replay(self) -> Replay | None:
         return self.cached("replay", lambda: replay(self.report))
 
@@ -104,7 +111,7 @@ class Workspace:
     def _show(self, case: Case) -> None:
         report = analyze(case)
         self.revision += 1
-        self.draft = case.document()
+        self._draft = None
         self.typed: dict[str, str] = {}
         self.unreadable: dict[str, CaseError] = {}
         self.errors = _blamed_fields(report)

@@ -40,4 +40,5 @@ def visitor(person):
     person.start_afresh()
     yield person
     tracebacks = person.page.get_by_test_id("stException").all_inner_texts()
+    person.page.evaluate("try { localStorage.clear() } catch {}")
     assert (tracebacks, person.outside_requests) == ([], [])

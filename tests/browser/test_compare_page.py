@@ -41,7 +41,7 @@ def test_pinned_case_is_compared_with_its_edit_and_survives_a_reload(visitor):
     expect(visitor.page.get_by_role("alert").first).to_contain_text("shape: this field is required")
     expect(verdicts).to_have_text(["Strided layout", "Dense layout"])
     visitor.page.keyboard.press("Escape")
-    visitor.choose("Case B", "roll sample: flattened roll")
+    visitor.choose("Case B", "roll sample: Flattened roll")
     expect(gist).to_contain_text("A is a view and B is a roll case")
 
 

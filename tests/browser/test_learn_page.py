@@ -31,6 +31,18 @@ def test_a_lesson_is_played_through_and_outlasts_a_visit_to_a_full_page(visitor,
     expect(page.get_by_role("textbox", name="Your strides")).to_have_value("8, 0, 1")
     expect(main.get_by_text("Solved")).to_be_in_viewport()
 
+    visitor.open("/learn?lesson=layout-classes")
+    expect(main).to_contain_text("You said dense")
+    expect(page.get_by_role("textbox", name="Your strides")).to_have_value("8, 0, 1")
+    expect(visitor.sidebar).to_contain_text("1 of 10 lessons done")
+    other_tab = visitor.context.new_page()
+    other_tab.goto(page.url)
+    expect(other_tab.get_by_text("1 of 10 lessons done")).to_be_visible()
+    other_tab.get_by_role("button", name="Start over").click()
+    other_tab.get_by_role("button", name="Forget all my answers").click()
+    expect(visitor.sidebar).to_contain_text("0 of 10 lessons done")
+    other_tab.close()
+
     with page.expect_download() as download:
         page.get_by_role("button", name="Handout").click()
     download.value.save_as(tmp_path / "handout.html")

@@ -1,4 +1,9 @@
+import json
+from hashlib import shake_128
+
 from playwright.sync_api import expect
+
+from tests.browser.steps import paste
 
 
 def test_edit_click_and_reopen_the_share_link(visitor):
@@ -40,3 +45,22 @@ def test_edits_outlast_a_visit_to_another_page_and_a_reload(visitor):
 
     visitor.page.reload()
     expect(visitor.verdict).to_contain_text("the size s0 is symbolic", ignore_case=True)
+
+
+def test_a_case_too_big_for_a_link_outlasts_a_reload_but_not_its_tab(visitor):
+    noise = [shake_128(str(number).encode()).hexdigest(8) for number in range(1000)]
+    visitor.open("/")
+    paste(
+        visitor,
+        json.dumps(
+            {"version": 1, "kind": "view", "sizes": [7], "strides": [1], "values": {f"s{name}": 2 for name in noise}}
+        ),
+    )
+    visitor.type("Strides", "3")
+    assert visitor.page.url.endswith("/view?case=left-out")
+    visitor.page.reload()
+    expect(visitor.page.get_by_role("textbox", name="Strides", exact=True)).to_have_value("3")
+    expect(visitor.page.get_by_role("textbox", name="Sizes", exact=True)).to_have_value("7")
+    visitor.start_afresh()
+    visitor.open("/view?case=left-out")
+    expect(visitor.main).to_contain_text("this tab does not have it")

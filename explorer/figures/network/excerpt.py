@@ -11,8 +11,8 @@ from explorer.figures.theme import FAINT
 
 MAX_WHOLE_NODES = 300
 MAX_WHOLE_EDGES = 600
-NEIGHBOURHOOD_NODES = 80
-NEIGHBOURHOOD_EDGES = 200
+NEIGHBOURHOOD_NODES = 48
+NEIGHBOURHOOD_EDGES = 120
 NEIGHBOURS_OF_ONE_NODE = 12
 # The layout's time follows the bends, and an edge has one in each layer that it passes.
 MAX_EDGE_LAYERS = 40

@@ -14,7 +14,7 @@ from explorer.figures.network.marks import lines
 from explorer.figures.network.model import Gesture, Network, Node, Pick
 from explorer.figures.theme import MUTED, TEXT, plain
 
-ROWS, COLUMNS = 60, 7
+ROWS, COLUMNS = 50, 5
 _AXES = {"xaxis": "x2", "yaxis": "y2"}
 
 
@@ -72,7 +72,7 @@ def _dots(cells: Mapping[Point, list[Node]], chosen: str | None) -> Trace:
         "y": [y for _, y in cells],
         "marker": {
             "symbol": "square",
-            "size": [8 if ring else 6 for ring in rings],
+            "size": [9 if ring else 7 for ring in rings],
             "color": [node.group.colour for node in faces],
             "line": {"color": [ring or MUTED for ring in rings], "width": [2 if ring else 0.5 for ring in rings]},
         },

@@ -14,11 +14,20 @@ def press(app, label):
     return next(button for button in app.button if button.label == label).click().run()
 
 
+def flag(app):
+    app.session_state["memory-fold-Flags of the node"] = True
+    return app.run().checkbox("memory-edit-continuous_input")
+
+
+def problems(app):
+    return [html.proto.body for html in app.sidebar.get("html") if 'role="alert"' in html.proto.body]
+
+
 def test_a_flag_can_be_taken_off_and_put_back():
     app = open_sample("misplaced_gradient")
-    app.checkbox("memory-flag-continuous_input").uncheck().run()
+    flag(app).uncheck().run()
     assert headline(app) == "No continuous-memory constraints"
-    app.checkbox("memory-flag-continuous_input").check().run()
+    flag(app).check().run()
     assert headline(app) == "head/grad_bias is 8,192 B too low"
 
 
@@ -34,23 +43,23 @@ def test_inputs_can_be_removed_to_the_last_and_added_again():
 
 def test_a_bad_number_stays_in_its_field_and_is_forgotten_with_the_tensor():
     app = open_sample("misplaced_gradient")
-    app.text_input("memory-field-Offset").input("2**63").run()
-    assert app.text_input("memory-field-Offset").value == "2**63"
-    assert workspace(app).problems
+    app.text_input("memory-edit-Offset").input("2**63").run()
+    assert app.text_input("memory-edit-Offset").value == "2**63"
+    assert problems(app)
     app.selectbox("memory-choice-Tensor").select("norm/grad_gamma (input 2)").run()
-    assert (app.text_input("memory-field-Offset").value, workspace(app).problems) == ("1356800", [])
+    assert (app.text_input("memory-edit-Offset").value, problems(app)) == ("1356800", [])
 
 
 def test_what_was_typed_does_not_carry_over_to_another_node():
     app = open_sample("gradient_fusion")
-    app.text_input("memory-field-Size").input("448 + 1").run()
+    app.text_input("memory-edit-Size").input("448 + 1").run()
     app.selectbox("memory-choice-Constrained node").select_index(1).run()
-    assert app.text_input("memory-field-Size").value == "448"
+    assert app.text_input("memory-edit-Size").value == "448"
 
 
 def test_a_list_entry_can_follow_the_tensor():
     app = open_sample("offset_list_mismatch")
-    app.text_input("memory-field-List entry").input("2,048").run()
+    app.text_input("memory-edit-List entry").input("2,048").run()
     assert headline(app) == "Memory checks pass"
 
 

@@ -10,7 +10,7 @@ from explorer.core.words import shortened
 from explorer.documents.report_html import badge_html
 from explorer.formats.files import Source, open_files
 from explorer.formats.opened import Opened
-from explorer.formats.samples import sample_paths
+from explorer.formats.samples import sample_paths, sample_title
 from explorer.ui.opening import pasted_source, show_errors
 from explorer.ui.session import open_case, workspaces
 from explorer.ui.sides import Pair, Side, like_stages, pinned_side, set_pair, stage_pair
@@ -76,7 +76,7 @@ def _choices(pair: Pair, side: Side) -> dict[str, Callable[[], Side]]:
             title = shortened(Side.of_entry(opened, position).title, 80)
             choices[f"Opened {position + 1}: {title}"] = partial(Side.of_entry, opened, position)
     for name, file in sorted(sample_paths().items(), key=lambda item: item[1].parent.name != side.case.kind):
-        choices[f"{file.parent.name} sample: {name.replace('_', ' ')}"] = partial(Side.of_sample, name)
+        choices[f"{file.parent.name} sample: {sample_title(name)}"] = partial(Side.of_sample, name)
     return choices
 
 

@@ -7,7 +7,8 @@ import streamlit as st
 from explorer.core.case import Case
 from explorer.formats.case_json import case_line
 from explorer.formats.link import MAX_TOKEN_LENGTH
-from explorer.ui.address import LEFT_OUT, case_of_token, newly_asked, write_query
+from explorer.ui.address import case_of_token, newly_asked, write_query
+from explorer.ui.left_out import LEFT_OUT, keep_in_tab
 from explorer.ui.sides import COMPARE_PATH, Pair, Side, current_pair, set_pair
 from explorer.ui.text import show_caption
 
@@ -18,11 +19,14 @@ _PACKED_START = "eJ"  # zlib's header, in base64.
 def open_link() -> None:
     if asked := newly_asked(COMPARE_PATH, PARAMETERS):
         present = zip(PARAMETERS, current_pair().sides, strict=True)
-        set_pair(*(_side_named(asked[name]) if name in asked else side for name, side in present))
+        set_pair(*(_side_named(asked[name], name) if name in asked else side for name, side in present))
 
 
 def write_link(pair: Pair) -> None:
     write_query(COMPARE_PATH, _query(pair))
+    for name, side in zip(PARAMETERS, pair.sides, strict=True):
+        if not side.token:
+            keep_in_tab(COMPARE_PATH, name, side.packed)
 
 
 def show_share(pair: Pair) -> None:
@@ -35,7 +39,7 @@ def show_share(pair: Pair) -> None:
     if not all(side.token for side in pair.sides):
         show_caption(
             f"A link holds {MAX_TOKEN_LENGTH:,} characters of each case, and these need more. Download them to share "
-            "them, and before you reload the page."
+            "them, and before you close this tab."
         )
     st.download_button(
         "Both cases",
@@ -51,6 +55,6 @@ def _query(pair: Pair) -> str:
     return f"?{urlencode({name: side.token or LEFT_OUT for name, side in zip(PARAMETERS, pair.sides, strict=True)})}"
 
 
-def _side_named(token: str) -> Side:
+def _side_named(token: str, parameter: str) -> Side:
     is_case = token == LEFT_OUT or token.startswith(_PACKED_START)
-    return Side.of_case(case_of_token(token)) if is_case else Side.of_sample(token)
+    return Side.of_case(case_of_token(token, COMPARE_PATH, parameter)) if is_case else Side.of_sample(token)

@@ -20,7 +20,7 @@ from explorer.figures.gather.shapes import failed_shape_check, shapes_figure
 from explorer.figures.gather.width import width_figure
 from explorer.figures.window import Window
 from explorer.ui.chart import Pick, show_chart
-from explorer.ui.fields import TYPING_PAUSE, integer
+from explorer.ui.fields import integer
 from explorer.ui.page import Part
 from explorer.ui.text import show_caption, show_error, show_facts, show_formula
 from explorer.ui.window_controls import index_field, window_controls
@@ -102,7 +102,7 @@ def _index_value_controls(workspace: Workspace) -> None:
         on_change=commit,
         placeholder="seeded; try 2, 0, -1",
         help="They fill the index's stored elements in row-major order, and change the pictures, never the verdict.",
-        live=TYPING_PAUSE,
+        live=True,
     )
     if isinstance(problem := _typed_values(workspace), CaseError):
         show_error(problem.message)

@@ -15,8 +15,9 @@ from explorer.core.graph.inference import SPANNING_OPS, TYPED_OPS, Recipe, colla
 from explorer.core.graph.operators import GATHER
 from explorer.core.tensor_names import tensor_name
 from explorer.core.words import shortened
+from explorer.ui.editor import Editor
 from explorer.ui.fields import set_widget
-from explorer.ui.pages.graph.edit_fields import Editor, tensors_near
+from explorer.ui.pages.graph.nearby import tensors_near
 from explorer.ui.pages.graph.viewing import viewing_of
 from explorer.ui.workspace import Workspace
 

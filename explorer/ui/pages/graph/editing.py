@@ -11,10 +11,11 @@ from explorer.core.graph.case import GraphCase, Node, Tensor
 from explorer.core.graph.operators import GATHER
 from explorer.core.graph.roles import Role
 from explorer.figures.graph.drawing import port_name
+from explorer.ui.editor import Editor
 from explorer.ui.fields import Parser, expressions, integer, names
 from explorer.ui.folds import show_fold
 from explorer.ui.pages.graph.adding import OPERATORS
-from explorer.ui.pages.graph.edit_fields import Editor, tensors_near
+from explorer.ui.pages.graph.nearby import tensors_near
 from explorer.ui.pages.graph.viewing import viewing_of
 from explorer.ui.text import show_caption
 from explorer.ui.workspace import Workspace

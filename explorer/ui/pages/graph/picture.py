@@ -10,7 +10,7 @@ from explorer.core.report import Finding
 from explorer.core.words import counted
 from explorer.figures.graph.colouring import colourings
 from explorer.figures.graph.drawing import graph_network
-from explorer.ui.fields import TYPING_PAUSE, set_widget
+from explorer.ui.fields import set_widget
 from explorer.ui.network_chart import neighbourhood_note, show_network
 from explorer.ui.pages.graph.inspector import show_inspector
 from explorer.ui.pages.graph.viewing import Viewing, viewing_of
@@ -124,9 +124,7 @@ def _search_control(viewing: Viewing) -> None:
     if st.session_state.get(key, "").strip() != viewing.search:
         set_widget(key, viewing.search)
     label = "Find a node by name or operator"
-    st.text_input(
-        label, key=key, placeholder="Find a node", label_visibility="collapsed", live=TYPING_PAUSE, on_change=search
-    )
+    st.text_input(label, key=key, placeholder="Find a node", label_visibility="collapsed", live=True, on_change=search)
 
 
 def _match_stepper(viewing: Viewing, found: Sequence[str]) -> None:

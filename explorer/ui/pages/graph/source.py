@@ -8,7 +8,7 @@ from explorer.core.graph.case import GraphCase
 from explorer.figures.theme import PICTURE_HEIGHT
 from explorer.formats.case_json import case_text
 from explorer.formats.reading import read_text
-from explorer.ui.pages.graph.edit_fields import Editor
+from explorer.ui.editor import Editor
 from explorer.ui.text import show_caption
 from explorer.ui.workspace import Workspace
 

@@ -11,16 +11,17 @@ from explorer.documents.handout import handout_page
 from explorer.documents.lesson_check import check_lesson
 from explorer.documents.lesson_html import LESSON_STYLE, lesson_facts, prose_html, title_html
 from explorer.formats.lessons import course
+from explorer.ui.component import mount
 from explorer.ui.pages.learn.exhibits import show_exhibit
 from explorer.ui.pages.learn.progress import Progress, session_progress
 from explorer.ui.session import go_to
 from explorer.ui.text import literal, show_caption, show_error
 
 # Charts take their height a moment after they appear, so the page is scrolled once it has settled.
-_SCROLL = """export default ({ data, parentElement }) => {
-  if (parentElement.moves === data.moves) return;
-  parentElement.moves = data.moves;
-  if (data.anchor) setTimeout(() => document.getElementsByClassName(data.anchor)[0]?.scrollIntoView(), 400);
+_SCROLL = """function run({ anchor, moves }, { parentElement }) {
+  if (parentElement.moves === moves) return;
+  parentElement.moves = moves;
+  if (anchor) setTimeout(() => document.getElementsByClassName(anchor)[0]?.scrollIntoView(), 400);
   else document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
 }"""
 
@@ -64,9 +65,7 @@ def show_learn() -> None:
                 on_click="ignore",
                 icon=":material/download:",
             )
-    st.components.v2.component("scroll", js=_SCROLL)(
-        key="scroll", data={"anchor": progress.anchor, "moves": progress.moves}
-    )
+    mount("scroll", _SCROLL, "scroll", {"anchor": progress.anchor, "moves": progress.moves})
 
 
 def _show_contents(lessons: dict[str, Lesson | CaseError], progress: Progress) -> None:
@@ -82,7 +81,10 @@ def _show_contents(lessons: dict[str, Lesson | CaseError], progress: Progress) -
                 on_click=_turn_to,
                 args=(slug,),
             )
-    show_caption("Answer a lesson's question and solve its challenge to tick it off. Progress lasts until you reload.")
+    show_caption("Answer a lesson's question and solve its challenge to tick it off. This browser keeps your progress.")
+    with st.popover("Start over", type="tertiary"):
+        st.button("Forget all my answers", on_click=progress.start_over)
+    progress.sync()
 
 
 def _show_lesson(lesson: Lesson, progress: Progress) -> None:

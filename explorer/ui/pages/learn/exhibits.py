@@ -1,6 +1,5 @@
 """A lesson's diagrams, questions and challenges."""
 
-import re
 from html import escape
 
 import streamlit as st
@@ -8,11 +7,10 @@ import streamlit as st
 from explorer.core.errors import CaseError
 from explorer.core.lesson.facts import fact_text, outcome_of, right_answer
 from explorer.core.lesson.model import Challenge, Control, Question
-from explorer.core.report import Status
 from explorer.documents.lesson_html import Facts, goals_html, outcome_figure, prose_html, setting_text, settings_html
 from explorer.documents.report_html import badge_html, verdict_html
 from explorer.ui.chart import show_chart
-from explorer.ui.fields import TYPING_PAUSE, expression, expressions, set_widget
+from explorer.ui.fields import set_widget
 from explorer.ui.page_table import PAGE_OF_KIND
 from explorer.ui.pages.learn.progress import Attempt, session_progress
 from explorer.ui.session import open_case
@@ -74,38 +72,14 @@ def _show_controls(attempt: Attempt, key: str) -> None:
                 options = list(control.choices)
                 st.pills(label, options, required=True, format_func=literal, key=widget, on_change=_take, args=args)
             else:
-                st.text_input(label, key=widget, on_change=_take, args=args, live=TYPING_PAUSE, width=230)
+                st.text_input(label, key=widget, on_change=_take, args=args, live=True, width=230)
     with st.container():
         if attempt.problem:
             show_error(f"Showing the last good case. {attempt.problem}")
 
 
 def _take(attempt: Attempt, control: Control, widget: str) -> None:
-    exhibit = attempt.exhibit
-    attempt.typed[control.label] = st.session_state[widget]
-    try:
-        settings = {each.label: _setting(each, attempt) for each in exhibit.controls if each.label in attempt.typed}
-        outcome = outcome_of(exhibit, settings)
-        if outcome.report.status is Status.INVALID:
-            raise CaseError("", outcome.report.verdict.reason)
-    except CaseError as error:
-        attempt.problem = str(error)
-        return
-    attempt.settings, attempt.problem = settings, ""
-    attempt.is_passed |= isinstance(exhibit, Challenge) and outcome.passes(exhibit)
-
-
-def _setting(control: Control, attempt: Attempt) -> object:
-    """Read a control's text as what its first value is: a list, a number or symbol, or text."""
-    start, text = attempt.exhibit.start[control.label], attempt.typed[control.label]
-    if control.choices:
-        return text
-    try:
-        if isinstance(start, int) or str(start).isidentifier():
-            return expression(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))  # Pages print 1,024, and so it gets typed.
-        return expressions(text) if isinstance(start, list) else text
-    except CaseError as error:
-        raise CaseError(control.label, error.message) from None
+    attempt.take({control.label: st.session_state[widget]})
 
 
 def _show_pictures(attempt: Attempt, key: str) -> None:

@@ -77,7 +77,6 @@ class Focus:
     def choose_node(self, node: int, constraint: Constraint | None, *, moves_whole: bool = True) -> None:
         marks, name = self.marks, self.wiring.nodes[node].name
         marks.node, marks.constraint, marks.shown = node, constraint, range(0)
-        self._forget_typing()
         if moves_whole:
             marks.whole.go_to([name])
         culprit, lanes = self.unfolded.culprit, self.unfolded.lanes
@@ -94,17 +93,10 @@ class Focus:
 
     def _set_lane(self, number: int | None) -> None:
         marks, count = self.marks, len(self.unfolded.lanes)
-        if number != marks.lane:
-            self._forget_typing()
         marks.lane = number
         wanted = lanes_around(count, number)
         if number not in marks.shown or len(marks.shown) != len(wanted) or marks.shown.stop > count:
             marks.shown = wanted
-
-    def _forget_typing(self) -> None:
-        """The form's fields are about to show another tensor."""
-        self._workspace.unreadable.clear()
-        self._workspace.typed.clear()
 
     def _follow_cursor(self) -> None:
         marks, count, lit = self.marks, len(self.unfolded.lanes), self.lit_lanes()

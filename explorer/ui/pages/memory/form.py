@@ -1,13 +1,10 @@
 """The Memory page's sidebar: the node, one of its tensors, and its flags."""
 
-import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from explorer.core.errors import CaseError
 from explorer.core.memory.case import FUSION_STRIDES, SLICE_DIM, MemoryCase, Port
 from explorer.core.memory.edits import (
     with_attribute,
@@ -19,7 +16,8 @@ from explorer.core.memory.edits import (
 from explorer.core.memory.values import Constraint, Mode, StrideSource
 from explorer.core.words import listed, shortened
 from explorer.figures.memory.lanes import Blame, Lane
-from explorer.ui.fields import TYPING_PAUSE, Parser, integer, integers, set_widget, show_field_errors
+from explorer.ui.editor import Edit, Editor
+from explorer.ui.fields import Parser, integer, integers, set_widget
 from explorer.ui.folds import show_fold
 from explorer.ui.pages.memory.focus import Focus
 from explorer.ui.text import show_caption
@@ -38,13 +36,14 @@ def show_form(workspace: Workspace) -> None:
     focus = Focus(workspace)
     if (node := focus.marks.node) is None:
         return
+    editor = Editor(workspace, (node, focus.marks.constraint, focus.marks.lane))
     _layout_choice(focus, node)
     if lane := focus.lane:
         _lane_choice(focus)
         if lane.row.tensor:
-            _tensor_fields(workspace, lane, lane.row.tensor)
-    _input_buttons(workspace, focus, node)
-    show_fold(workspace.page, "Flags of the node", lambda: _flag_fields(workspace, node), is_in_use=not focus.layout)
+            _tensor_fields(editor, lane, lane.row.tensor)
+    _input_buttons(editor, focus, node)
+    show_fold(workspace.page, "Flags of the node", lambda: _flag_fields(editor, node), is_in_use=not focus.layout)
 
 
 def _layout_choice(focus: Focus, node: int) -> None:
@@ -85,107 +84,75 @@ def _choice(label: str, options: list[str], chosen: int | None, choose: Callable
     st.selectbox(label, options, key=key, placeholder="Search by name", on_change=commit)
 
 
-def _tensor_fields(workspace: Workspace, lane: Lane, port: Port) -> None:
-    node = workspace.case.nodes[port.node]
+def _tensor_fields(editor: Editor, lane: Lane, port: Port) -> None:
+    node = editor.workspace.case.nodes[port.node]
     tensor = node.outputs[port.number]
 
     def tensor_field(name: str, parse: Parser, tip: str) -> None:
         def edit(case: MemoryCase, value: object) -> MemoryCase:
             return with_tensor(case, port, **{name: value})
 
-        _field(workspace, name.capitalize(), getattr(tensor, name), parse, edit, tip)
+        _field(editor, name.capitalize(), getattr(tensor, name), parse, edit, tip)
 
     left, right = st.columns(2, gap="xsmall")
     with left:
-        tensor_field("offset", _byte_count, "Where the tensor starts, in bytes. A sum such as 1048576 + 512 works too.")
+        tensor_field("offset", integer, "Where the tensor starts, in bytes. A sum such as 1048576 + 512 works too.")
     with right:
-        tensor_field("size", _byte_count, "The size that GE recorded: usually the data, rounded up to 32, plus 32.")
+        tensor_field("size", integer, "The size that GE recorded: usually the data, rounded up to 32, plus 32.")
     tensor_field("shape", integers, f"Of {tensor.dtype} elements. It sets the stride in a concat or split.")
     if lane.index is not None and lane.layout.mode is Mode.OFFSET_LIST:
 
         def set_entry(case: MemoryCase, entry: int | None) -> MemoryCase:
             return with_list_entry(case, port, lane.layout.constraint, entry or 0)
 
-        _field(workspace, "List entry", lane.row.entry, _byte_count, set_entry, "Its distance from the base, in bytes.")
+        _field(editor, "List entry", lane.row.entry, integer, set_entry, "Its distance from the base, in bytes.")
     if lane.row.stride_source is StrideSource.FUSION:
 
         def set_strides(case: MemoryCase, strides: object) -> MemoryCase:
             return with_attribute(case, port.node, FUSION_STRIDES, strides)
 
         tip = f"`{FUSION_STRIDES}` of the producer: a stride for each of its outputs."
-        _field(workspace, "Fusion strides", node.attrs[FUSION_STRIDES], integers, set_strides, tip)
+        _field(editor, "Fusion strides", node.attrs[FUSION_STRIDES], integers, set_strides, tip)
 
 
-def _byte_count(text: str) -> int:
-    """Take a number as the page prints it, too."""
-    return integer(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text))
-
-
-def _field(
-    workspace: Workspace,
-    label: str,
-    value: object,
-    parse: Parser,
-    edit: Callable[[MemoryCase, Any], MemoryCase],
-    tip: str,
-) -> None:
-    """Show a text field for a value deep in the graph, which no dotted path of the draft can name."""
-    key = f"memory-field-{label}"
-
-    def commit() -> None:
-        text = st.session_state[key]
-        _attempt(workspace, label, lambda case: edit(case, parse(text) if text.strip() else None))
-        workspace.typed[label] = text
-
+def _field(editor: Editor, label: str, value: object, parse: Parser, edit: Edit, tip: str) -> None:
     text = listed(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
-    set_widget(key, workspace.typed.get(label, text))
-    st.text_input(label, key=key, on_change=commit, help=tip, live=TYPING_PAUSE)
-    show_field_errors(workspace, label)
+    editor.text(
+        label, label, text, lambda case, typed: edit(case, parse(typed) if typed else None), help=tip, live=True
+    )
 
 
-def _attempt(workspace: Workspace, label: str, edit: Callable[[MemoryCase], MemoryCase]) -> None:
-    try:
-        workspace.apply(edit(workspace.case))
-    except CaseError as error:
-        workspace.unreadable[label] = CaseError(label, error.message)
-
-
-def _input_buttons(workspace: Workspace, focus: Focus, node: int) -> None:
+def _input_buttons(editor: Editor, focus: Focus, node: int) -> None:
     lane = focus.lane
     owner = lane.layout.node if lane else node
     number = lane.index if lane and lane.layout.constraint.on_inputs else None
     if number is None and (inputs := len(focus.wiring.sources[owner])):
         number = inputs - 1
     with st.container(horizontal=True, gap="xsmall"):
-        st.button(
-            "Add input",
-            width="stretch",
-            help="A new tensor like the last input, right after it.",
-            on_click=lambda: _attempt(workspace, "New input", partial(with_input_added, node=owner)),
-        )
-        st.button(
+        tip = "A new tensor like the last input, right after it."
+        editor.button("add-input", "Add input", partial(with_input_added, node=owner), width="stretch", help=tip)
+        editor.button(
+            "remove-input",
             "Remove input" if number is None else f"Remove input {number}",
-            key="memory-remove-input",
+            lambda case: with_input_removed(case, owner, number or 0),
             width="stretch",
             disabled=number is None,
-            on_click=lambda: workspace.apply(with_input_removed(workspace.case, owner, number or 0)),
         )
-    show_field_errors(workspace, "New input")
+    editor.show_refusal("add-input")
 
 
-def _flag_fields(workspace: Workspace, node: int) -> None:
-    attrs = workspace.case.nodes[node].attrs
+def _flag_fields(editor: Editor, node: int) -> None:
+    attrs = editor.workspace.case.nodes[node].attrs
 
-    def set_flag(flag: str, key: str) -> None:
-        workspace.apply(with_attribute(workspace.case, node, flag, st.session_state[key] or None))
+    def set_flag(flag: str, case: MemoryCase, is_set: bool) -> MemoryCase:
+        return with_attribute(case, node, flag, is_set or None)
 
     for constraint, label in _FLAG_LABELS.items():
-        key = f"memory-flag-{constraint.flag}"
-        set_widget(key, bool(attrs.get(constraint.flag)))
-        st.checkbox(label, key=key, help=f"`{constraint.flag}`", on_change=partial(set_flag, constraint.flag, key))
+        flag = constraint.flag
+        editor.field(st.checkbox, flag, label, bool(attrs.get(flag)), partial(set_flag, flag), help=f"`{flag}`")
 
     def set_slice_dim(case: MemoryCase, dim: int | None) -> MemoryCase:
         return with_attribute(case, node, SLICE_DIM, dim)
 
     tip = f"`{SLICE_DIM}`: the dimension on which a concat joins or a split cuts. It is 0 if empty."
-    _field(workspace, "Slice dimension", attrs.get(SLICE_DIM), integer, set_slice_dim, tip)
+    _field(editor, "Slice dimension", attrs.get(SLICE_DIM), integer, set_slice_dim, tip)

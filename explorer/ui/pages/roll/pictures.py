@@ -14,7 +14,7 @@ from explorer.figures.roll.keys import keys_figure
 from explorer.figures.roll.moves import moves_figure
 from explorer.figures.roll.normalising import normalising_figure
 from explorer.ui.chart import Pick, show_chart
-from explorer.ui.fields import TYPING_PAUSE, integer, set_widget
+from explorer.ui.fields import integer, set_widget
 from explorer.ui.text import show_caption, show_formula
 from explorer.ui.window_controls import show_hint, window_controls
 from explorer.ui.workspace import Workspace
@@ -178,7 +178,7 @@ def _tile_controls(workspace: Workspace, plan: Plan, hint: str = "") -> Place:
         )
         st.text("Tile", width="content")
         st.text_input(
-            "Tile", key="roll-tile", on_change=choose_tile, label_visibility="collapsed", live=TYPING_PAUSE, width=110
+            "Tile", key="roll-tile", on_change=choose_tile, label_visibility="collapsed", live=True, width=110
         )
         show_hint(f"{describe_tile(plan, place.tile)}. {hint}", problem)
     return place
