@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
+from string import whitespace
 from typing import Any
 
 from explorer.core.case import MAX_NODES, Case, InvalidCase
@@ -24,6 +25,8 @@ _SLIPS = {
     "[“”\u2018’]": 'JSON needs straight double quotes ("), not curly ones',
     "'": 'JSON needs double quotes ("), not single ones',
     "[\uff01-\uff5e]": "JSON needs ASCII signs, not full-width ones",
+    "[\xa0\u3000]": "JSON needs plain spaces, not the fixed or wide ones of a web page",
+    "\x1b": "remove the terminal's colour codes",
     "//|/\\*|#": "JSON has no comments",
     "True|False|None": "JSON spells these true, false and null",
 }
@@ -94,7 +97,7 @@ def _read_values(text: str, first_line: int) -> Iterator[Any]:
 
 
 def _syntax_cause(error: json.JSONDecodeError, value_start: int) -> str:
-    before, rest = error.doc[value_start : error.pos].rstrip(), error.doc[error.pos :].strip()
+    before, rest = error.doc[value_start : error.pos].rstrip(), error.doc[error.pos :].strip(whitespace)
     if not rest or error.msg.startswith("Unterminated"):
         return "the JSON ends too early"
     if slip := next((advice for pattern, advice in _SLIPS.items() if re.match(pattern, rest)), ""):
@@ -116,6 +119,8 @@ def _cause(error: Exception) -> str:
 
 
 def _check_value(value: object, source: str) -> None:
+    if type(value) not in _CONTAINERS:
+        raise CaseError("", "a case must be a JSON object, with a version and a kind")
     level: list[Any] = [[value]]
     for _ in range(MAX_NESTING):
         parts = chain.from_iterable(item.values() if type(item) is dict else item for item in level)

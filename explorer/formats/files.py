@@ -89,7 +89,7 @@ class _Opening:
     passed_over: list[PassedOver] = field(default_factory=list)
 
     def add(self, source: Source) -> None:
-        name = source.as_posix() if isinstance(source, Path) else source[0]
+        name = _name_of(source) if isinstance(source, Path) else source[0]
         try:
             if isinstance(source, Path) and source.is_dir():
                 self._add_members(_file_at(path) for path in source.rglob("*") if path.is_file())
@@ -140,8 +140,13 @@ class _Opening:
             self.entries.append(replace(entry_of(case, name), format_name=format_name))
 
 
+def _name_of(path: Path) -> str:
+    """A name that is not UTF-8, as an unpacked Chinese zip leaves it, could otherwise not be printed."""
+    return path.as_posix().encode(errors="replace").decode()
+
+
 def _file_at(path: Path) -> _File:
-    return _File(path.as_posix(), path.stat().st_size, lambda: path.open("rb"))
+    return _File(_name_of(path), path.stat().st_size, lambda: path.open("rb"))
 
 
 def _zip_files(name: str, data: bytes) -> Iterator[_File]:

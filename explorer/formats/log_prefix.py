@@ -22,7 +22,7 @@ def unprefixed_lines(text: str, anchor: str) -> list[str]:
     >>> unprefixed_lines("[rank0] 9.9 Nodes:\n[rank1] 9.9 other\n[rank0] 10.0   x", "Nodes:")
     [' Nodes:', '', '   x']
     """
-    lines = as_printed(text).split("\n")
+    lines = text.split("\n")
     find = re.compile(anchor).search
     prefix = next((line[: found.start()].rstrip() for line in reversed(lines) if (found := find(line))), "")
     # A comment sign or an open block belongs to the dump itself.

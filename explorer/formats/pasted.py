@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from explorer.core.case import MAX_RANK, InvalidCase, checked_expression
+from explorer.core.case import CASE_VERSION, MAX_RANK, InvalidCase, checked_expression
 from explorer.core.dtypes import UNDEFINED, dtype_bytes
 from explorer.core.errors import CaseError
 from explorer.core.report import json_data
@@ -18,6 +18,7 @@ from explorer.core.view.chain import CONSTRUCTORS, run_chain
 from explorer.core.view.view import View
 from explorer.core.words import counted, listed
 from explorer.formats.arrays import element_strides, known_dtype
+from explorer.formats.log_prefix import as_printed
 from explorer.formats.pasted_code import FX_ANNOTATION, MLIR_TYPE, STRIDED_CALL, call_view, fx_view, mlir_view
 from explorer.formats.pasted_lists import TORCH_SIZE, Written
 from explorer.formats.pasted_prints import bare_view, cute_view, labelled_view
@@ -57,7 +58,7 @@ def read_pasted(text: str) -> Iterator[dict[str, object] | InvalidCase]:
     """
     text = _plain(text)
     if _is_chain(text):
-        yield {"version": 1, "kind": "view", "chain": "\n".join(map(str.rstrip, text.strip().splitlines()))}
+        yield {"version": CASE_VERSION, "kind": "view", "chain": "\n".join(map(str.rstrip, text.strip().splitlines()))}
         return
     views, is_numpy = _views_in(text), _is_numpy(text)
     for found in views:
@@ -78,7 +79,7 @@ def other_reading(text: str) -> ViewCase | None:
     [8, 4] / [4, 32] [8, 4] / [1, 8]
     """
     try:
-        text = _plain(text)
+        text = _plain(as_printed(text))
         is_numpy = _is_numpy(text)
         match [] if _is_chain(text) or ("torch." in text and not is_numpy) else _views_in(text):
             case [_Found(may_be_bytes=True) as found] if found.written.strides:
@@ -94,7 +95,7 @@ def _plain(text: str) -> str:
     if len(text) > MAX_PASTED_LENGTH:
         raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_PASTED_LENGTH:,} for pasted views")
     # Only full-width signs and spaces are folded: NFKC would also turn 2² into 22.
-    return re.sub("[\uff01-\uff5e\u3000\xa0]", lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
+    return re.sub("[\uff01-\uff5e\u3000]", lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
 
 
 def _is_chain(text: str) -> bool:
@@ -178,7 +179,7 @@ def _document(found: _Found, surroundings: str, in_bytes: bool) -> dict[str, obj
         raise CaseError("", f"in {found.notation}, {error.message}") from None
     if written.dtype and not dtype:
         notes.append(f"The dtype {written.dtype} is not one of CANN's, and is left out.")
-    document = {"version": 1, "kind": "view", "name": written.name, "description": " ".join(notes)}
+    document = {"version": CASE_VERSION, "kind": "view", "name": written.name, "description": " ".join(notes)}
     document |= {"sizes": json_data(view.sizes), "strides": json_data(view.strides), "dtype": dtype or ""}
     return {key: value for key, value in document.items() if value != ""}
 

@@ -10,7 +10,10 @@ MLIR_TYPE = re.compile(r"\b(memref|tensor)<(?=[\w?*])((?:\s*+(?:\d++|[?*])\s*+x)
 STRIDED_CALL = re.compile(
     r"(?:empty_strided\w{0,20}|rand_strided|assert_size_stride|reinterpret_tensor|as_strided_?)(?=\()"
 )
-FX_ANNOTATION = re.compile(r"(?<![\w.])(b8|bf16|f(?:16|32|64)|[iu](?:8|16|32|64)|c(?:32|64|128)|f[48]e\w+)(?=\[)")
+# By first letter. A search skips ahead only if each choice begins with a literal, so the word's edge is tested later.
+_FX_DTYPES = {"b": "8|f16", "f": r"16|32|64|[48]e\w+", "i": "8|16|32|64", "u": "8|16|32|64", "c": "32|64|128"}
+_FX_DTYPE = "|".join(rf"{letter}(?<![\w.].)(?:{rest})" for letter, rest in _FX_DTYPES.items())
+FX_ANNOTATION = re.compile(rf"({_FX_DTYPE})(?=\[)")
 
 _MLIR_STRIDES = re.compile(r"\s*,\s*(?:strided<\s*|offset:\s*[\w?]+\s*,\s*strides:\s*)(?=\[)")
 _MLIR_MAP = re.compile(r"\s*,\s*(affine_map|#\w++(?![.<]))")

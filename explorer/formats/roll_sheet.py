@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import zip_longest
 
-from explorer.core.case import Case, InvalidCase
+from explorer.core.case import CASE_VERSION, Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_python
 from explorer.core.words import shortened
@@ -52,7 +52,7 @@ def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _case(cells: Mapping[str, str]) -> dict[str, object]:
-    case = {"version": 1, "kind": "roll", "name": cells.get("testcase_name", "")}
+    case = {"version": CASE_VERSION, "kind": "roll", "name": cells.get("testcase_name", "")}
     case |= {"shape": _first(cells, "input_shapes"), "dtype": _first(cells, "input_dtypes")}
     if cells.get("output_shapes"):
         case["output_shape"] = _first(cells, "output_shapes")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, product
 
 from explorer.core.analysis import analyze
-from explorer.core.case import InvalidCase
+from explorer.core.case import CASE_VERSION, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.roll.platform import PRESETS
 from explorer.core.roll.tiling_data import MAX_AXES, WORD_NAMES, parse_words, words_text
@@ -39,7 +39,7 @@ def case_of_words(words: tuple[int, ...], key: int | None, where: str) -> dict[s
     shape, shifts = (list(words[WORD_NAMES.index(first) :][:rank]) for first in ("shape[0]", "shifts[0]"))
     observed = ({} if key is None else {"tiling_key": key}) | {"tiling_data": words_text(words)}
     fields = {"shape": shape, "shifts": shifts, "dims": list(range(rank)), "observed": observed}
-    return {"version": 1, "kind": "roll", "name": "roll", **fields}
+    return {"version": CASE_VERSION, "kind": "roll", "name": "roll", **fields}
 
 
 def _bare_lines(text: str) -> Iterator[tuple[int, str]]:

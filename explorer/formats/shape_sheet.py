@@ -14,7 +14,6 @@ from explorer.core.errors import CaseError
 from explorer.core.kinds import kind_named
 from explorer.core.words import counted, nearest_hint, shortened
 from explorer.formats import sheet_cells
-from explorer.formats.log_prefix import as_printed
 from explorer.formats.sheets import row_case, sheet_rows
 from explorer.formats.table import SHAPE_SHEET_HEADER
 
@@ -55,7 +54,6 @@ class _Field(NamedTuple):
 
 def read_shape_sheet(text: str) -> Iterator[Case | InvalidCase]:
     """Yield each row's case. A bad row names its line and column, and does not stop the others."""
-    text = as_printed(text)
     data = text.encode(errors="replace")
     header = re2.search(SHAPE_SHEET_HEADER.encode(), data)
     if header is None:

@@ -117,6 +117,10 @@ def test_zip_that_gives_nothing_says_why(data, error, monkeypatch):
     assert message.startswith(f"d.zip: {error}")
 
 
+def test_a_name_that_is_not_utf_8_can_be_printed(tmp_path):
+    assert errors_of(open_files([tmp_path / "\udcb4.txt"])) == [f"{tmp_path}/?.txt: No such file or directory"]
+
+
 def test_unreadable_member_stops_no_other():
     data = bytearray(zipped({"a.txt": NESTED, "b.txt": NESTED}))
     data[60] ^= 0xFF

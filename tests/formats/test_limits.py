@@ -9,14 +9,8 @@ from explorer.formats import files, pasted, roll_string, unpacking
 from explorer.formats.case_json import MAX_CASES
 from explorer.formats.files import open_files
 from explorer.formats.memory_log import graph
-from tests.formats.texts import NESTED, document_of, error_of
+from tests.formats.texts import NESTED, ONE_PORT, VIEW, error_of
 from tests.formats.uploads import read_upload
-
-VIEW = '{\n  "version": 1,\n  "kind": "view",\n  "sizes": [4],\n  "strides": [1]\n}'
-ONE_PORT = (
-    "continuous output node memory check failed. node: NAME, topo_id: 1, out_index: 0, offset: 0, expect_offset: 1\n"
-    "node: NAME, topo_id: 1(Split), ContinuousOutput, output nodes size: 1\n"
-)
 
 
 @pytest.mark.parametrize(
@@ -93,27 +87,3 @@ def test_a_zip_that_may_expand_too_far_is_refused_whole(monkeypatch, method, cau
     opened = open_files([("dumps.zip", io.BytesIO(stream.getvalue()))])
     assert [cause in str(case.errors[0]) for case in opened.cases] == [True]
     assert opened.passed_over == ()
-
-
-@pytest.mark.parametrize(
-    ("text", "place", "cause"),
-    [
-        (f"My failing view\n{VIEW}", "line 1", "remove this title"),
-        (f"// exported\n{VIEW}", "line 1", "no comments"),
-        (VIEW.replace('"version"', "“version”").replace('"kind"', "“kind”"), "line 2", "not curly ones"),
-        (VIEW.replace('"', "'"), "line 2", "not single ones"),
-        (VIEW.replace(",", "\N{FULLWIDTH COMMA}"), "line 2", "not full-width ones"),
-        (VIEW.replace("[4]", "[4,]"), "line 4", "remove the comma"),
-        (VIEW.replace("[1]\n}", "[1], }"), "line 5", "remove the comma"),
-        (VIEW.replace("[1]", "None"), "line 5", "true, false and null"),
-    ],
-)
-def test_a_slip_in_json_is_named(text, place, cause):
-    error = error_of(text)
-    assert error.startswith(f"{place}: ")
-    assert cause in error
-
-
-@pytest.mark.parametrize("text", [VIEW, NESTED, "name,sizes,strides\nrow,4,1"])
-def test_a_code_fence_changes_nothing(text):
-    assert document_of(f"```text\n{text}\n```\n") | {"description": ""} == document_of(text) | {"description": ""}

@@ -5,6 +5,11 @@ import json
 from explorer.core.case import InvalidCase
 from explorer.formats.reading import read_text
 
+VIEW = '{\n  "version": 1,\n  "kind": "view",\n  "sizes": [4],\n  "strides": [1]\n}'
+ONE_PORT = (
+    "continuous output node memory check failed. node: NAME, topo_id: 1, out_index: 0, offset: 0, expect_offset: 1\n"
+    "node: NAME, topo_id: 1(Split), ContinuousOutput, output nodes size: 1\n"
+)
 NESTED = """\
 Graph: copy
 Sizes:

@@ -157,6 +157,8 @@ class Script:
 
     def _value(self, written: ast.expr) -> object:
         match written:
+            case ast.Constant(value=str(text)) if re.search(r"[\ud800-\udfff]", text):
+                raise CaseError("", "a string holds half of a surrogate pair")
             case ast.Constant(value=bool() | str() | None as constant):
                 return constant
             case ast.Constant(value=float(number)):

@@ -59,6 +59,8 @@ def _dedented(lines: list[str]) -> list[str]:
 def _parse(lines: list[str], message_follows: bool) -> tuple[ast.AST, int]:
     """Return the script and its last line. In a traceback, the first line that is not Python ends it."""
     end, parses = len(lines), 0
+    # Python names no line for a NUL, as it does for any other stray character.
+    lines = [line.replace("\0", "\N{SYMBOL FOR NULL}") for line in lines]
     while True:
         try:
             return parse_python("\n".join(lines[:end]), "exec"), end

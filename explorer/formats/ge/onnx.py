@@ -1,10 +1,11 @@
 """`ge_onnx` dumps, which flatten a node's fields and tensors into named attributes."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+from pydantic_core import from_json
 
 from explorer.core.errors import CaseError
 from explorer.core.words import shortened
@@ -71,8 +72,8 @@ def _descs(attrs: Mapping[str, Any], input_count: int) -> tuple[list[Desc], list
 def _json_fields(name: str, text: object) -> dict[str, Any]:
     """A node with many ports has each tensor as one JSON object."""
     try:
-        fields = json.loads(str(text))
-    except (ValueError, RecursionError):
+        fields = from_json(str(text))
+    except ValueError:
         fields = None
     if not isinstance(fields, dict):
         raise CaseError("", f"the attribute {name} is not a JSON object")

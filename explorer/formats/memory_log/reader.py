@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from explorer.core.case import InvalidCase
+from explorer.core.case import CASE_VERSION, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import shortened
 from explorer.formats.case_json import check_case_count
@@ -16,8 +16,6 @@ _ASK_FOR_DUMP = "Run again with DUMP_GE_GRAPH=2 and DUMP_GRAPH_LEVEL=1, and open
 
 def read_memory_log(text: str) -> list[Mapping[str, object] | InvalidCase]:
     """Return all cases at once, so that a log with too many ports is refused before any is validated."""
-    # A log that is copied from a web page or a chat has no-break spaces.
-    text = text.replace("\xa0", " ")
     entries, builder = read_entries(text), GraphBuilder()
     if not entries:
         raise _why_no_case(text)
@@ -35,7 +33,7 @@ def _case(entry: Entry, builder: GraphBuilder, *, is_open_ended: bool) -> Mappin
     except CaseError as error:
         return InvalidCase((error,), "memory", name)
     about = {"name": name, "description": _description(entry, is_open_ended=is_open_ended)}
-    return {"version": 1, "kind": "memory", **about, "logged": entry.logged(), "nodes": nodes}
+    return {"version": CASE_VERSION, "kind": "memory", **about, "logged": entry.logged(), "nodes": nodes}
 
 
 def _description(entry: Entry, *, is_open_ended: bool) -> str:
