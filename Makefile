@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint check-install bench screenshot
+.PHONY: run test lint check-install bench walk screenshot
 
 run: .venv/.run
 	$(BIN)/cann-explorer serve
@@ -21,6 +21,9 @@ check-install: .venv/.dev
 bench: .venv/.dev
 	$(BIN)/pip install -q -e ".[bench]"
 	$(BIN)/python -m benchmarks
+
+walk: .venv/.dev
+	$(BIN)/python -m scripts.walk
 
 screenshot: .venv/.dev
 	$(BIN)/python -m scripts.screenshot

@@ -29,11 +29,15 @@ def verdict_html(report: AnyReport, replay: Replay | None) -> str:
         marks.append(badge_html(replay.summary, "error" if replay.mismatches else "ok"))
     counts = Counter(finding.severity for finding in report.findings)
     marks += [badge_html(counted(count, SEVERITY_NOUNS[severity]), severity) for severity, count in counts.items()]
-    is_failing = report.has_errors or report.status is not Status.OK or bool(replay and replay.mismatches)
+    is_failing, reason = report.has_errors or report.status is not Status.OK, verdict.reason
+    if replay and replay.mismatches and not is_failing:
+        # Only the replay turns this verdict red, so the line under it must say what goes wrong.
+        warnings = (finding.message for finding in report.findings if finding.severity is Severity.WARNING)
+        is_failing, reason = True, next(warnings, reason)
     return (
         f'<section class="verdict{" failing" * is_failing}">'
         f"<header><strong>{with_terms(verdict.headline)}</strong>{''.join(marks)}</header>"
-        f'<div class="text">{with_terms(verdict.reason)}</div></section>'
+        f'<div class="text">{with_terms(reason)}</div></section>'
     )
 
 

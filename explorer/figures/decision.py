@@ -13,7 +13,7 @@ from explorer.core.words import named_values, shortened
 from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import DATA_ALTERNATE, FAINT, GOOD, HIDDEN_AXIS, INK, MUTED, TEXT, new_figure, plain
 
-LINE_PIXELS = 17
+LINE_PIXELS = 23  # With its share of the gap between rows.
 LINE_CHARACTERS = 150  # Across the whole figure.
 COLUMN_GAP = 0.055
 OUTCOME_WIDTH = 0.27
@@ -47,7 +47,7 @@ def decision_figure(root: Question, steps: Iterable[Step]) -> Figure:
     most_lines = max(2, *(1 + label["text"].count("<br>") for label in drawing.labels))
     return new_figure(
         traces,
-        rows * (most_lines + 1) * LINE_PIXELS + 20,
+        rows * most_lines * LINE_PIXELS + 20,
         shapes=drawing.boxes,
         annotations=drawing.labels,
         xaxis=HIDDEN_AXIS | {"range": [-0.005, 1.005]},

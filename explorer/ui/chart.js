@@ -1,5 +1,7 @@
 // Draws a figure with Plotly.react, which keeps pan and zoom, and sends clicks back.
 
+const FRAME_MILLISECONDS = 20;
+
 // A theme switch reruns no Python, so the page's colours are put in here.
 function inPageColours(data, element) {
   const style = getComputedStyle(element);
@@ -50,7 +52,8 @@ async function draw(plot) {
   const Plotly = await loadPlotly();
   const { data } = plot.component;
   const text = inPageColours(data, plot);
-  if (text !== plot.drawnText) {
+  const isNew = text !== plot.drawnText;
+  if (isNew) {
     const isFirst = plot.drawnText === undefined;
     const figure = { ...JSON.parse(text), config: data.config };
     // After Plotly.react, "Reset axes" would go back to the ranges of an earlier figure.
@@ -63,7 +66,8 @@ async function draw(plot) {
     if (startsAfresh) listen(plot);
     if (isFirst) followSize(plot);
   }
-  plot.ariaBusy = "false";
+  plot.ariaBusy = String(data !== plot.component.data);
+  if (isNew) await new Promise((resolve) => setTimeout(resolve, FRAME_MILLISECONDS));
 }
 
 // With `scaleanchor`, plotly only ever widens ranges, so a sidebar that slides in would shrink the drawing for good.
@@ -94,5 +98,6 @@ function run(data, { parentElement, setTriggerValue }) {
   plot.dataset.chart = data.name;
   plot.style.height = data.height;
   plot.ariaBusy = "true";
-  draw(plot);
+  // Charts take turns, with a frame between them, so that the main one shows before the next is drawn.
+  window.chartTurn = Promise.resolve(window.chartTurn).then(() => plot.isConnected && draw(plot)).catch(reportError);
 }

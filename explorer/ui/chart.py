@@ -10,7 +10,7 @@ from explorer.figures.figure import Figure
 from explorer.figures.theme import PAPER, TEXT, chart_config
 from explorer.ui.component import mount
 
-LEAST_GROWING_HEIGHT = 300
+LEAST_GROWING_HEIGHT = 220
 _LOADER = files("explorer.ui").joinpath("load_plotly.js").read_text(encoding="utf-8")
 _SCRIPT = _LOADER + files("explorer.ui").joinpath("chart.js").read_text(encoding="utf-8")
 # Without a tab stop at its top, Streamlit's tab panel searches the whole drawing for one at every render.

@@ -46,6 +46,6 @@ def main() -> None:
 
 
 def _show_learn() -> None:
-    from explorer.ui.pages.learn import show_learn  # It draws every topic, and no other page should wait for that.
+    from explorer.ui.pages.learn import learn_page  # It draws every topic, and no other page should wait for that.
 
-    show_learn()
+    learn_page()

@@ -1,6 +1,11 @@
 from playwright.sync_api import expect
 
 
+def test_the_first_lesson_opens_with_its_fields_filled(visitor):
+    visitor.open("/learn")
+    expect(visitor.page.get_by_role("textbox", name="Strides", exact=True).first).to_have_value("4, 1")
+
+
 def test_a_lesson_is_played_through_and_outlasts_a_visit_to_a_full_page(visitor, tmp_path):
     page, main = visitor.page, visitor.main
     visitor.open("/learn?lesson=layout-classes")

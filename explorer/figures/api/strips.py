@@ -1,6 +1,7 @@
 """Global memory and the unified buffer as two strips, joined by a copy's bursts."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -74,6 +75,8 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
 
     bars = [_bar(ub, run, UB_ROW, PADDING, "pad") for run in paddings]
     wanted, bands = [], []
+    on_top: dict[tuple[float, Run], tuple[str, str]] = {}
+    sharing: dict[tuple[float, Run], dict[int, str]] = defaultdict(dict)
     for ruler, row in ((gm, GM_ROW), (ub, UB_ROW)):
         bars += [_bar(ruler, run, row, FAINT, "gap") for run in ruler.empty]
     # Where bursts overlap, the one followed lies on top.
@@ -86,9 +89,12 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
             (gm, GM_ROW, burst.gm, burst.wanted_gm),
             (ub, UB_ROW, burst.ub, burst.wanted_ub),
         ):
-            name = f"{'✗ ' * burst.is_wrong}#{burst.number}"
-            bars.append(_bar(ruler, run, row, colour, name, str(burst.number)))
+            on_top[row, run] = colour, str(burst.number)
+            sharing[row, run][burst.number] = f"{'✗ ' * burst.is_wrong}#{burst.number}"
             wanted += [_wanted_place(ruler, wanted_run, row, burst.number)] * (run != wanted_run)
+    for (row, run), (colour, pick) in on_top.items():
+        label = " ".join(name for _, name in sorted(sharing[row, run].items()))
+        bars.append(_bar(gm if row == GM_ROW else ub, run, row, colour, label, pick))
 
     legend = {
         "burst": DATA,

@@ -9,6 +9,7 @@ from explorer.figures.figure import Figure, new_trace
 from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
 from explorer.figures.theme import CHOSEN, DATA, FAINT, INK, SERIES, TEXT, new_figure, panel_title, series_colour
 
+TILES_PIXELS, LABEL_PIXELS, FRAME_PIXELS = 175, 20, 70
 TILES_SHOWN = 24
 MAX_LABELLED_CORES = 16
 
@@ -94,12 +95,13 @@ def tiles_figure(plan: Plan, chosen: Place) -> Figure:
         for place, parts in pieces
         for part, (rows, columns) in enumerate(parts)
     ]
+    thinnest = min(bottom - top for top, bottom in (down.between(*parts[0][0]) for _, parts in pieces))
     title = f"Core {chosen.core} has {counted(count, 'tile')}"
     if len(places) < count:
         title += f": tiles {first:,} to {places[-1].number:,} are shown"
     return new_figure(
         [boxes_trace("tiles", sorted(boxes, key=lambda each: each.outlined))],
-        245,
+        round(min(max(TILES_PIXELS, LABEL_PIXELS / thinnest), 2 * TILES_PIXELS)) + FRAME_PIXELS,
         annotations=[panel_title(title)],
         margin={"t": 22},
         xaxis=across.layout("column of the source, as normalised (thin tiles are drawn wider)", 130),

@@ -37,6 +37,6 @@ def moves_figure(axes: Axes, *, in_ub: bool) -> Figure:
         traces.append(boxes_trace(title, boxes, suffix))
         titles.append(panel_title(title, suffix))
         layout[f"xaxis{suffix}"] = across.layout("column", 60) | {"domain": domain, "anchor": f"y{suffix}"}
-        layout[f"yaxis{suffix}"] = down.layout("row") | {"anchor": f"x{suffix}"}
-    arrow = {"text": "→", "font": {"size": 28}, "x": 0.465, "y": 0.5, "xref": "paper", "yref": "paper"}
+        layout[f"yaxis{suffix}"] = down.layout("" if suffix else "row") | {"anchor": f"x{suffix}"}
+    arrow = {"text": "→", "font": {"size": 28}, "x": 0.485, "y": 0.5, "xref": "paper", "yref": "paper"}
     return new_figure(traces, 400 if height > 1 else 180, annotations=[*titles, arrow], **layout)

@@ -34,6 +34,10 @@ def test_only_the_last_compact_burst_is_padded():
     assert [transfer("compact_box_load").burst(number).padding for number in range(5)] == [0, 0, 0, 0, 4]
 
 
+def test_bursts_from_one_place_share_its_label():
+    assert "#0 #1 #2 #3<br>8" in figure("nddma_repeated_row_load").data[0].text
+
+
 def test_misplaced_bursts_are_marked_beside_where_they_belong():
     drawn = figure("odd_pitch_load")
     assert [text for text in drawn.data[0].text if "#" in text] == [

@@ -92,7 +92,7 @@ def _candidate_controls(viewing: Viewing) -> None:
 
     def title(template: Template) -> str:
         mark = ":green[:material/check:]" if candidates[template].lowering else ":red[:material/close:]"
-        return f"{mark} {TEMPLATE_TITLES[template].replace('SIMD Gather', 'Gather')}"
+        return f"{mark} {TEMPLATE_TITLES[template]}"
 
     set_widget(key, scene.template)
     st.segmented_control(

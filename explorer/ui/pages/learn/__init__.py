@@ -33,6 +33,14 @@ def open_lesson(slug: str) -> None:
     go_to("learn")
 
 
+def learn_page() -> None:
+    """Ask the browser for earlier answers first. A field that is run again while it loads would come up empty."""
+    if (progress := session_progress()).records is None:
+        progress.sync()
+    else:
+        show_learn()
+
+
 def show_learn() -> None:
     lessons, progress = course(), session_progress()
     asked = st.query_params.get("lesson") or progress.slug or next(iter(lessons))

@@ -55,11 +55,11 @@ def show_index_map(workspace: Workspace) -> None:
         # A new list of probes starts on its last, which is the one being typed.
         choices = list(dict.fromkeys([*probes[::-1], followed_element(workspace)]))
         element = _choose(workspace, "Element", choices, lambda each: f"Show {element_pick(*each)}")
+    show_formula(map_arithmetic(decision.cutting, element))
+    show_chart(guards_figure(decision.cutting, element), "guards")
     if len(probes) > 1:
         answers = (fetch.source if fetch.exit is Exit.MAPPED else f"guard {fetch.exit}" for fetch in decision.probes)
         show_facts({element_pick(*probe): answer for probe, answer in zip(probes, answers, strict=False)})
-    show_formula(map_arithmetic(decision.cutting, element))
-    show_chart(guards_figure(decision.cutting, element), "guards")
 
 
 def show_tensor_list(workspace: Workspace) -> None:

@@ -1,0 +1,56 @@
+"""Open every page, lesson, reference entry and picture of a sample at two window sizes.
+
+It lists what is clipped, overlapping, tiny or below the fold. Arguments such as `/roll` narrow it to those addresses.
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from explorer.formats.lessons import course
+from explorer.formats.reference import code_entries, quirks
+from explorer.formats.samples import sample_paths
+from explorer.ui.page_table import PAGE_OF_KIND
+from scripts.browser import Visitor, running_browser, running_server
+
+SIZES = ((1366, 768), (1920, 1080))
+MOST_FAULTS_OF_A_SCREEN = 4
+_FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8")
+
+
+def addresses() -> Iterator[str]:
+    yield from ("/", "/compare")
+    yield from (f"/{PAGE_OF_KIND[path.parent.name].path}?sample={name}" for name, path in sample_paths().items())
+    yield from (f"/learn?lesson={slug}" for slug in course())
+    yield from (f"/reference?code={code}" for code in code_entries())
+    yield from (f"/reference?quirk={slug}" for slug in quirks())
+
+
+def faults_at(visitor: Visitor, address: str) -> Iterator[str]:
+    visitor.open(address)
+    visitor.main.locator(".stHtml:visible").first.wait_for()
+    visitor.settle()
+    pictures = visitor.main.locator('[class*="-tabs-pictures"] [role=tablist]').first.get_by_role("tab")
+    for tab in pictures.all_inner_texts() or [""]:
+        if tab:
+            visitor.tab(tab)
+        for fault in visitor.page.evaluate(_FAULTS)[:MOST_FAULTS_OF_A_SCREEN]:
+            yield f"{address}#{tab}  {fault}"
+
+
+def main() -> None:
+    wanted = [address for address in addresses() if any(part in address for part in sys.argv[1:] or [""])]
+    count = 0
+    with running_server() as url, running_browser() as browser:
+        for size in SIZES:
+            visitor = Visitor(browser, url, size=size)
+            for fault in (fault for address in wanted for fault in faults_at(visitor, address)):
+                print(f"{size[0]} {fault}", flush=True)
+                count += 1
+            visitor.context.close()
+    print(f"{count} faults at {len(wanted)} addresses")
+    sys.exit(bool(count))
+
+
+if __name__ == "__main__":
+    main()
