@@ -11,10 +11,7 @@ from explorer.core.gather.templates import Template
 from explorer.core.graph.decision import GraphDecision
 from explorer.core.graph.hazards import input_load
 from explorer.core.graph.loads import Addressing, real_offset
-from explorer.core.row_major import Lanes
-from explorer.core.row_major import coordinates_of as coordinates_of
-from explorer.core.row_major import offset_of as offset_of
-from explorer.core.row_major import position_of as position_of
+from explorer.core.row_major import Lanes, coordinates_of, offset_of
 from explorer.core.words import listed
 
 Numbers = tuple[int, ...]

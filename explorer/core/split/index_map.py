@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from explorer.core.report import Trace
-from explorer.core.row_major import row_major_strides as row_major_strides
+from explorer.core.row_major import row_major_strides
 from explorer.core.split.case import uint32
 from explorer.core.split.cutting import Cutting, Mode
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from explorer.core.gather.element import Element, follow
-from explorer.core.gather.lookup import Launch, Lookup, offset_of
+from explorer.core.gather.lookup import Launch, Lookup
 from explorer.core.replay import Replay
+from explorer.core.row_major import offset_of
 from explorer.core.view.view import Index
 from explorer.core.words import listed, shortened
 from explorer.figures.figure import Figure

@@ -6,9 +6,10 @@ from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.gather.access import EMBEDDING_TESTS
 from explorer.core.gather.element import follow
-from explorer.core.gather.lookup import Launch, Lookup, position_of
+from explorer.core.gather.lookup import Launch, Lookup
 from explorer.core.graph.decision import GraphReport
 from explorer.core.graph.hazards import why_wide
+from explorer.core.row_major import position_of
 from explorer.documents.report_html import steps_html
 from explorer.figures.gather import cache_lines, elements
 from explorer.figures.gather.animation import threads_animation
