@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from onnx import helper, save
@@ -12,10 +13,13 @@ from playwright.sync_api import Browser
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from benchmarks.graph_analysis import NODE_COUNTS, diamond, graph
+from benchmarks.redraw import BARE_SERVER
 from scripts.browser import LOOPBACK, SERVE, Visitor, running_browser, running_server
 
 CUT_OFF_SECONDS = 240
+REPEATS = 5
 OURS_DRAWN = "() => document.querySelector('.chart[aria-busy=false]')"
+BARE_DRAWN = "() => document.querySelector('.js-plotly-plot .point')"
 # Netron asks for consent, and again before it lays out a large graph.
 NETRON_DRAWN = """() => {
     const button = document.getElementById('message-button');
@@ -29,9 +33,9 @@ def write_onnx(case: dict[str, Any], path: Path) -> None:
     save(helper.make_model(helper.make_graph(nodes, "graph", [], [])), path)
 
 
-def opening_seconds(browser: Browser, command: tuple[str, ...], is_drawn: str, visits: int) -> float:
+def opening_seconds(browser: Browser, command: tuple[str, ...], port_flag: str, is_drawn: str, visits: int) -> float:
     """Return the time of the last visit. Earlier ones fill the browser's cache."""
-    with running_server(command) as url:
+    with running_server(command, port_flag) as url:
         visitor = Visitor(browser, url)
         try:
             for _ in range(visits):
@@ -48,7 +52,9 @@ def opening_seconds(browser: Browser, command: tuple[str, ...], is_drawn: str, v
 
 
 def main() -> None:
-    print(f"{'nodes':>7}{'visit':>7}{'Netron s':>10}{'ours s':>9}{'ratio':>7}   (cut off at {CUT_OFF_SECONDS} s)")
+    print(
+        f"{'nodes':>7}{'visit':>7}{'Netron s':>10}{'ours s':>9}{'ratio':>7}{'bare page s':>13}   (median of {REPEATS})"
+    )
     with tempfile.TemporaryDirectory() as folder, running_browser() as browser:
         ours, theirs = Path(folder, "graph.json"), Path(folder, "graph.onnx")
         netron_command = (str(Path(sys.executable).with_name("netron")), str(theirs), "--host", LOOPBACK)
@@ -56,9 +62,14 @@ def main() -> None:
             case = graph(count, diamond, "before")
             ours.write_text(json.dumps(case))
             write_onnx(case, theirs)
-            netron = opening_seconds(browser, netron_command, NETRON_DRAWN, visits)
-            explorer = opening_seconds(browser, (*SERVE, str(ours)), OURS_DRAWN, visits)
-            print(f"{count:>7,}{visits:>7}{netron:>10.1f}{explorer:>9.1f}{explorer / netron:>7.2f}")
+            apps: list[tuple[tuple[str, ...], str, str]] = [
+                (netron_command, "--port", NETRON_DRAWN),
+                ((*SERVE, str(ours)), "--port", OURS_DRAWN),
+                (BARE_SERVER, "--server.port", BARE_DRAWN),
+            ]
+            rounds = [[opening_seconds(browser, *app, visits) for app in apps] for _ in range(REPEATS)]
+            netron, explorer, bare = map(median, zip(*rounds, strict=True))
+            print(f"{count:>7,}{visits:>7}{netron:>10.2f}{explorer:>9.2f}{explorer / netron:>7.2f}{bare:>13.2f}")
 
 
 if __name__ == "__main__":

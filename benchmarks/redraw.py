@@ -1,8 +1,9 @@
 """From the Enter key to the painted main picture in Chromium, beside a bare Streamlit page."""
 
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -76,30 +77,37 @@ SCALES = {
 }
 
 
-def edit_milliseconds(browser: Browser, url: str, edit: Edit) -> float:
-    visitor = Visitor(browser, url)
+def timed_edits(visitor: Visitor, edit: Edit) -> Iterator[float]:
     visitor.open(edit.address)
     if edit.tab:
         visitor.tab(edit.tab)
     visitor.page.locator(".js-plotly-plot").first.wait_for()
-    times = []
-    for text, _ in zip(cycle(edit.texts), range(WARM_UP_EDITS + EDITS), strict=False):
-        times.append(visitor.page.get_by_role("textbox", name=edit.field, exact=True).evaluate(_TIMED_EDIT, text))
+    for text in cycle(edit.texts):
+        visitor.page.bring_to_front()
+        milliseconds = visitor.page.get_by_role("textbox", name=edit.field, exact=True).evaluate(_TIMED_EDIT, text)
         visitor.settle()
-    visitor.context.close()
-    return float(median(times[WARM_UP_EDITS:]))
+        yield milliseconds
+
+
+def median_milliseconds(browser: Browser, *edits: tuple[str, Edit]) -> list[float]:
+    """Return the time of each edit on its server. They take turns, since the machine's speed drifts."""
+    visitors = [Visitor(browser, url) for url, _ in edits]
+    rounds = zip(*map(timed_edits, visitors, (edit for _, edit in edits)), strict=True)
+    times = list(islice(rounds, WARM_UP_EDITS, WARM_UP_EDITS + EDITS))
+    for visitor in visitors:
+        visitor.context.close()
+    return [median(each) for each in zip(*times, strict=True)]
 
 
 def main() -> None:
     with running_server() as url, running_server(BARE_SERVER, "--server.port") as bare, running_browser() as browser:
         print(f"{'page':<8}{'bare ms':>9}{'ours ms':>9}{'ratio':>7}   (median of {EDITS} edits)")
         for name, edit in PAGES.items():
-            floor = edit_milliseconds(browser, bare, Edit("/", "Height", ("4", "5")))
-            ours = edit_milliseconds(browser, url, edit)
+            floor, ours = median_milliseconds(browser, (bare, Edit("/", "Height", ("4", "5"))), (url, edit))
             print(f"{name:<8}{floor:>9.0f}{ours:>9.0f}{ours / floor:>7.2f}")
         print(f"\n{'page':<8}{'10^3 ms':>9}{'10^12 ms':>9}{'ratio':>7}")
         for name, edits in SCALES.items():
-            small, huge = (edit_milliseconds(browser, url, edit) for edit in edits)
+            small, huge = median_milliseconds(browser, *((url, edit) for edit in edits))
             print(f"{name:<8}{small:>9.0f}{huge:>9.0f}{huge / small:>7.2f}")
 
 

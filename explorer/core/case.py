@@ -116,6 +116,8 @@ class Case(Model):
         pending: list[object] = [self]
         while pending:
             part = pending.pop()
+            if part is None or isinstance(part, (int, str)):
+                continue  # Most parts are these, and asking whether one is a model is slow.
             if isinstance(part, Symbolic):
                 yield part
             elif isinstance(part, tuple):

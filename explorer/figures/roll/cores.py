@@ -9,8 +9,8 @@ from explorer.figures.figure import Figure, new_trace
 from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
 from explorer.figures.theme import CHOSEN, DATA, FAINT, INK, SERIES, TEXT, new_figure, panel_title, series_colour
 
-TILES_PIXELS, LABEL_PIXELS, FRAME_PIXELS = 175, 20, 70
 TILES_SHOWN = 24
+STACKED_TILES_SHOWN = 6  # More, one above the other, would leave no room for their labels.
 MAX_LABELLED_CORES = 16
 
 
@@ -75,8 +75,10 @@ def cores_figure(plan: Plan, cores: int, chosen: int) -> Figure:
 def tiles_figure(plan: Plan, chosen: Place) -> Figure:
     """Return the tiles around a chosen one, as they lie in the source with its rows one under another."""
     row, count = plan.tiling.axes.row, plan.core_tiles[chosen.core]
-    first = chosen.number - chosen.number % TILES_SHOWN
-    places = [plan.place(chosen.core, number) for number in range(first, min(first + TILES_SHOWN, count))]
+    side_by_side = max(row // plan.place(chosen.core, 0).tile.length, 1)
+    shown = min(TILES_SHOWN, STACKED_TILES_SHOWN * side_by_side)
+    first = chosen.number - chosen.number % shown
+    places = [plan.place(chosen.core, number) for number in range(first, min(first + shown, count))]
     pieces = [(place, sorted(_rectangles(place.tile, row), key=_area, reverse=True)) for place in places]
     rectangles = [rectangle for _, parts in pieces for rectangle in parts]
     down = StretchedAxis((edge for rows, _ in rectangles for edge in rows), least=0.14)
@@ -95,13 +97,12 @@ def tiles_figure(plan: Plan, chosen: Place) -> Figure:
         for place, parts in pieces
         for part, (rows, columns) in enumerate(parts)
     ]
-    thinnest = min(bottom - top for top, bottom in (down.between(*parts[0][0]) for _, parts in pieces))
     title = f"Core {chosen.core} has {counted(count, 'tile')}"
     if len(places) < count:
         title += f": tiles {first:,} to {places[-1].number:,} are shown"
     return new_figure(
         [boxes_trace("tiles", sorted(boxes, key=lambda each: each.outlined))],
-        round(min(max(TILES_PIXELS, LABEL_PIXELS / thinnest), 2 * TILES_PIXELS)) + FRAME_PIXELS,
+        245,
         annotations=[panel_title(title)],
         margin={"t": 22},
         xaxis=across.layout("column of the source, as normalised (thin tiles are drawn wider)", 130),

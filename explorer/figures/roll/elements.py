@@ -25,6 +25,8 @@ HEIGHT = 415
 _CORNER_COLOURS = [hex_to_rgb(colour) for colour in SERIES[:4]]
 _SHADES = 7
 
+_Lines = dict[int, list[int]]  # The coordinates that get a row or a column, by dimension.
+
 
 class Colouring(StrEnum):
     VALUE = "value"
@@ -97,8 +99,10 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
     """Return a window of the source beside the part of the result that it goes to. A large window is sampled."""
     axes = tensor.normalised
     landing = None if picked is None else axes.destination(picked)
-    source = _side(tensor, window, picked, lambda position: position)
-    result = _side(tensor, _result_window(tensor, window, landing), landing, axes.reversed().destination)
+    moved = _result_window(tensor, window, landing)
+    source_lines = _lines(tensor, window, picked)
+    source = _side(tensor, window, source_lines, lambda position: position)
+    result = _side(tensor, moved, _landing_lines(tensor, moved, landing, source_lines), axes.reversed().destination)
     shown = sorted({position for side in (source, result) for row in side.sources for position in row})
     places = dict(zip(shown, tensor.plan.places_of(shown), strict=True)) if tensor.plan else {}
     colouring = colouring if places else Colouring.VALUE
@@ -153,18 +157,34 @@ def _result_window(tensor: RolledTensor, window: Window, landing: int | None) ->
     return moved if landing is None else moved.showing(tensor.written.coordinates(landing))
 
 
-def _side(tensor: RolledTensor, window: Window, marked: int | None, source_of: Callable[[int], int]) -> _Side:
-    strides = tensor.written.strides
+def _lines(tensor: RolledTensor, window: Window, marked: int | None) -> _Lines:
     kept = window.origin if marked is None else tensor.written.coordinates(marked)
+    dims = [dim for dim in (window.row_dim, window.column_dim) if dim is not None]
+    most = SAMPLED_CELLS**2 if window.row_dim is None else SAMPLED_CELLS
+    return {dim: _sampled(window.along(dim), most, kept[dim]) for dim in dims}
+
+
+def _landing_lines(tensor: RolledTensor, window: Window, marked: int | None, source_lines: _Lines) -> _Lines:
+    """Along a whole dimension, sample where the source's samples land, so that both sides show the same elements."""
+    sizes, shifts = tensor.written.sizes, tensor.written.shifts
+    return _lines(tensor, window, marked) | {
+        dim: sorted((coordinate + shifts[dim]) % sizes[dim] for coordinate in line)
+        for dim, line in source_lines.items()
+        if shifts[dim] and len(window.along(dim)) == sizes[dim]
+    }
+
+
+def _side(tensor: RolledTensor, window: Window, lines: _Lines, source_of: Callable[[int], int]) -> _Side:
+    strides = tensor.written.strides
     if window.row_dim is None:
         width = CLOSE_UP_COLUMNS if tensor.is_close_up(window) else SAMPLED_CELLS
-        line = _sampled(window.columns, SAMPLED_CELLS**2, kept[0])
+        line = lines[window.column_dim]
         positions = [line[start : start + width] for start in range(0, len(line), width)]
         rows = [row[0] for row in positions]
         columns: Sequence[object] = [f"+{position - line[0]}" for position in positions[0]]
     else:
-        rows = _sampled(window.rows, SAMPLED_CELLS, kept[window.row_dim])
-        columns = along = _sampled(window.columns, SAMPLED_CELLS, kept[window.column_dim])
+        rows = lines[window.row_dim]
+        columns = along = lines[window.column_dim]
         down, across = strides[window.row_dim], strides[window.column_dim]
         first = tensor.position(window.origin) - window.rows.start * down - window.columns.start * across
         positions = [[first + row * down + column * across for column in along] for row in rows]

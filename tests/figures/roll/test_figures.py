@@ -103,3 +103,11 @@ def test_any_case_draws(report):
 def test_cores_are_not_the_first_colouring_where_it_would_hide_the_roll():
     assert RolledTensor.of(IMAGE).telling_colouring is Colouring.CORE
     assert RolledTensor.of(roll([12, 16], [5], [1], platform="teaching")).telling_colouring is Colouring.VALUE
+
+
+def test_both_sides_of_a_huge_roll_sample_the_same_elements():
+    tensor = RolledTensor.of(roll([10**6, 10**6], [3, -400_000], [0, 1]))
+    source, result = checked(elements_figure(tensor, tensor.overview, Colouring.VALUE)).data
+    assert sorted(np.ravel(source.customdata)) == sorted(np.ravel(result.customdata))
+    # The last row wraps round to the top, and the first column that stays inside is the tenth sample.
+    assert result.customdata[0][0] == str(999_999 * 10**6 + 9 * 999_999 // 21)
