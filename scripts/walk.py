@@ -1,8 +1,9 @@
 """Open every page, lesson, reference entry and picture of a sample at two window sizes.
 
-It lists what is clipped, overlapping, tiny or below the fold. Arguments such as `/roll` narrow it to those addresses.
+It lists what is clipped, overlapping, tiny or below the fold. Patterns such as `^/roll` narrow it to those addresses.
 """
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -39,7 +40,7 @@ def faults_at(visitor: Visitor, address: str) -> Iterator[str]:
 
 
 def main() -> None:
-    wanted = [address for address in addresses() if any(part in address for part in sys.argv[1:] or [""])]
+    wanted = [address for address in addresses() if re.search("|".join(sys.argv[1:]), address)]
     count = 0
     with running_server() as url, running_browser() as browser:
         for size in SIZES:
