@@ -1,5 +1,6 @@
 """The parts of a report that look the same for every kind, as HTML for pages and exported files alike."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from html import escape
@@ -7,6 +8,7 @@ from importlib.resources import files
 from itertools import groupby, islice
 from urllib.parse import urlencode
 
+from explorer.core.gather.templates import TEMPLATE_TITLES, Template
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Finding, Severity, Status, Step
 from explorer.core.suggestions import Suggestion
@@ -17,7 +19,9 @@ from explorer.formats.lessons import lesson_for_finding
 REPORT_STYLE = files("explorer.documents").joinpath("report.css").read_text(encoding="utf-8")
 MAX_ROWS = 300
 MAX_RESULT_ITEMS = 64
+MAX_LISTED_LENGTH = 60  # Longer items, such as the lines of a log, get a row each.
 SEVERITY_NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+_CANDIDATE_TITLES = {template.value: title for template, title in TEMPLATE_TITLES.items()}
 
 
 def verdict_html(report: AnyReport, replay: Replay | None) -> str:
@@ -50,16 +54,11 @@ def findings_html(findings: Sequence[Finding], *, with_links: bool = False) -> s
 
 
 def steps_html(steps: Sequence[Step]) -> str:
-    rows = []
-    for subject, group in groupby(steps[:MAX_ROWS], key=lambda step: step.subject):
-        for position, step in enumerate(group):
-            outcome = badge_html(step.outcome, step.outcome) if step.outcome.isalpha() else escape(step.outcome)
-            rows.append(
-                f"<tr><th>{'' if position else escape(shortened(subject, 40))}</th><td>{with_terms(step.question)}</td>"
-                f'<td class="values">{escape(named_values(step.values))}</td><td>{outcome}</td></tr>'
-            )
     caption = text_html("Each rule that the compiler tries, in its order, with the values that it sees.", "caption")
-    return f'{caption}<table class="rows">{"".join(rows)}</table>{_left_out_html(len(steps), "steps")}'
+    # A gather tries some hundred rules, so they are folded by candidate.
+    parts = [list(group) for _, group in groupby(steps[:MAX_ROWS], key=_candidate)]
+    body = "".join(map(_folded_steps_html if len(parts) > 1 else _steps_table_html, parts))
+    return caption + body + _left_out_html(len(steps), "steps")
 
 
 def result_html(report: AnyReport, replay: Replay | None) -> str:
@@ -81,6 +80,42 @@ def suggestion_html(suggestion: Suggestion) -> str:
 
 def badge_html(text: str, style: str) -> str:
     return f'<span class="badge {escape(style)}">{with_terms(text)}</span>'
+
+
+def subject_title(subject: str) -> str:
+    """Return a step's subject, with a candidate named as the pictures name it."""
+    head, comma, rest = subject.partition(", ")
+    return f"{_CANDIDATE_TITLES.get(head, head)}{comma}{rest}"
+
+
+def _candidate(step: Step) -> str:
+    return _CANDIDATE_TITLES.get(step.subject.partition(", ")[0], "")
+
+
+def _folded_steps_html(steps: Sequence[Step]) -> str:
+    title, last = _candidate(steps[0]), steps[-1]
+    is_open = title == TEMPLATE_TITLES[Template.SIMT]  # The verdict names its policy.
+    return (
+        f'<details class="steps"{" open" * is_open}><summary><b>{title or "The graph"}</b> · <span class="caption">'
+        f"{counted(len(steps), 'rule')}, ending at: {escape(last.question)}</span> {_outcome_html(last)}</summary>"
+        f"{_steps_table_html(steps)}</details>"
+    )
+
+
+def _steps_table_html(steps: Sequence[Step]) -> str:
+    rows = []
+    for subject, group in groupby(steps, key=lambda step: step.subject):
+        heading = escape(shortened(subject_title(subject), 40))
+        rows += [
+            f"<tr><th>{'' if position else heading}</th><td>{with_terms(step.question)}</td>"
+            f'<td class="values">{escape(named_values(step.values))}</td><td>{_outcome_html(step)}</td></tr>'
+            for position, step in enumerate(group)
+        ]
+    return f'<table class="rows">{"".join(rows)}</table>'
+
+
+def _outcome_html(step: Step) -> str:
+    return badge_html(step.outcome, step.outcome) if re.fullmatch(r"\w{1,24}", step.outcome) else escape(step.outcome)
 
 
 def _code_html(code: str, with_links: bool) -> str:
@@ -109,10 +144,13 @@ def _left_out_html(count: int, what: str) -> str:
 
 
 def _value_html(value: object, *, is_open: bool = False) -> str:
-    if isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
+    if isinstance(value, list) and any(
+        isinstance(item, dict | list) or len(str(item)) > MAX_LISTED_LENGTH for item in value
+    ):
         value = dict(enumerate(value))
     if not isinstance(value, dict) or not value:
         text = listed(value) if isinstance(value, list) else "none" if value in (None, {}) else str(value)
+        text = text.lower() if isinstance(value, bool) else text
         return f'<span class="values">{escape(shortened(text, 1000))}</span>'
     rows = "".join(
         f"<tr><th>{escape(shortened(str(key), 40))}</th><td>{_value_html(item)}</td></tr>"

@@ -1,5 +1,7 @@
+import re
+
 from explorer import analyze, replay
-from explorer.documents.report_html import verdict_html
+from explorer.documents.report_html import result_html, steps_html, verdict_html
 from explorer.formats.samples import load_sample
 
 
@@ -10,3 +12,22 @@ def test_a_verdict_that_only_the_replay_fails_gives_the_warning_as_its_reason():
     assert "verdict failing" in failing
     assert "The rows lie 3 elements apart" in failing
     assert "The rows lie" not in plain
+
+
+def test_a_gathers_rules_are_folded_by_candidate_and_a_refusal_shows_on_its_fold():
+    report = analyze(load_sample("refused_simt_input"))
+    html = steps_html(report.steps)
+    folds = re.findall(r'<details class="steps"( open)?><summary><b>(.*?)</b>(.*?)</summary>', html)
+    assert [title for _, title, _ in folds] == ["The graph", "SIMD", "SIMD Gather API", "SIMT", "SK"]
+    [summary] = [summary for is_open, _, summary in folds if is_open]
+    assert "Does the input lie in GM?" in summary
+    assert html.count("<tr>") == len(report.steps)
+
+
+def test_rules_without_candidates_are_not_folded():
+    assert "<details" not in steps_html(analyze(load_sample("sliced_rows")).steps)
+
+
+def test_each_line_of_a_log_gets_a_row_in_the_details():
+    html = result_html(analyze(load_sample("misplaced_gradient")), None)
+    assert '<th>1</th><td><span class="values">node: allreduce' in html

@@ -12,7 +12,7 @@ from explorer.core.compare.traces import StepPair
 from explorer.core.compare.values import Difference
 from explorer.core.report import Step
 from explorer.core.words import counted, named_values, shortened
-from explorer.documents.report_html import MAX_ROWS, badge_html
+from explorer.documents.report_html import MAX_ROWS, badge_html, subject_title
 from explorer.documents.text_html import text_html, with_terms
 
 GIST_FIELDS = 3
@@ -99,7 +99,8 @@ def _step_row(pair: StepPair, position: int, *, is_parting: bool) -> str:
 
 
 def _question_html(pair: StepPair) -> str:
-    subjects = " / ".join(dict.fromkeys(shortened(step.subject) for step in pair if step and step.subject))
+    titles = (shortened(subject_title(step.subject)) for step in pair if step and step.subject)
+    subjects = " / ".join(dict.fromkeys(titles))
     return with_terms(pair.step.question) + (subjects and f' <span class="caption">({escape(subjects)})</span>')
 
 
