@@ -6,9 +6,9 @@ from explorer.figures.grid import Cell, Panel
 from explorer.figures.theme import DATA, NEUTRAL, PADDING, SHARED
 
 MASK_LEGEND = {
-    "bit 1: the stride moves the address": DATA,
-    "bit 0: stride 0": SHARED,
-    "bit 1, but size 1: the stride moves no address": PADDING,
+    "1: the stride moves the address": DATA,
+    "0: the stride is 0": SHARED,
+    "1, but the size is 1, so the stride moves no address": PADDING,
 }
 
 

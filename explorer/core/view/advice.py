@@ -10,6 +10,7 @@ from explorer.core.dtypes import dtype_bytes
 from explorer.core.errors import CaseError
 from explorer.core.suggestions import FREE, Adviser, Proposal
 from explorer.core.symbolic import Expr, symbols_in
+from explorer.core.view.findings import LAYOUT_TITLES
 from explorer.core.view.kind import ViewReport
 from explorer.core.view.layout import Layout
 from explorer.core.view.view import View
@@ -106,7 +107,8 @@ def _propose(report: ViewReport) -> Iterator[Proposal]:
 
 
 def _effect(before: ViewReport, after: ViewReport) -> str:
-    return f"The layout becomes {after.result['layout']} instead of {before.result.get('layout', 'none')}."
+    was, now = (LAYOUT_TITLES[each.result.get("layout", Layout.UNSUPPORTED)].lower() for each in (before, after))
+    return f"The layout becomes {now} instead of {was}."
 
 
 ADVISER = Adviser(_propose, lambda report: (LAYOUT_MERIT[report.result.get("layout", Layout.UNSUPPORTED)],), _effect)

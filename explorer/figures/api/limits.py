@@ -46,7 +46,7 @@ def limits_figure(case: CopyCase, descriptor: Descriptor) -> Figure:
         barmode="overlay",
         annotations=labels,
         margin={"t": 8, "r": 370, "b": 76},
-        xaxis=ticks | {"range": [0, MOST_BITS], "title": {"text": "value, on a logarithmic scale"}, "fixedrange": True},
+        xaxis=ticks | {"range": [0, MOST_BITS], "title": {"text": "value, on a log scale"}, "fixedrange": True},
         yaxis={"autorange": "reversed", "fixedrange": True, "ticklabelstandoff": 8},
     )
 

@@ -8,8 +8,9 @@ from explorer.core.gather.simd import FALLBACK_TITLES, Fallback
 from explorer.core.gather.templates import TEMPLATE_MEANINGS, TEMPLATE_TITLES, Template
 from explorer.core.graph.decision import Candidate, GraphDecision, Lowering
 from explorer.core.view.layout import Layout
+from explorer.core.words import counted
 from explorer.figures.figure import Figure, new_trace
-from explorer.figures.theme import BAD, DATA, FAINT, GOOD, HIDDEN_AXIS, INK, MUTED, NEUTRAL, TEXT, new_figure, plain
+from explorer.figures.theme import BAD, DATA, FAINT, GOOD, HIDDEN_AXIS, INK, NEUTRAL, TEXT, new_figure, plain
 
 MAX_SCORE = 3
 ROW_PIXELS = 100
@@ -36,7 +37,7 @@ def candidates_figure(decision: GraphDecision) -> Figure:
         if lowering:
             pips += [(SCORE_START + pip * SCORE_PITCH, row - 0.1, pip < lowering.score) for pip in range(MAX_SCORE)]
             labels.append({"text": f"score {lowering.score}", "x": SCORE_START + SCORE_PITCH, "y": row + 0.15})
-        lines = [f'<span style="color:{MUTED}">{TEMPLATE_MEANINGS[template]}</span>']
+        lines = [f"<i>{TEMPLATE_MEANINGS[template]}</i>"]
         lines += map(plain, wrap(_account(candidate), LINE_CHARACTERS, max_lines=4, placeholder=" …"))
         labels.append({"text": "<br>".join(lines), "x": TEXT_START, "y": row, "xanchor": "left", "align": "left"})
     scores = new_trace(
@@ -94,8 +95,9 @@ def _score_reason(template: Template, lowering: Lowering) -> str:
     access = lowering.access
     if not access.has_fast_path(template):
         return "Only its Softmax scores." if lowering.score else "No fast path, so no score."
-    work = f"A fast path for {access.index_varying_extent} lookups of {access.input_slice_bytes} bytes."
+    lookups, row = counted(access.index_varying_extent, "lookup"), counted(access.input_slice_bytes, "byte")
+    work = f"A fast path for {lookups} of {row}."
     if access.favours_simd is None:
         return f"{work} With a symbol, neither SIMD nor SIMT is favoured."
     favoured = "SIMD is favoured" if access.favours_simd else "SIMT is favoured: SIMD would be"
-    return f"{work} {favoured} with at least {SIMD_MIN_LOOKUPS} lookups of {SIMD_MIN_SLICE_BYTES} bytes."
+    return f"{work} {favoured} with at least {SIMD_MIN_LOOKUPS} lookups of {SIMD_MIN_SLICE_BYTES:,} bytes."

@@ -15,7 +15,7 @@ from explorer.figures.theme import ALARM, BAD, DATA, MUTED, PADDING, PAPER, TEXT
 
 HEIGHT = 420
 LEAST_BITS_SHOWN = 40
-LIMITS = {"2^31": DIVISOR_LIMIT, "2^32": OFFSET_LIMIT}
+LIMITS = {"2<sup>31</sup>": DIVISOR_LIMIT, "2<sup>32</sup>": OFFSET_LIMIT}
 LEGEND = {"fits 32 bits": DATA, "forces 64 bits": PADDING, "fits, but the division overflows": BAD}
 
 
@@ -51,9 +51,8 @@ def width_figure(launch: Launch) -> Figure:
             note += f'; <b><span style="color:{ALARM}">overflows from row {wrap[0] // strides[0]:,}</span></b>'
         bars.append((f"{name}'s<br>largest offset", largest, colour, note))
     if divisor := plan.largest_divisor:
-        bars.append(
-            ("largest<br>divisor", divisor, PADDING if divisor >= DIVISOR_LIMIT else DATA, "must be below 2^31")
-        )
+        colour = PADDING if divisor >= DIVISOR_LIMIT else DATA
+        bars.append(("largest<br>divisor", divisor, colour, "must be below 2<sup>31</sup>"))
 
     names, values, colours, notes = zip(*bars, strict=True)
     lengths = [log2(max(value, 1)) for value in values]

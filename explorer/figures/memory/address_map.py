@@ -105,7 +105,7 @@ def _address_axis(sheet: Sheet, is_true_scale: bool) -> dict[str, Any]:
     wanted = sheet.notable_addresses()
     letters = max((len(f"{address:,}") for address in wanted), default=0)
     ticks = sheet.scale.ticks(wanted, (letters + 1) * LETTER_WIDTH / PLOT_PIXELS)
-    what = "Address in bytes" if sheet.has_offsets else "No offset is known. Size in bytes"
+    what = "address in bytes" if sheet.has_offsets else "size in bytes, since no offset is known"
     return {
         "range": [LEFT, RIGHT],
         "tickvals": [sheet.scale[address] for address in ticks],

@@ -35,7 +35,7 @@ def headline_figure(failure: Failure) -> Figure:
             "tickvals": [],
             "fixedrange": True,
             "showline": True,
-            "title": {"text": "Address in bytes"},
+            "title": {"text": "address in bytes"},
         },
         yaxis=HIDDEN_AXIS | {"range": [-0.6, 1.3]},
         shapes=[

@@ -118,8 +118,9 @@ def test_the_diagram_lights_the_policy_that_was_chosen():
 
 def test_the_width_picture_names_the_first_row_past_each_limit():
     figure = checked(width_figure(launch_of(gather(0, [40_000_000, 128], [8, 128], index_strides=[1, 0]))))
-    assert f"passes 2^31 at row {2**24:,}, passes 2^32 at row {2**25:,}" in figure.layout.annotations[0].text
-    assert f"would pass 2^31 at row {2**24:,}" in figure.layout.annotations[2].text
+    expected = f"passes 2<sup>31</sup> at row {2**24:,}, passes 2<sup>32</sup> at row {2**25:,}"
+    assert expected in figure.layout.annotations[0].text
+    assert f"would pass 2<sup>31</sup> at row {2**24:,}" in figure.layout.annotations[2].text
 
 
 @pytest.mark.parametrize(
