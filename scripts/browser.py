@@ -34,8 +34,9 @@ _IS_IDLE = """() => document.querySelector('[data-test-script-state=notRunning]'
 _PIXEL_OF_POINT = """(plot, [name, x, y]) => {
     const trace = plot._fullData.find((each) => each.name === name);
     const [across, down] = [trace.xaxis, trace.yaxis].map((id) => plot._fullLayout[`${id[0]}axis${id.slice(1)}`]);
-    const corner = plot.getBoundingClientRect();
-    return [corner.left + across._offset + across.d2p(x), corner.top + down._offset + down.d2p(y)];
+    const { left, top, width } = plot.getBoundingClientRect();
+    const scale = width / plot.clientWidth;
+    return [left + scale * (across._offset + across.d2p(x)), top + scale * (down._offset + down.d2p(y))];
 }"""
 
 
@@ -76,7 +77,9 @@ class Visitor:
         size: Sequence[int] = (1366, 768),
     ) -> None:
         self.base_url = base_url
-        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]}, color_scheme=theme, reduced_motion="reduce"
+        )
         self.context.set_default_timeout(TIMEOUT_SECONDS * 1000)
         self.context.on("request", self._note_request)
         self.start_afresh()
@@ -86,7 +89,7 @@ class Visitor:
         for page in self.context.pages:
             page.close()
         self.outside_requests: list[str] = []
-        self._finished_runs = 0
+        self.finished_runs = 0
         self.page: Page = self.context.new_page()
         self.page.on("websocket", lambda websocket: websocket.on("framereceived", self._note_message))
 
@@ -117,10 +120,10 @@ class Visitor:
     @contextmanager
     def rerun(self) -> Iterator[None]:
         """Wrap an action that makes the page run again."""
-        runs = self._finished_runs
+        runs = self.finished_runs
         yield
         deadline = time.monotonic() + TIMEOUT_SECONDS
-        while self._finished_runs == runs:
+        while self.finished_runs == runs:
             if time.monotonic() > deadline:
                 raise TimeoutError("the page did not run again")
             self.page.wait_for_timeout(15)
@@ -180,7 +183,7 @@ class Visitor:
     def _note_message(self, frame: bytes | str) -> None:
         # Not read off the page: a busy browser may never show the running state of a short run.
         if isinstance(frame, bytes) and (message := ForwardMsg.FromString(frame)).HasField("script_finished"):
-            self._finished_runs += message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            self.finished_runs += message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 def _is_listening(port: int) -> bool:

@@ -10,13 +10,13 @@ def test_a_lesson_is_played_through_and_outlasts_a_visit_to_a_full_page(visitor,
     page, main = visitor.page, visitor.main
     visitor.open("/learn?lesson=layout-classes")
     with visitor.rerun():
-        main.get_by_text("a broadcast", exact=True).first.click()
+        main.get_by_role("radio", name="a broadcast", exact=True).click()
     expect(main).to_contain_text("The strides [0, 1] give the class zero_stride_compact")
 
-    runs = page.evaluate("window.runs")
+    runs = visitor.finished_runs
     main.locator(".updatemenu-button", has_text="Play").click()
     expect(main).to_contain_text("The class is strided.")
-    assert page.evaluate("window.runs") == runs
+    assert visitor.finished_runs == runs
 
     expect(main).not_to_contain_text("The walk never reorders")
     visitor.press("dense")
