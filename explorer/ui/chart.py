@@ -3,16 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
 from explorer.figures.figure import Figure
 from explorer.figures.theme import PAPER, TEXT, chart_config
-from explorer.ui.component import mount
+from explorer.ui.component import mount, script_of
 
 LEAST_GROWING_HEIGHT = 220
-_LOADER = files("explorer.ui").joinpath("load_plotly.js").read_text(encoding="utf-8")
-_SCRIPT = _LOADER + files("explorer.ui").joinpath("chart.js").read_text(encoding="utf-8")
+_SCRIPT = script_of("load_plotly.js", "chart.js")
 # Without a tab stop at its top, Streamlit's tab panel searches the whole drawing for one at every render.
 _HOLDER = '<div class="chart" role="figure" tabindex="0"></div>'
 _PAGE_COLOURS = {TEXT: "--st-text-color", PAPER: "--st-background-color"}
@@ -59,8 +57,3 @@ def show_chart(
         "sendsClicks": on_click is not None,
     }
     mount("chart", _SCRIPT, f"chart-{name}", data, {"click": clicked}, _HOLDER)
-
-
-def preload_charts() -> None:
-    """Have the browser load plotly's script while the server works out the first picture."""
-    mount("preload", f"{_LOADER}const run = () => void loadPlotly();", "preload", None)

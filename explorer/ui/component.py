@@ -3,11 +3,16 @@
 import json
 from collections.abc import Callable, Mapping
 from functools import partial
+from importlib.resources import files
 from typing import Any
 
 import streamlit as st
 
 _ENTRY = "\nexport default (component) => run(JSON.parse(new TextDecoder().decode(component.data)), component);"
+
+
+def script_of(*names: str) -> str:
+    return "".join(files("explorer.ui").joinpath(name).read_text(encoding="utf-8") for name in names)
 
 
 def mount(

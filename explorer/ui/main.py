@@ -7,7 +7,7 @@ import streamlit as st
 
 from explorer.documents.report_html import REPORT_STYLE
 from explorer.ui.address import open_address
-from explorer.ui.chart import preload_charts
+from explorer.ui.component import mount, script_of
 from explorer.ui.left_out import awaits_tab
 from explorer.ui.page import show_case_page
 from explorer.ui.page_table import CASE_PAGES
@@ -20,6 +20,7 @@ from explorer.ui.text import show_error
 from explorer.ui.visit import open_served
 
 _STYLE = REPORT_STYLE + files("explorer.ui").joinpath("style.css").read_text(encoding="utf-8")
+_SCRIPT = script_of("load_plotly.js", "page.js")
 
 
 def main() -> None:
@@ -32,7 +33,7 @@ def main() -> None:
     pages["learn"] = st.Page(_show_learn, title="Learn", url_path="learn")
     pages["reference"] = st.Page(show_reference, title="Reference", url_path="reference")
     page = st.navigation(list(pages.values()), position="top")
-    preload_charts()
+    mount("page", _SCRIPT, "page", None)
     open_served(page.url_path)
     if awaits_tab(page.url_path):
         return

@@ -50,7 +50,7 @@ def show_case_page(entry: PageEntry) -> None:
     workspace = workspaces()[entry.path]
     with st.sidebar:
         _show_sample_choice(entry, workspace)
-    with st.container():
+    with st.container(key="verdict"):
         show_verdict(workspace.report, workspace.replay)
         if workspace.pictured is not workspace.report:
             show_error("The picture shows the last good case.")

@@ -18,7 +18,7 @@ def show_share(workspace: Workspace) -> None:
     case, report = workspace.case, workspace.report
     if query := case_query(workspace):
         show_caption("This link holds the whole case. The server stores nothing.")
-        st.code(f"{st.context.url or ''}{query}", language=None, wrap_lines=True)
+        st.code(f"{st.context.url or ''}{query}", language=None)
     else:
         show_caption(
             f"This case is too big for a link, which holds {MAX_TOKEN_LENGTH:,} characters. Download the case file to "

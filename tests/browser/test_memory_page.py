@@ -41,3 +41,12 @@ def test_choosing_in_one_picture_lights_the_other(visitor):
     click_node(visitor, "layer103/proj_grad", "neighbours")
     assert visitor.trace("addresses", "chosen")["y"] == [413]
     expect(visitor.main.locator(".formula")).to_contain_text("layer103/proj_grad (input 413) is at")
+
+
+def test_a_report_tab_below_the_fold_comes_into_sight_and_the_verdict_stays(visitor):
+    visitor.open("/memory")
+    visitor.tab("What if")
+    expect(visitor.page.get_by_role("button", name="Apply")).to_be_in_viewport(ratio=1)
+    visitor.press("Apply")
+    expect(visitor.verdict).to_contain_text("Memory checks pass")
+    expect(visitor.verdict).to_be_in_viewport(ratio=1)

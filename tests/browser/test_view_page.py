@@ -64,3 +64,11 @@ def test_a_case_too_big_for_a_link_outlasts_a_reload_but_not_its_tab(visitor):
     visitor.start_afresh()
     visitor.open("/view?case=left-out")
     expect(visitor.main).to_contain_text("this tab does not have it")
+
+
+def test_a_click_finds_its_cell_in_a_magnified_picture(visitor):
+    visitor.page.set_viewport_size({"width": 1920, "height": 1080})
+    visitor.open("/view")
+    assert visitor.chart("elements").bounding_box()["width"] > visitor.chart("elements").evaluate("e => e.clientWidth")
+    visitor.click_point("elements", "elements", 7, 3, hover="element [3, 7]")
+    expect(visitor.main).to_contain_text("element [3, 7] is at 3×12 + 7×1 = 43")
