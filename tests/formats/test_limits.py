@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from explorer.core.case import MAX_NODES
-from explorer.formats import files, pasted, roll_string, unpacking
+from explorer.formats import case_json, files, pasted, roll_string, unpacking
 from explorer.formats.case_json import MAX_CASES
 from explorer.formats.files import open_files
 from explorer.formats.memory_log import graph
@@ -55,6 +55,13 @@ def test_an_item_too_many_refuses_the_whole_text(monkeypatch, module, limit, ite
     items = [item.replace("NAME", name) for name in "abc"]
     assert [case.kind is None for case in read_upload("".join(items[:2]).encode())] == [False, False]
     assert "past the limit of 2 " in error_of("".join(items))
+
+
+def test_a_log_may_repeat_its_failures_past_the_limit_of_cases(monkeypatch):
+    monkeypatch.setattr(case_json, "MAX_CASES", 2)
+    a, b, c = (ONE_PORT.replace("NAME", name) for name in "abc")
+    assert [case.name for case in read_upload(((a + b) * 5).encode())] == ["a", "b"]
+    assert error_of(a + b + c) == "the file is past the limit of 2 cases"
 
 
 def test_a_gzip_is_judged_by_what_it_holds_and_not_by_its_stated_size(monkeypatch):

@@ -66,6 +66,8 @@ _ROW_FACTS = (
 INPUT_ROW = _pattern(rf"input <index>: \[<<producer>> out <output>, {_ROW_FACTS}")
 OUTPUT_ROW = _pattern(rf"output <index>: \[{_ROW_FACTS}")
 NO_HEADLINE = _pattern(r"(?:special node memory check failed\. type: |attrs check failed\. graph: ).{0,600}")
+# The wording of a mismatch or an overrun, which is found far more quickly than its parts.
+FAILURE_TEXT = re.compile(r"check failed\. (?:node:|valid) .{0,800}")
 
 _THREAD = re.compile(r"\[[\w.]{1,100}+:[0-9]{1,9}\] ?([0-9]{1,20}) ++\w{1,100}+:")
 _FRAMING = re.compile(r"ErrorNo: -?[0-9]{1,20}\([^)]{0,80}\)|E19999\W{0,3}\[PID: ?[0-9]{1,20}\]")

@@ -9,13 +9,14 @@ from explorer.core.words import shortened
 from explorer.formats.case_json import check_case_count
 from explorer.formats.memory_log.entries import Entry, read_entries
 from explorer.formats.memory_log.graph import GraphBuilder, LogTooLargeError
-from explorer.formats.memory_log.messages import NO_HEADLINE
+from explorer.formats.memory_log.messages import FAILURE_TEXT, NO_HEADLINE
 
 _ASK_FOR_DUMP = "Run again with DUMP_GE_GRAPH=2 and DUMP_GRAPH_LEVEL=1, and open the last graph dump (ge_proto_*.txt)."
 
 
 def read_memory_log(text: str) -> list[Mapping[str, object] | InvalidCase]:
     """Return all cases at once, so that a log with too many ports is refused before any is validated."""
+    check_case_count({found[0] for found in FAILURE_TEXT.finditer(text)})
     entries, builder = read_entries(text), GraphBuilder()
     if not entries:
         raise _why_no_case(text)
