@@ -33,8 +33,6 @@ def main() -> None:
     pages["learn"] = st.Page(_show_learn, title="Learn", url_path="learn")
     pages["reference"] = st.Page(show_reference, title="Reference", url_path="reference")
     page = st.navigation(list(pages.values()), position="top")
-    with st.container(key="unseen-preload"):
-        st.html(f"<script>{script_of('load_plotly.js')}loadPlotly()</script>", unsafe_allow_javascript=True)
     mount("page", _SCRIPT, "page", None)
     open_served(page.url_path)
     if awaits_tab(page.url_path):
