@@ -38,7 +38,7 @@ def bars_trace(
     font_size: int = 12,
     **style: Any,
 ) -> Trace:
-    """Return the bars as one trace. `name` comes back with a click, and `style` sets any other of plotly's options."""
+    """Return the bars as one trace. `style` sets any other of plotly's options."""
     edges = [TEXT if bar.outlined else edge for bar in bars] if any(bar.outlined for bar in bars) else edge
     return {
         "type": "bar",

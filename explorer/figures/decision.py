@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from textwrap import wrap
 from typing import Any
@@ -34,6 +34,12 @@ class Question:
     text: str
     yes: Question | Outcome
     no: Question | Outcome
+
+
+def first_yes(answers: Mapping[str, Question | Outcome], otherwise: Question | Outcome) -> Question:
+    """Return a chain of tests, in which each "no" leads to the next."""
+    (text, yes), *rest = answers.items()
+    return Question(text, yes, first_yes(dict(rest), otherwise) if rest else otherwise)
 
 
 def decision_figure(root: Question, steps: Iterable[Step]) -> Figure:

@@ -32,7 +32,7 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Panel:
-    """One grid. `name` names its trace, and comes back with a click. A cell of None is left blank."""
+    """One grid. `name` names its trace. A cell of None is left blank."""
 
     name: str
     title: str
@@ -81,6 +81,12 @@ def grid_figure(
         outlines += _outlines(panel, x, y)
     traces += legend_traces(legend or {})
     return new_figure(traces, height, annotations=titles, shapes=[*shapes, *outlines], showlegend=bool(legend), **axes)
+
+
+def used_legend(legend: Mapping[str, str], panels: Sequence[Panel]) -> dict[str, str]:
+    """Return the entries whose colour some cell has."""
+    colours = {cell.colour for panel in panels for row in panel.cells for cell in row if cell}
+    return {label: colour for label, colour in legend.items() if colour in colours}
 
 
 def axes_suffix(panel_number: int) -> str:

@@ -12,15 +12,14 @@ MASK_LEGEND = {
 }
 
 
-def mask_panel(name: str, title: str, view: View, mask: int) -> Panel:
-    """Return a grid of sizes, strides and mask bits. `mask` is the compiler's, which some policies leave at 0."""
-    columns = []
+def mask_panel(name: str, title: str, view: View) -> Panel:
+    """Return a grid of sizes, strides and mask bits."""
+    columns, mask = [], view.stride_mask
     for dim, (size, stride) in enumerate(view.dims):
-        bit = mask >> dim & 1
         if dim >= MASK_BITS:
             colour, label, meaning = NEUTRAL, "–", f"the mask has only {MASK_BITS} bits"
-        elif not bit:
-            colour, label, meaning = (SHARED, "0", "stride 0") if stride == 0 else (NEUTRAL, "0", "the mask is unused")
+        elif not mask >> dim & 1:
+            colour, label, meaning = SHARED, "0", "stride 0"
         elif size == 1:
             colour, label, meaning = PADDING, "1 (idle)", "set, though a size of 1 moves no address"
         else:

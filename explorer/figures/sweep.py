@@ -24,7 +24,7 @@ from explorer.figures.figure import Figure, Trace, new_trace
 from explorer.figures.gather.policy import POLICY_COLOURS
 from explorer.figures.grid import GRIDS, MAX_LABELLED_CELLS, Cell, Panel, grid_figure
 from explorer.figures.roll.keys import KEY_COLOURS
-from explorer.figures.theme import CHOSEN, INK, TEXT, legend_traces, new_figure, plain
+from explorer.figures.theme import CHOSEN, INK, TEXT, legend_traces, new_figure, plain, plain_lines
 
 TRACE = "sweep"
 MAP_HEIGHT = 370
@@ -103,7 +103,7 @@ def _bars(sweep: Sweep, reading: Reading, here: Place | None) -> Figure:
         textposition="outside",
         textfont={"size": 11, "color": TEXT},
         cliponaxis=False,
-        hovertext=[plain(hover).replace("\n", "<br>") for hover in _hovers(sweep, reading)],
+        hovertext=list(map(plain_lines, _hovers(sweep, reading))),
         hovertemplate="%{hovertext}<extra></extra>",
         marker={
             "color": [legend.colours[outcome] for outcome in outcomes],

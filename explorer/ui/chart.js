@@ -40,7 +40,7 @@ function listen(plot) {
   plot.removeAllListeners("plotly_relayout");
   plot.on("plotly_click", ({ points: [point] }) => {
     const { data, setTriggerValue } = plot.component;
-    const pick = { trace: point.data.name ?? "", x: point.x, y: point.y, data: point.customdata ?? null };
+    const pick = { x: point.x, y: point.y, data: point.customdata ?? null };
     if (data.sendsClicks) setTriggerValue("click", pick);
   });
   plot.on("plotly_relayout", (change) => {

@@ -18,9 +18,8 @@ _PAGE_COLOURS = {TEXT: "--st-text-color", PAPER: "--st-background-color"}
 
 @dataclass(frozen=True, slots=True)
 class Pick:
-    """A clicked point: its trace's name, its place, and its `customdata`."""
+    """A clicked point: its place and its `customdata`."""
 
-    trace: str
     x: Any
     y: Any
     data: Any

@@ -1,9 +1,11 @@
 """Opening dropped files and pasted text."""
 
+from collections.abc import Sequence
 from html import escape
 from io import BytesIO
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from explorer.core.case import InvalidCase
 from explorer.core.errors import CaseError
@@ -52,10 +54,7 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
         help="A memory log and the dump of its graph are joined when both are open.",
     )
     if uploads or is_pasted:
-        sources: list[Source] = [(upload.name, upload) for upload in uploads] or [pasted_source(text)]
-        with st.spinner("Reading…", show_time=True):
-            opened = open_files(sources)
-        _take(place, opened, visit.opened if visit and adds else None, "" if uploads else text)
+        _take(place, read_given(uploads, text), visit.opened if visit and adds else None, "" if uploads else text)
         st.rerun()
     errors, other = st.session_state.get(f"{place}-errors-{_openings()}", ([], None))
     show_errors(errors)
@@ -63,9 +62,12 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
         st.button("Read the strides as elements", key=f"{place}-other", on_click=_take, args=(place, other, None, ""))
 
 
-def pasted_source(text: str) -> Source:
-    # The byte order mark leaves no doubt about the encoding.
-    return PASTED, BytesIO(text.encode("utf-8-sig", errors="replace"))
+def read_given(uploads: Sequence[UploadedFile], text: str) -> Opened:
+    """Read the files or, if there are none, the pasted text."""
+    sources: list[Source] = [(upload.name, upload) for upload in uploads]
+    with st.spinner("Reading…", show_time=True):
+        # The byte order mark leaves no doubt about the encoding.
+        return open_files(sources or [(PASTED, BytesIO(text.encode("utf-8-sig", errors="replace")))])
 
 
 def show_formats() -> None:

@@ -31,6 +31,12 @@ def test_json_reports_come_in_input_order_and_a_bad_case_stops_no_other():
     ]
 
 
+def test_json_holds_the_replay_when_it_is_asked_for():
+    roll = {"version": 1, "kind": "roll", "shape": [3, 4], "shifts": [1], "dims": [0], "dtype": "int32"}
+    outcome = json.loads(run("analyze", "-", "--json", "--replay", cases=[roll]).stdout)["replay"]
+    assert (outcome["checked"], outcome["total"], outcome["mismatches"]) == (12, 12, 0)
+
+
 def test_a_name_is_neither_markup_nor_a_terminal_command():
     printed = run("analyze", "-", "--why", cases=[DENSE | {"name": "[red]x[/red]\x1b[2J"}]).stdout
     assert "[red]x[/red]\\x1b[2J" in printed

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from explorer.core.case import MAX_NODES
+from explorer.core.case import MAX_NODES, InvalidCase
 from explorer.formats import case_json, files, pasted, roll_string, unpacking
 from explorer.formats.case_json import MAX_CASES
 from explorer.formats.files import open_files
@@ -53,7 +53,7 @@ def test_a_file_with_a_case_too_many_names_the_limit(head, case):
 def test_an_item_too_many_refuses_the_whole_text(monkeypatch, module, limit, item):
     monkeypatch.setattr(module, limit, 2)
     items = [item.replace("NAME", name) for name in "abc"]
-    assert [case.kind is None for case in read_upload("".join(items[:2]).encode())] == [False, False]
+    assert [isinstance(case, InvalidCase) for case in read_upload("".join(items[:2]).encode())] == [False, False]
     assert "past the limit of 2 " in error_of("".join(items))
 
 

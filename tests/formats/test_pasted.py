@@ -135,4 +135,6 @@ def test_damaged_text_gives_cases_or_messages(text, data):
     damaged = (
         text[:start] + data.draw(st.text("()[],:<?x 0", max_size=2)) + text[start + data.draw(st.integers(0, 9)) :]
     )
-    assert all(map(outcome, read_text(damaged)))
+    outcomes = list(map(outcome, read_text(damaged)))
+    assert outcomes
+    assert all(outcomes)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -27,6 +30,11 @@ def open_sample(name):
     return app.run()
 
 
+def test_the_app_starts_without_the_course():
+    check = "import sys, explorer.ui.main; print('explorer.ui.pages.learn' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "False"
+
+
 def test_names_are_unique_across_kinds():
     assert len(sample_paths()) == len(list(SAMPLES_FOLDER.glob("*/*.json")))
 
@@ -39,7 +47,9 @@ def test_a_sample_is_described_and_opens_on_its_page(name):
     assert case.description
     assert not app.exception
     assert any(with_terms(report.verdict.headline) in html.proto.body for html in app.get("html"))
-    assert list(checked_gallery(report)) or report.has_errors
+    titles = [title for title, _ in checked_gallery(report)]
+    assert titles or report.has_errors
+    assert "Not drawn" not in titles
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -54,5 +64,6 @@ def test_every_tab_of_a_page_opens_with_figures_that_plotly_accepts(kind, monkey
             app.session_state[f"{PAGE_OF_KIND[kind].path}-tabs-{row}"] = label
             assert not app.run().exception, label
             assert next(tab for tab in app.main.tabs if tab.label == label).children, label
+            assert not [html for html in app.main.get("html") if 'role="alert"' in html.proto.body], label
     monkeypatch.undo()
     assert list(map(checked, figures))

@@ -14,7 +14,7 @@ from explorer.core.report import AnyReport
 from explorer.core.words import shortened
 from explorer.figures.api.links import Box, links_figure
 from explorer.figures.api.sheet import TRACKS
-from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.decision import Outcome, decision_figure, first_yes
 from explorer.figures.figure import Figure
 from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, PADDING, SHARED
 
@@ -161,10 +161,7 @@ def has_groups(report: AnyReport) -> bool:
 
 
 def branch_figure(report: AnyReport) -> Figure:
-    rest: Question | Outcome = Outcome("Broadcast with three sizes", "one_group")
-    for question, outcome in reversed(_BRANCHES.items()):
-        rest = root = Question(question, outcome, rest)
-    return decision_figure(root, report.steps)
+    return decision_figure(first_yes(_BRANCHES, Outcome("Broadcast with three sizes", "one_group")), report.steps)
 
 
 def _axis_title(case: TileCase, axis: int) -> str:

@@ -7,7 +7,7 @@ from typing import Self
 
 from explorer.core.api.addresses import Numbers, Placement, exact
 from explorer.figures.figure import Figure
-from explorer.figures.grid import GRIDS, Cell, Panel, axes_suffix, every_tick, grid_figure
+from explorer.figures.grid import GRIDS, Cell, Panel, axes_suffix, every_tick, grid_figure, used_legend
 from explorer.figures.theme import DATA, DATA_ALTERNATE, GOOD, SHARED
 
 ELLIPSIS = "…"
@@ -115,8 +115,7 @@ class Excerpt:
 def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> Figure:
     """Return grids side by side at a fixed row height, with the part of the legend that they use."""
     cells = [cell for panel in panels for row in panel.cells for cell in row if cell]
-    colours = {cell.colour for cell in cells}
-    used = {label: colour for label, colour in legend.items() if colour in colours}
+    used = used_legend(legend, panels)
     bottom = 76 if used else 46
     height = max(len(panel.cells) for panel in panels) * ROW_PIXELS + 30 + bottom
     alone = [((0.0, min(1.0, len(panels[0].column_labels) / LEAST_COLUMNS)), (0.0, 1.0))]

@@ -9,7 +9,7 @@ from explorer.core.row_major import offset_of
 from explorer.core.view.view import Index
 from explorer.core.words import listed, shortened
 from explorer.figures.figure import Figure
-from explorer.figures.grid import Cell, Domain, Panel, every_tick, grid_figure, last_digits
+from explorer.figures.grid import Cell, Domain, Panel, every_tick, grid_figure, last_digits, used_legend
 from explorer.figures.theme import BAD, CHOSEN, NEUTRAL, SERIES
 from explorer.figures.window import Window
 
@@ -108,10 +108,7 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
         source,
         Panel.of_window("output", "Output: the offsets read", window, output_cell),
     ]
-    used = {cell.colour for panel in panels for row in panel.cells for cell in row if cell}
-    legend = {"colours go by index value": _VALUE_COLOURS[0]} | {
-        label: fill for label, fill in _LEGEND.items() if fill in used
-    }
+    legend = {"colours go by index value": _VALUE_COLOURS[0]} | used_legend(_LEGEND, panels)
     plot_pixels = min(PLOT_PIXELS, ROW_PIXELS * max(len(panel.cells) for panel in panels))
     figure = grid_figure(panels, legend, domains=_domains(panels), height=plot_pixels + FRAME_PIXELS)
     if is_excerpt and columns[0] == lookup.axis:

@@ -3,7 +3,7 @@
 from explorer.core.graph.decision import GraphDecision
 from explorer.core.view.view import View
 from explorer.figures.figure import Figure
-from explorer.figures.grid import grid_figure
+from explorer.figures.grid import grid_figure, used_legend
 from explorer.figures.mask import MASK_LEGEND, mask_panel
 
 HEIGHT = 380
@@ -29,11 +29,7 @@ def masks_caption(decision: GraphDecision) -> str:
 
 def masks_figure(decision: GraphDecision) -> Figure:
     views = addressed_views(decision)
-    panels = [
-        mask_panel(name, f"{name.capitalize()}: mask {view.stride_mask}", view, view.stride_mask)
-        for name, view in views.items()
-    ]
+    panels = [mask_panel(name, f"{name.capitalize()}: mask {view.stride_mask}", view) for name, view in views.items()]
     across = (0.0, min(1.0, max(views["input"].rank, 2) / DIMS_ACROSS))
-    used = {cell.colour for panel in panels for cell in panel.cells[-1] if cell}
-    legend = {label: colour for label, colour in MASK_LEGEND.items() if colour in used}
+    legend = used_legend(MASK_LEGEND, panels)
     return grid_figure(panels, legend, domains=[(across, (0.6, 1.0)), (across, (0.0, 0.4))], height=HEIGHT)

@@ -20,11 +20,13 @@ from explorer.figures.theme import (
     DATA_ALTERNATE,
     GOOD,
     LAYOUT_COLOURS,
+    LIME,
     NEUTRAL,
     PADDING,
-    SERIES,
+    PINK,
     SEVERITY_COLOURS,
     SHARED,
+    SKY,
 )
 
 
@@ -38,7 +40,6 @@ class Colouring(StrEnum):
 Painter = Callable[[Node], Group]
 classified = lru_cache(maxsize=4096)(classify)
 
-_PINK, _SKY, _LIME = SERIES[3:6]
 _SEVERITIES = {
     Severity.ERROR: Group("error", SEVERITY_COLOURS[Severity.ERROR], "✖"),
     Severity.WARNING: Group("warning", SEVERITY_COLOURS[Severity.WARNING], "▲"),
@@ -53,9 +54,9 @@ _ROLES = {
     Role.SIMT_INPUT_BOUNDARY: Group("input in GM", DATA, "■"),
     Role.SIMT_DIRECT_GM_BOUNDARY: Group("direct GM access", DATA_ALTERNATE, "◆"),
     Role.SIMT_INLINE_TRANSFORM: Group("in each thread", PADDING, "●"),
-    Role.SIMT_FANOUT_BRANCH: Group("side branch", _PINK, "▲"),
+    Role.SIMT_FANOUT_BRANCH: Group("side branch", PINK, "▲"),
     Role.SIMD_INPUT_PRE: Group("prepares the input", DATA, "■"),
-    Role.SIMD_INPUT_PRE_STRIDED_UB_PATH: Group("prepares a strided input", _LIME, "▼"),
+    Role.SIMD_INPUT_PRE_STRIDED_UB_PATH: Group("prepares a strided input", LIME, "▼"),
     Role.SIMD_INDEX_PRE: Group("prepares the index", SHARED, "◇"),
     Role.STRIDED_UB_PATH: Group("rows aligned in UB", PADDING, "△"),
     Role.SK_INPUT_BOUNDARY: Group("stage input", DATA, "□"),
@@ -64,10 +65,10 @@ _ROLES = {
 _GATHER = Group("gather", GOOD, "★")
 _INPUT = Group("input", DATA, "■")
 _INDEX = Group("index", SHARED, "◆")
-_POST_REDUCE = Group("post-reduce", _PINK, "▼")
+_POST_REDUCE = Group("post-reduce", PINK, "▼")
 _OUTSIDE = Group("outside", NEUTRAL)
 _FOLDED = Group("folded away", NEUTRAL, "∅")
-_CHAIN_COLOURS = (PADDING, _LIME)
+_CHAIN_COLOURS = (PADDING, LIME)
 LEGEND_ORDER = (*_SEVERITIES.values(), *_LAYOUTS.values(), *_ROLES.values(), _INPUT, _INDEX, _GATHER)
 
 
@@ -137,7 +138,7 @@ def _simt_regions(regions: Regions, names: set[str]) -> dict[str, Group]:
             owners[name].append(group)
     for name in regions.index_nodes:
         owners[name].append(_INDEX)
-    shared = Group("in several regions", _SKY, "+")
+    shared = Group("in several regions", SKY, "+")
     return {name: shared if groups[1:] else groups[0] for name, groups in owners.items()}
 
 

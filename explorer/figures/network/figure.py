@@ -27,6 +27,7 @@ from explorer.figures.network.model import Gesture, Network, Node, Pick
 from explorer.figures.network.overview import Overview, miniature, profile
 from explorer.figures.theme import (
     CHOSEN,
+    CLEAR,
     FAINT,
     HIDDEN_AXIS,
     INK,
@@ -201,7 +202,7 @@ def _labels(excerpt: Excerpt, geometry: Geometry) -> Iterator[Trace]:
             hovertext=[
                 _hover(f"{nodes[key].name}, output {output}", nodes[key].outputs[output]) for key, output in labels
             ],
-            marker={"color": "rgba(0,0,0,0)", "line": {"width": 0}},
+            marker={"color": CLEAR, "line": {"width": 0}},
         )
         items = [
             (replace(place, y=place.top + (row + 0.5) * LINE_HEIGHT), plain(line))

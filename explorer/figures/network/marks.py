@@ -5,6 +5,7 @@ from typing import Any
 
 from explorer.figures.figure import Trace
 from explorer.figures.network.geometry import Point, Rectangle
+from explorer.figures.theme import CLEAR
 
 LARGEST_FONT = 60
 # Measured in Chromium: three lines of text are this many font sizes tall, and plotly pads them by 6 pixels.
@@ -39,7 +40,7 @@ def texts(items: Sequence[tuple[Rectangle, str]], size: float, colour: str) -> T
         insidetextanchor="middle",
         textangle=0,
         insidetextfont={"size": LARGEST_FONT, "color": colour},
-        marker={"color": "rgba(0,0,0,0)", "line": {"width": 0}},
+        marker={"color": CLEAR, "line": {"width": 0}},
     )
 
 

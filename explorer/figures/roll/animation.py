@@ -8,7 +8,7 @@ from explorer.figures.animation import Beat, animated, box_path, veil
 from explorer.figures.figure import Figure
 from explorer.figures.roll.cores import describe_tile
 from explorer.figures.roll.elements import Colouring, RolledTensor, elements_figure
-from explorer.figures.theme import CHOSEN
+from explorer.figures.theme import CHOSEN, CLEAR
 
 MAX_BEATS = 24
 MILLISECONDS = 1100
@@ -39,7 +39,7 @@ def tiles_animation(tensor: RolledTensor) -> Figure:
         return "".join(box_path(x - 0.5, y - 0.5, x + 0.5, y + 0.5) for x, y in cells)
 
     def beat(caption: str, moving: Collection[Place], waiting: Collection[Place]) -> Beat:
-        lit = {"fillcolor": "rgba(0,0,0,0)", "opacity": 1, "line": {"color": CHOSEN, "width": 4}}
+        lit = {"fillcolor": CLEAR, "opacity": 1, "line": {"color": CHOSEN, "width": 4}}
         marks = [veil(path(source, moving)) | lit, veil(path(result, moving), "2") | lit]
         resting = veil(path(source, set(order) - set(moving) if moving else ())) | {"opacity": 0.45}
         shapes = [resting, veil(path(result, waiting), "2"), *marks, *layout.get("shapes", ())]

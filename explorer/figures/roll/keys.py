@@ -4,7 +4,7 @@ from explorer.core.roll import refusals, tiling
 from explorer.core.roll.kind import RollReport
 from explorer.core.roll.tiling import Key
 from explorer.core.roll.verdict import KEY_TITLES
-from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.decision import Outcome, Question, decision_figure, first_yes
 from explorer.figures.figure import Figure
 from explorer.figures.theme import BAD, DATA, GOOD, LIME, NEUTRAL, PADDING, PINK, SHARED, SKY
 
@@ -34,12 +34,7 @@ _OUTCOMES = {
 _SMALL_TAILS = Question(tiling.IS_ROW_SHIFTED, _OUTCOMES[Key.SMALL_TAIL], _OUTCOMES[Key.SMALL_TAIL_UNSHIFTED])
 
 
-def _first_yes(answers: dict[str, Question | Outcome], otherwise: Question | Outcome) -> Question:
-    (text, yes), *rest = answers.items()
-    return Question(text, yes, _first_yes(dict(rest), otherwise) if rest else otherwise)
-
-
-_KEYS = _first_yes(
+_KEYS = first_yes(
     {
         tiling.IS_EMPTY: _OUTCOMES[Key.EMPTY],
         tiling.IS_SMALL_TAIL: _SMALL_TAILS,
@@ -50,7 +45,7 @@ _KEYS = _first_yes(
     },
     _OUTCOMES[Key.UNALIGNED_ROWS],
 )
-_CHECKS = _first_yes(
+_CHECKS = first_yes(
     {
         refusals.LACKS_FIGURES: Outcome("Refused", "the platform is incomplete", BAD),
         refusals.SHAPES_DIFFER: Outcome("Refused", "a roll keeps the shape", BAD),

@@ -6,9 +6,9 @@ from explorer.core.roll.axes import Axes
 from explorer.core.roll.tiling import plane_moves
 from explorer.figures.figure import Figure
 from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
-from explorer.figures.theme import DATA, GOOD, PADDING, SERIES, new_figure, panel_title
+from explorer.figures.theme import DATA, GOOD, PADDING, PINK, SKY, new_figure, panel_title
 
-_COLOURS = (DATA, GOOD, SERIES[3], SERIES[4])
+_COLOURS = (DATA, GOOD, PINK, SKY)
 _LEAST_SHARE = 0.26
 
 

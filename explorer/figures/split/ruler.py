@@ -116,7 +116,6 @@ def share_figure(plan: CopyPlan) -> Figure:
         xaxis=HIDDEN_AXIS | {"range": [0, 1]},
         yaxis=HIDDEN_AXIS | {"range": [-0.4, 0.4]},
         margin={"t": 22, "b": 4, "l": 0, "r": 0},
-        modebar={"remove": ["toImage", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]},
     )
 
 

@@ -11,7 +11,7 @@ from explorer.core.split.tiling import Tiling
 from explorer.core.view.view import Index
 from explorer.core.words import listed
 from explorer.figures.figure import Figure
-from explorer.figures.grid import Cell, Domain, Panel, every_tick, grid_figure
+from explorer.figures.grid import Cell, Domain, Panel, every_tick, grid_figure, used_legend
 from explorer.figures.split.element import Element, element_pick
 from explorer.figures.split.excerpt import FIGURE_CHARACTERS, Excerpt, Piece
 from explorer.figures.theme import BAD, CHOSEN, NEUTRAL, series_colour
@@ -53,9 +53,8 @@ def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = Non
         _panel(excerpt, "input", input_title, inputs, along_labels, "" if cutting.flattens else f"dim {cutting.axis}"),
         _panel(excerpt, "slices", "Slices, as the kernel writes them", outputs, [], ""),
     ]
-    used = {cell.colour for line in (*inputs, *outputs) for cell in line if cell}
-    domains, height = _arrangement(panels, len(str(cutting.elements)), BAD in used)
-    legend = {label: colour for label, colour in LEGEND.items() if colour in used}
+    legend = used_legend(LEGEND, panels)
+    domains, height = _arrangement(panels, len(str(cutting.elements)), BAD in legend.values())
     figure = grid_figure(panels, legend, domains=domains, height=height + 24 * bool(legend))
     cut_axis = "xaxis" if excerpt.cuts_columns else "yaxis"
     input_ticks = every_tick(along_labels) if cutting.extent < MOST_TICKED_EXTENT else {}

@@ -14,7 +14,7 @@ from explorer.figures.theme import BAD, GOOD, NEUTRAL, SHARED
 
 def density_figure(report: ViewReport) -> Figure:
     view, result = report.case.view, report.result
-    mask = mask_panel("mask", f"Stride mask {view.stride_mask} (dim 0 is the lowest bit)", view, view.stride_mask)
+    mask = mask_panel("mask", f"Stride mask {view.stride_mask} (dim 0 is the lowest bit)", view)
     repeats = (
         [
             Cell(NEUTRAL if stored == size else SHARED, shortened(str(stored), 24), f"{stored} of {size} are stored")

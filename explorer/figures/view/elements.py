@@ -9,7 +9,7 @@ from explorer.core.view.kind import ViewReport
 from explorer.core.view.view import Index
 from explorer.core.words import listed
 from explorer.figures.figure import Figure
-from explorer.figures.grid import Cell, Panel, grid_figure, last_digits
+from explorer.figures.grid import Cell, Panel, grid_figure, last_digits, used_legend
 from explorer.figures.theme import CHOSEN, DATA, DATA_ALTERNATE, FAINT, NEUTRAL, SHARED
 from explorer.figures.window import Window
 
@@ -66,8 +66,7 @@ def elements_figure(addresses: AddressMap, window: Window, picked: Index | None 
         ((0.0, min(1.0, len(window.columns) / 10)), (1 - upper * row_pixels / plot_pixels, 1.0)),
         ((0.0, min(1.0, len(memory.column_labels) / 16)), (0.0, lower * row_pixels / plot_pixels)),
     ]
-    used = {cell.colour for panel in (elements, memory) for line in panel.cells for cell in line if cell}
-    legend = {label: fill for label, fill in LEGEND.items() if fill in used}
+    legend = used_legend(LEGEND, [elements, memory])
     return grid_figure([elements, memory], legend, domains=domains, height=round(plot_pixels) + FRAME_PIXELS)
 
 

@@ -18,9 +18,8 @@ from explorer.formats.reference import Example, code_entries, example_case, matc
 from explorer.ui.chart import show_chart
 from explorer.ui.fields import set_widget
 from explorer.ui.page_table import CASE_PAGES, PAGE_OF_KIND
-from explorer.ui.pages.learn import open_lesson
 from explorer.ui.report_parts import show_verdict
-from explorer.ui.session import open_case
+from explorer.ui.session import go_to, open_case
 from explorer.ui.text import show_caption, show_error, show_facts, show_text
 
 FIRST_CODE = "view.overlap"
@@ -178,7 +177,7 @@ def _show_example(example: Example, codes: Sequence[str], related: Mapping[str, 
             label, is_sample = f"Open on the {PAGE_OF_KIND[case.kind].title} page", isinstance(example, str)
             st.button(label, type="primary", on_click=open_case, args=(case,), kwargs={"is_sample": is_sample})
         if codes and (lesson := lesson_for_finding(codes[0])):
-            st.button(f"Lesson: {lesson.title}", on_click=open_lesson, args=(lesson.slug,))
+            st.button(f"Lesson: {lesson.title}", on_click=_open_lesson, args=(lesson.slug,))
         for label, place in related.items():
             st.button(label, type="tertiary", icon=":material/arrow_forward:", on_click=_follow, args=place)
     show_caption(f"Example: {case.description}" if isinstance(case, Case) and case.description else _fields(example))
@@ -211,3 +210,11 @@ SECTIONS = {
     "quirk": Section("Quirks", _quirk_rows, _show_quirk),
     "term": Section("Glossary", _term_rows, _show_terms),
 }
+
+
+def _open_lesson(slug: str) -> None:
+    from explorer.ui.pages.learn.progress import session_progress  # No other page waits for Learn's imports.
+
+    session_progress().turn_to(slug)
+    st.query_params.pop("lesson", None)
+    go_to("learn")

@@ -13,7 +13,7 @@ from explorer.formats.samples import load_sample, sample_paths
 from tests.core.api import strategies
 from tests.core.api.strategies import case
 
-# The first element that goes wrong and how many do, worked out by hand from each sample's strides.
+# The first element that goes wrong and how many do, worked out separately from each sample's strides.
 WRONG_DATA = {
     "odd_pitch_load": ([1, 0], 6),
     "tiled_columns_load": ([1, 0], 6),

@@ -1,4 +1,4 @@
-"""The shipped lessons: their answers by hand, and the shortcuts that must not pass."""
+"""The shipped lessons: their answers, worked out separately, and the shortcuts that must not pass."""
 
 import pytest
 

@@ -147,5 +147,5 @@ def test_a_damaged_graph_is_still_analysed_replayed_and_drawn():
         report = analyze(mutated(vector_case(name), random))
         replay(report)
         statuses.add(report.status)
-        assert number % 6 or all(figure.layout.height for _, figure in checked_gallery(report))
+        assert number % 6 or "Not drawn" not in dict(checked_gallery(report))
     assert statuses >= {"ok", "rejected"}

@@ -8,10 +8,9 @@ import streamlit as st
 from explorer.core.case import Case, InvalidCase
 from explorer.core.words import shortened
 from explorer.documents.report_html import badge_html
-from explorer.formats.files import Source, open_files
 from explorer.formats.opened import Opened
 from explorer.formats.samples import sample_paths, sample_title
-from explorer.ui.opening import pasted_source, show_errors
+from explorer.ui.opening import read_given, show_errors
 from explorer.ui.session import open_case, workspaces
 from explorer.ui.sides import Pair, Side, like_stages, pinned_side, set_pair, stage_pair
 from explorer.ui.stepper import REACH
@@ -90,10 +89,7 @@ def _show_opener(pair: Pair, number: int, key: str) -> None:
     uploads = st.file_uploader(label, accept_multiple_files=True, key=f"{key}-upload-{drops}")
     text = st.text_area("Or paste a view, dump, log, case or share link", key=f"{key}-paste", height=98)
     if st.button("Open", key=f"{key}-open", type="primary") or uploads:
-        sources: list[Source] = [(upload.name, upload) for upload in uploads] or [pasted_source(text)]
-        with st.spinner("Reading…", show_time=True):
-            opened = open_files(sources)
-        if invalid := _take(pair, number, opened):
+        if invalid := _take(pair, number, read_given(uploads, text)):
             st.session_state[f"{key}-errors"] = [error for case in invalid for error in case.errors]
             st.session_state[f"{key}-drops"] = drops + 1
         st.rerun()

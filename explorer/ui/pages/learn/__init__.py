@@ -14,7 +14,6 @@ from explorer.formats.lessons import course
 from explorer.ui.component import mount
 from explorer.ui.pages.learn.exhibits import show_exhibit
 from explorer.ui.pages.learn.progress import Progress, session_progress
-from explorer.ui.session import go_to
 from explorer.ui.text import literal, show_caption, show_error
 
 # Charts take their height a moment after they appear, so the page is scrolled once it has settled.
@@ -24,13 +23,6 @@ _SCROLL = """function run({ anchor, moves }, { parentElement }) {
   if (anchor) setTimeout(() => document.getElementsByClassName(anchor)[0]?.scrollIntoView(), 400);
   else document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
 }"""
-
-
-def open_lesson(slug: str) -> None:
-    """Go to a lesson. Call it from a widget's callback."""
-    session_progress().turn_to(slug)
-    st.query_params.pop("lesson", None)
-    go_to("learn")
 
 
 def learn_page() -> None:
