@@ -6,6 +6,7 @@ from explorer.core.api.bursts import Level, limits, transfer_levels
 from explorer.core.api.case import CopyCase
 from explorer.core.api.copy import CopyPlan, Descriptor, Merge, PaddingMode
 from explorer.core.api.findings import ApiFinding
+from explorer.core.api.overwrites import find_overwrites
 from explorer.core.api.tile import block_elements
 from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.dtypes import dtype_bytes
@@ -59,6 +60,10 @@ def copy_verdict(case: CopyCase, plan: CopyPlan) -> Verdict:
 
 
 def add_copy_findings(case: CopyCase, plan: CopyPlan, trace: Trace) -> None:
+    # An axis that moves on neither side copies the same value again, which does no harm.
+    axes = zip(case.sizes, case.gm_strides, case.ub_strides, strict=True)
+    sizes = [1 if gm_stride == ub_stride == 0 else size for size, gm_stride, ub_stride in axes]
+    find_overwrites(sizes, case.gm_strides if case.op == "Store" else case.ub_strides, trace)
     if descriptor := plan.descriptor:
         if not _find_negative_gaps(descriptor, trace):
             _find_wrong_elements(case, plan, trace)

@@ -5,6 +5,7 @@ from explorer.core.report import FindingType, Severity
 
 class ApiFinding(FindingType):
     UNSUPPORTED_DTYPE = "api.unsupported_dtype", Severity.ERROR, "The dtype has no C type in the generator."
+    OVERWRITES = "api.overwrites", Severity.WARNING, "The destination's strides give several elements one address."
     NEGATIVE_GAP = "copy.negative_gap", Severity.ERROR, "A gap between bursts is negative, and wraps around."
     WRONG_ELEMENTS = "copy.wrong_elements", Severity.ERROR, "The descriptor moves other elements than the strides name."
     UB_UNALIGNED = "copy.ub_unaligned", Severity.ERROR, "A loop starts its bursts off a 32-byte boundary of UB."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from explorer.core.api.call import Call, Operand, loop_offset
 from explorer.core.api.case import TransposeCase
 from explorer.core.api.findings import ApiFinding
+from explorer.core.api.overwrites import find_overwrites
 from explorer.core.dtypes import DTYPE_BITS, dtype_bytes
 from explorer.core.report import Trace, Verdict
 from explorer.core.symbolic import Expr, is_equal, is_less, product
@@ -103,6 +104,7 @@ def add_transpose_findings(case: TransposeCase, plan: TransposePlan, trace: Trac
             f"addresses. It ignores the output strides of {tile.named(case.perm[-plan.inner_axes :])}.",
             tile.names[last_axis],
         )
+    find_overwrites([case.sizes[axis] for axis in case.perm], case.dst_strides, trace)
     for axis in case.perm[tile.rank - plan.inner_axes + 1 :]:
         if tile.is_tile_inner[axis]:
             trace.find(

@@ -39,6 +39,7 @@ class GraphFinding(FindingType):
     LOAD_ADDRESS_MISMATCH = "graph.load_address_mismatch", Severity.ERROR, "A load is read at the wrong offset."
     INPUT_VIEW_MISMATCH = "graph.input_view_mismatch", Severity.ERROR, "The input is read with another node's strides."
     ARANGE_HIDES_VARIATION = "graph.arange_hides_variation", Severity.WARNING, "A varying index counts as invariant."
+    INDEX_DTYPE = "graph.index_dtype", Severity.WARNING, "The gather's index is neither int32 nor int64."
 
 
 @dataclass(frozen=True, slots=True)

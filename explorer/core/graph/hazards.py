@@ -3,8 +3,10 @@
 from dataclasses import replace
 from math import prod
 
+from explorer.core.dtypes import UNDEFINED
 from explorer.core.gather.access import Access, Proof
 from explorer.core.gather.addresses import AddressPlan, Thread
+from explorer.core.gather.case import INDEX_DTYPES
 from explorer.core.gather.findings import GatherFinding
 from explorer.core.gather.policy import OFFSET_LIMIT, SimtPolicy
 from explorer.core.gather.templates import Template
@@ -25,6 +27,7 @@ def add_hazards(decision: GraphDecision, trace: Trace) -> None:
     graph, gather = decision.graph, decision.gather
     assert graph
     assert gather
+    _check_index_dtype(graph, gather, trace)
     for template, candidate in decision.candidates.items():
         if not (lowering := candidate.lowering):
             continue
@@ -62,6 +65,15 @@ def input_load(written: Graph, gather: Gather, candidate: Candidate) -> tuple[st
 
 def _number_or_zero(value: Expr) -> int:
     return value if isinstance(value, int) else 0
+
+
+def _check_index_dtype(graph: Graph, gather: Gather, trace: Trace) -> None:
+    if (dtype := graph.input(gather.name, 1).dtype) not in (*INDEX_DTYPES, UNDEFINED):
+        message = (
+            f"The index, from {graph.label(graph.producer(gather.name, 1))}, is {dtype}, but a gather takes int32 or "
+            "int64. The rules modelled here do not look at that. Change its dtype, or add a Cast."
+        )
+        trace.find(GraphFinding.INDEX_DTYPE, message, graph.producer(gather.name, 1))
 
 
 def _check_width(gather: Gather, simt: SimtPlan, trace: Trace) -> None:

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explorer.core.analysis import analyze, replay
+from explorer.core.api.overwrites import surely_collides
 from explorer.core.api.reduce import neutral_value
 from explorer.formats.samples import load_sample
 from tests.conformance import failing_vectors
@@ -93,3 +94,26 @@ def test_a_numeric_case_needs_neither_numpy_nor_sympy():
 
 def test_a_verdict_leaves_out_the_sizes_that_the_older_broadcast_does_not_use():
     assert analyze(load_sample("older_chip_row_broadcast")).verdict.headline == "Repeat [4, 1] to [4, 16]"
+
+
+@given(st.lists(st.tuples(st.integers(1, 5), st.integers(0, 12)), min_size=1, max_size=4))
+def test_a_collision_is_claimed_only_where_numpy_finds_one_and_always_on_two_axes(dims):
+    sizes, strides = zip(*dims, strict=True)
+    addresses = np.tensordot(strides, np.indices(sizes), 1)
+    collides = np.unique(addresses).size < addresses.size
+    assert surely_collides(sizes, strides) == collides or (collides and len(dims) > 2)
+
+
+@pytest.mark.parametrize(
+    ("document", "overwrites"),
+    [
+        (LOAD | {"ub_strides": [4, 1]}, True),
+        (LOAD | {"gm_strides": [4, 1]}, False),
+        (LOAD | {"op": "Store", "gm_strides": [4, 1]}, True),
+        (LOAD | {"gm_strides": [0, 1], "ub_strides": [0, 1]}, False),
+        (case("transpose", sizes=[4, 3], src_strides=[8, 1], perm=[1, 0], dst_strides=[3, 1]), True),
+        (case("transpose", sizes=[4, 3], src_strides=[8, 1], perm=[1, 0], dst_strides=[4, 1]), False),
+    ],
+)
+def test_a_destination_that_overlaps_itself_is_warned_of(document, overwrites):
+    assert ("api.overwrites" in codes(document)) == overwrites

@@ -1,0 +1,34 @@
+"""Destination strides that give two elements one address. Replay cannot tell, since the call does as they say."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from math import gcd, prod
+
+from explorer.core.api.findings import ApiFinding
+from explorer.core.report import Trace
+from explorer.core.symbolic import Expr
+from explorer.core.words import listed
+
+
+def surely_collides(sizes: Sequence[Expr], strides: Sequence[Expr]) -> bool:
+    """Tell whether two elements surely share an address. Symbolic axes, and rare meetings of three, are passed over.
+
+    >>> surely_collides([3, 4], [2, 1]), surely_collides([3, 4], [4, 1]), surely_collides([3, 2], [2, 3])
+    (True, False, False)
+    """
+    pairs = zip(sizes, strides, strict=True)
+    dims = [(size, stride) for size, stride in pairs if isinstance(size, int) and isinstance(stride, int) and size > 1]
+    span = 1 + sum((size - 1) * stride for size, stride in dims)
+    if prod(size for size, _ in dims) > span or any(stride == 0 for _, stride in dims):
+        return True
+    # Two axes first meet at the least common multiple of their strides.
+    return any(b // gcd(a, b) < m and a // gcd(a, b) < n for (m, a), (n, b) in combinations(dims, 2))
+
+
+def find_overwrites(sizes: Sequence[Expr], strides: Sequence[Expr], trace: Trace) -> None:
+    if surely_collides(sizes, strides):
+        message = (
+            f"The destination's strides {listed(strides)} give several of its {listed(sizes)} elements the same "
+            "address, so some are overwritten. The generator does not check this."
+        )
+        trace.find(ApiFinding.OVERWRITES, message)
