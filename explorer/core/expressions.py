@@ -110,6 +110,8 @@ def read_expression(node: ast.expr, variables: Mapping[str, Expr] | None = None,
             if name == "SizeExpr" and arguments and isinstance(arguments[0], ast.List):
                 arguments = arguments[0].elts
             return _within_limit(function(*map(read, arguments)))
+        case ast.Tuple() | ast.List():
+            raise CaseError("", "one number is needed here, not a list")
     raise CaseError("", f"{quote_source(node)} is not an integer expression")
 
 

@@ -19,7 +19,7 @@ from explorer.ui.workspace import Workspace
 
 COMPARE_PATH = "compare"
 WORKED_EXAMPLE = ("mixtral_top2_weights", "deepseek_top6_weights")
-_PAIR, _PIN = "compared", "pinned"
+_PAIR, _PIN, _FOLLOWS = "compared", "pinned", "follows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +136,9 @@ def show_pin(workspace: Workspace) -> None:
 
 def show_compare_with_pinned(workspace: Workspace) -> None:
     if pinned := pinned_side():
-        is_same = pinned.case == workspace.case
+        is_same, pair = pinned.case == workspace.case, current_pair()
+        if _FOLLOWS in pair.marks and not is_same and pair.sides[1].case != workspace.case:
+            _follow(pinned, Side.of_workspace(workspace))
         st.button(
             "Pinned: now edit, or open another" if is_same else "Compare with the pinned case",
             icon=":material/compare_arrows:",
@@ -150,4 +152,10 @@ def _pin(workspace: Workspace | None) -> None:
     earlier, side = pinned_side(), workspace and Side.of_workspace(workspace)
     st.session_state[_PIN] = side
     if side:
-        set_pair(earlier or side, side)
+        _follow(earlier or side, side)
+
+
+def _follow(pinned: Side, latest: Side) -> None:
+    """Have Compare show these two, and the latest case from then on, until others are chosen there."""
+    set_pair(pinned, latest)
+    current_pair().marks[_FOLLOWS] = True

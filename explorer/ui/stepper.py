@@ -24,6 +24,7 @@ def show_stepper(workspace: Workspace) -> None:
     opened, case = visit.opened, visit.opened.entries[visit.position].case
     if (case.kind, case.name) != (workspace.case.kind, workspace.case.name):
         return
+    visit.edited[visit.position] = workspace.case
     if visit.other_reading and isinstance(case, Case):
         _show_other_reading(workspace, case, visit.other_reading)
     stages = opened.stages_beside(visit.position)
@@ -56,12 +57,12 @@ def _show_choice(visit: Visit, steps: list[int], here: int, noun: str) -> None:
         format_func=label,
         key=key,
         label_visibility="collapsed",
-        on_change=lambda: visit.open(steps[st.session_state[key]]),
+        on_change=lambda: visit.step_to(steps[st.session_state[key]]),
     )
 
 
 def _show_arrows(visit: Visit, steps: list[int], here: int, noun: str) -> None:
-    arrow = partial(st.button, type="tertiary", width=32, on_click=lambda step: visit.open(steps[step]))
+    arrow = partial(st.button, type="tertiary", width=32, on_click=lambda step: visit.step_to(steps[step]))
     is_last = here == len(steps) - 1
     arrow(":material/chevron_left:", help=f"Previous {noun}", key="step-back", args=(here - 1,), disabled=not here)
     arrow(":material/chevron_right:", help=f"Next {noun}", key="step-on", args=(here + 1,), disabled=is_last)

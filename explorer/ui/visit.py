@@ -1,6 +1,7 @@
 """The files that a browser session has open, and the one case of theirs that it is looking at."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 
 import streamlit as st
 
@@ -26,6 +27,7 @@ class Visit:
     position: int | None = None
     other_reading: Case | None = None
     group: str | None = None
+    edited: dict[int, Case] = field(default_factory=dict)  # By position, as each was last shown.
     _outcomes: dict[int, Outcome] = field(default_factory=dict)
 
     def outcome(self, position: int) -> Outcome:
@@ -38,9 +40,18 @@ class Visit:
             self.position = position
             open_case(case)
 
+    def step_to(self, position: int) -> None:
+        """Open a case as it was left, edits and all."""
+        if position in self.edited:
+            self.position = position
+            open_case(self.edited[position])
+        else:
+            self.open(position)
+
     def follow(self, case: Case) -> None:
         """Undo and redo also move between opened cases."""
-        self.position = next((at for at, entry in enumerate(self.opened.entries) if entry.case is case), self.position)
+        known = chain(self.edited.items(), enumerate(entry.case for entry in self.opened.entries))
+        self.position = next((at for at, each in known if each is case), self.position)
 
     def arrive(self) -> None:
         """Go to the case if there is just one to choose, and otherwise to the list on the home page."""

@@ -55,3 +55,11 @@ def test_a_scheduled_nodes_call_opens_from_the_graph_page(visitor):
     visitor.press("Open the call on the API page")
     expect(field(visitor, "UB strides")).to_have_value("104, 1")
     expect(visitor.verdict).to_contain_text("8 bursts of 100 elements")
+
+
+def test_each_kind_of_call_keeps_its_edits(visitor):
+    visitor.open("/api")
+    visitor.type("Sizes", "8, 50")
+    visitor.choose("Kind of call", "reduce")
+    visitor.choose("Kind of call", "copy")
+    expect(visitor.verdict).to_contain_text("8 bursts of 50 elements")

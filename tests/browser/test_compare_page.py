@@ -74,3 +74,13 @@ def test_sheet_gives_a_table_that_narrows_exports_sorts_and_opens(visitor):
     visitor.settle()
     click_cell(visitor, 180, 0)
     expect(visitor.page.get_by_role("textbox", name="Sizes", exact=True)).to_have_value("2, 3")
+
+
+def test_the_top_bar_leads_to_the_pinned_case_and_its_edit(visitor):
+    visitor.open("/view")
+    with visitor.rerun():
+        visitor.page.locator(".st-key-pin button:visible").click()
+    visitor.type("Strides", "8, 1")
+    with visitor.rerun():
+        visitor.page.get_by_role("link", name="Compare").click()
+    expect(visitor.page.locator(".verdict")).to_contain_text(["Strided layout", "Dense layout"])

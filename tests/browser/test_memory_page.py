@@ -1,5 +1,9 @@
+import json
+import re
+
 from playwright.sync_api import expect
 
+from explorer.formats.samples import load_sample
 from tests.browser.steps import click_node, paste
 
 FRAME = "[ERROR] GE(7,atc):2026-01-02-03:04:05.006.007 [checker.cc:54]81 Check: ErrorNo: 4294967295(failed)"
@@ -50,3 +54,26 @@ def test_a_report_tab_below_the_fold_comes_into_sight_and_the_verdict_stays(visi
     visitor.press("Apply")
     expect(visitor.verdict).to_contain_text("Memory checks pass")
     expect(visitor.verdict).to_be_in_viewport(ratio=1)
+
+
+def test_an_opened_case_keeps_its_edit_while_another_is_looked_at(visitor, tmp_path):
+    for name in ("a", "b"):
+        (tmp_path / f"{name}.json").write_text(json.dumps(load_sample("gradient_fusion").document() | {"name": "g"}))
+    visitor.open("/")
+    visitor.page.locator("input[type=file]").set_input_files(sorted(tmp_path.iterdir()))
+    visitor.press("Show this case")
+    visitor.press("Add input")
+    expect(visitor.page.get_by_role("button", name="Remove input 4")).to_be_visible()
+    visitor.type("Offset", "512")
+    expect(visitor.verdict).to_contain_text("too low")
+
+    def press(key):
+        with visitor.rerun():
+            visitor.page.locator(f".st-key-{key} button:visible").click()
+
+    for way_back in ("step-back", "undo"):
+        press("step-on")
+        expect(visitor.verdict).to_contain_text("Memory checks pass")
+        press(way_back)
+        expect(visitor.verdict).to_contain_text("too low")
+        expect(visitor.page.get_by_role("combobox", name="Case")).to_have_value(re.compile("1/2"))

@@ -4,7 +4,7 @@ import sys
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from explorer import analyze
+from explorer import analyze, replay
 from explorer.core.kinds import KINDS
 from explorer.documents.text_html import with_terms
 from explorer.figures.figure import Figure
@@ -28,6 +28,11 @@ def open_sample(name):
     app = AppTest.from_string(SCRIPT.format(path=PAGE_OF_KIND[kind].path, kind=kind), default_timeout=60)
     app.query_params["sample"] = name
     return app.run()
+
+
+def is_sound(report):
+    outcome = replay(report)
+    return not report.has_errors and not (outcome and outcome.mismatches)
 
 
 def test_the_app_starts_without_the_course():
@@ -56,7 +61,7 @@ def test_a_sample_is_described_and_opens_on_its_page(name):
 def test_every_tab_of_a_page_opens_with_figures_that_plotly_accepts(kind, monkeypatch):
     figures, to_json = [], Figure.to_json
     monkeypatch.setattr(Figure, "to_json", lambda figure: figures.append(figure) or to_json(figure))
-    app = open_sample(next(name for name in sample_paths(kind) if not analyze(load_sample(name)).has_errors))
+    app = open_sample(next(name for name in sample_paths(kind) if is_sound(analyze(load_sample(name)))))
     pictures = [tab.label for tab in app.main.tabs if tab.label not in REPORT_TABS]
     assert pictures
     for row, labels in (("pictures", pictures), ("report", REPORT_TABS)):

@@ -6,10 +6,11 @@ from typing import Any
 
 from explorer.core.api.case import MAX_AXES, ReduceCase, TileCase, default_axis_names
 from explorer.core.api.tile import C_TYPES, scheduled_strides
-from explorer.core.case import Case, checked_expression
+from explorer.core.case import Case, InvalidCase, checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.report import json_data
 from explorer.core.symbolic import Expr
+from explorer.core.validation import parse_case
 
 Draft = Mapping[str, Any]
 
@@ -83,6 +84,10 @@ def completed_edit(
                     known["dst_strides"] = _output_steps(case, earlier)
                 following[tensor.field] = tensor.strides(known, align_rows=align_rows) or None
     except (CaseError, LookupError, TypeError):
+        return dict(changes)
+    # Strides that followed a typo would pass for the user's own once it is mended.
+    outcome = parse_case({key: value for key, value in {**draft, **changes, **following}.items() if value is not None})
+    if isinstance(outcome, InvalidCase) and any(error.field.partition("[")[0] in changes for error in outcome.errors):
         return dict(changes)
     return {**changes, **following}
 

@@ -70,7 +70,9 @@ def row_sum(layout: Layout, index: int) -> str:
         return "not compared: GE stops before it gets that far"
     if layout.mode is Mode.OFFSET_LIST:
         return "not compared: nothing reads it"
-    return "not compared: the previous tensor ends at −1" if index else "not compared: the first may start anywhere"
+    return (
+        "not compared: the previous tensor ends at −1" if index else "not compared: to GE, the first may start anywhere"
+    )
 
 
 def extent_sum(wiring: Wiring, extent: Extent) -> str:

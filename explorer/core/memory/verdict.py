@@ -78,7 +78,7 @@ def _mismatch_verdict(decision: MemoryDecision, layout: Layout, first: Failure) 
             "" if move.tensor == first.tensor else f" and blames {short_name(wiring, first.tensor)}, which is in place"
         )
         cure = f"The misplaced tensor belongs at {move.new_offset:,}"
-    tie = ", unless as many others move instead" if move.is_tied else ""
+    tie = ", unless the fault lies with its neighbours" if move.is_tied else ""
     return headline, f"{blame}. {cure}{tie}.{_likely_cause(wiring, layout, first.index or 0, move)}"
 
 

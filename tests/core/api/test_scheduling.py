@@ -65,3 +65,16 @@ def test_choosing_the_reduced_axes_sets_the_output_strides():
     case = load_sample("layer_norm_mean")
     assert reducing(case, ["batch"]) == {"dst_strides": [0, 768, 1]}
     assert reducing(case, ["token", "hidden"]) == {"dst_strides": [1, 0, 0]}
+
+
+@pytest.mark.parametrize(
+    ("typo", "mended", "dst_strides"),
+    [
+        ({"perm": [0, 0, 1]}, {"perm": [0, 2, 1]}, [16, 4, 1]),
+        ({"sizes": [3, 0, 4]}, {"sizes": [3, 2, 4]}, [12, 3, 1]),
+    ],
+)
+def test_strides_still_follow_after_a_typo(typo, mended, dst_strides):
+    case = load_sample("nchw_to_nhwc")
+    draft = case.document() | completed_edit(case, case.document(), typo)
+    assert completed_edit(case, draft, mended)["dst_strides"] == dst_strides

@@ -44,7 +44,7 @@ def show_form(workspace: Workspace) -> None:
     left, right = st.columns(2, gap="xsmall")
     with left:
         set_widget("api-kind", workspace.case.kind)
-        st.selectbox("Kind of call", list(FIRST_SAMPLES), key="api-kind", on_change=_open_kind)
+        st.selectbox("Kind of call", list(FIRST_SAMPLES), key="api-kind", on_change=_open_kind, args=(workspace,))
     with right:
         choice_field(workspace, "dtype", "Dtype", list(C_TYPES), complete=_completion(workspace))
     _FIELDS[workspace.case.kind](workspace)
@@ -141,10 +141,13 @@ _FIELDS: dict[str, Part] = {
 _MORE_FIELDS: dict[str, Part] = {"reduce": _more_reduce_fields}
 
 
-def _open_kind() -> None:
-    sample = load_sample(FIRST_SAMPLES[st.session_state["api-kind"]])
+def _open_kind(workspace: Workspace) -> None:
+    """Go back to the last case of that kind, or else to its first sample."""
+    kind = st.session_state["api-kind"]
+    sample = load_sample(FIRST_SAMPLES[kind])
     assert isinstance(sample, Case)
-    open_case(sample, is_sample=True)
+    case = next((case for case in reversed(workspace.past) if case.kind == kind), sample)
+    open_case(case, is_sample=case == sample)
 
 
 def _completion(workspace: Workspace) -> Completion:

@@ -128,9 +128,15 @@ def _input_buttons(editor: Editor, focus: Focus, node: int) -> None:
     number = lane.index if lane and lane.layout.constraint.on_inputs else None
     if number is None and (inputs := len(focus.wiring.sources[owner])):
         number = inputs - 1
+
+    def add(case: MemoryCase) -> MemoryCase:
+        case = with_input_added(case, owner)
+        focus.marks.cursor.go_to([case.nodes[-1].name, case.nodes[owner].name])
+        return case
+
     with st.container(horizontal=True, gap="xsmall"):
         tip = "A new tensor like the last input, right after it."
-        editor.button("add-input", "Add input", partial(with_input_added, node=owner), width="stretch", help=tip)
+        editor.button("add-input", "Add input", add, width="stretch", help=tip)
         editor.button(
             "remove-input",
             "Remove input" if number is None else f"Remove input {number}",

@@ -7,6 +7,7 @@ from explorer.core.roll.platform import PRESETS
 from explorer.ui.fields import along, choice_field, integer, integers, text_field
 from explorer.ui.folds import show_fold
 from explorer.ui.platform_fields import figure_fields, preset_field
+from explorer.ui.text import show_caption
 from explorer.ui.workspace import Workspace
 
 _PRESET_TIP = (
@@ -27,6 +28,9 @@ def show_form(workspace: Workspace) -> None:
         choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES)
     with right:
         preset_field(workspace, PRESETS, _PRESET_TIP)
+    with st.container():
+        if case.platform == "teaching" and not workspace.sample:
+            show_caption("This platform is a toy. Choose ascend950 for a real chip's verdict.")
     figure_fields(workspace, PRESETS, _FIGURES)
     show_fold(workspace.page, "More", lambda: _more_fields(workspace))
 

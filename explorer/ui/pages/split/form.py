@@ -22,7 +22,7 @@ def show_form(workspace: Workspace) -> None:
         text_field(workspace, "axis", "Axis", integer, placeholder="0", tip=tip)
     with right:
         tip = "A number of equal slices. Typing here clears Cut points."
-        text_field(workspace, "sections", "Sections", integer, tip=tip, complete=along({"indices": None}))
+        text_field(workspace, "sections", "Sections", _sections, tip=tip, complete=along({"indices": None}))
     tip = "Where each slice after the first starts, as in numpy.split. Typing here clears Sections."
     instead = along({"sections": None})
     text_field(
@@ -52,3 +52,9 @@ def _records(keys: Sequence[str]) -> Parser:
         return dict(zip(keys, map(integer, values), strict=False))
 
     return lambda text: list_of(record)(re.sub("\uff1a", ":", text))
+
+
+def _sections(text: str) -> object:
+    if re.search(r"\d\s*,\s*\d", text) and not re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", text):
+        raise CaseError("", "give one number. For slices of the sizes 3, 7, 2, give the cut points 3, 10")
+    return integer(text)
