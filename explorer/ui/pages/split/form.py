@@ -7,6 +7,7 @@ import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.errors import CaseError
+from explorer.core.expressions import split_list
 from explorer.core.split.case import PRESETS
 from explorer.core.words import shortened
 from explorer.ui.fields import Parser, along, choice_field, integer, integers, list_of, text_field
@@ -54,7 +55,10 @@ def _records(keys: Sequence[str]) -> Parser:
     return lambda text: list_of(record)(re.sub("\uff1a", ":", text))
 
 
-def _sections(text: str) -> object:
-    if re.search(r"\d\s*,\s*\d", text) and not re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", text):
-        raise CaseError("", "give one number. For slices of the sizes 3, 7, 2, give the cut points 3, 10")
-    return integer(text)
+def _sections(text: str) -> int:
+    try:
+        return integer(text)
+    except CaseError:
+        if split_list(text)[1:]:
+            raise CaseError("", "give one number. For slices of the sizes 3, 7, 2, give the cut points 3, 10") from None
+        raise
