@@ -7,10 +7,10 @@ from typing import Any
 
 from explorer.figures.figure import Figure
 from explorer.figures.theme import PAPER, TEXT, chart_config
-from explorer.ui.component import mount, script_of
+from explorer.ui.component import mount, read_assets
 
 LEAST_GROWING_HEIGHT = 220
-_SCRIPT = script_of("load_plotly.js", "chart.js")
+_SCRIPT = read_assets("load_plotly.js", "chart.js")
 # Without a tab stop at its top, Streamlit's tab panel searches the whole drawing for one at every render.
 _HOLDER = '<div class="chart" role="figure" tabindex="0"></div>'
 _PAGE_COLOURS = {TEXT: "--st-text-color", PAPER: "--st-background-color"}

@@ -11,7 +11,7 @@ import streamlit as st
 _ENTRY = "\nexport default (component) => run(JSON.parse(new TextDecoder().decode(component.data)), component);"
 
 
-def script_of(*names: str) -> str:
+def read_assets(*names: str) -> str:
     return "".join(files("explorer.ui").joinpath(name).read_text(encoding="utf-8") for name in names)
 
 

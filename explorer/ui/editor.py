@@ -53,7 +53,7 @@ class Editor:
         edit: Edit,
         **options: Any,
     ) -> None:
-        key = f"{self.workspace.page}-edit-{name}"
+        key = self._key(name)
 
         def commit() -> None:
             self._attempt(name, lambda case: edit(case, st.session_state[key]), st.session_state[key])
@@ -67,14 +67,15 @@ class Editor:
             show_error(message)
 
     def button(self, name: str, label: str, edit: Action, **options: Any) -> None:
-        st.button(
-            label, key=f"{self.workspace.page}-edit-{name}", on_click=self._attempt, args=(name, edit, None), **options
-        )
+        st.button(label, key=self._key(name), on_click=self._attempt, args=(name, edit, None), **options)
 
     def show_refusal(self, name: str) -> None:
         """Say why a button did nothing."""
         if refusal := self._entered(name):
             show_error(refusal[1])
+
+    def _key(self, name: str) -> str:
+        return f"{self.workspace.page}-edit-{name}"
 
     def _attempt(self, name: str, edit: Action, entered: object) -> None:
         workspace = self.workspace

@@ -30,8 +30,9 @@ def along(changes: Mapping[str, object]) -> Completion:
 
 
 def expression(text: str) -> int | str:
-    value = parse_expression(_without_grouping(text))
-    return value if isinstance(value, int) else _without_grouping(text).strip()
+    text = _without_grouping(text)
+    value = parse_expression(text)
+    return value if isinstance(value, int) else text.strip()
 
 
 def integer(text: str) -> int:

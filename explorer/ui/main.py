@@ -1,13 +1,12 @@
 """The script that Streamlit runs for every event."""
 
 from functools import partial
-from importlib.resources import files
 
 import streamlit as st
 
 from explorer.documents.report_html import REPORT_STYLE
 from explorer.ui.address import open_address
-from explorer.ui.component import mount, script_of
+from explorer.ui.component import mount, read_assets
 from explorer.ui.left_out import awaits_tab
 from explorer.ui.page import show_case_page
 from explorer.ui.page_table import CASE_PAGES
@@ -19,8 +18,8 @@ from explorer.ui.sides import COMPARE_PATH
 from explorer.ui.text import show_error
 from explorer.ui.visit import open_served
 
-_STYLE = REPORT_STYLE + files("explorer.ui").joinpath("style.css").read_text(encoding="utf-8")
-_SCRIPT = script_of("load_plotly.js", "page.js")
+_STYLE = REPORT_STYLE + read_assets("style.css")
+_SCRIPT = read_assets("load_plotly.js", "page.js")
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from explorer.ui.workspace import Workspace
 
 COMPARE_PATH = "compare"
 WORKED_EXAMPLE = ("mixtral_top2_weights", "deepseek_top6_weights")
-_PAIR, _PIN, _FOLLOWS = "compared", "pinned", "follows"
+_PAIR, _PIN = "compared", "pinned"
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +69,14 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """`marks` holds what the page remembers and has drawn of these two."""
+    """`marks` holds what the page remembers and has drawn of these two.
+
+    With `follows_pin`, the second side gives way to each later case that a page shows beside the pinned one.
+    """
 
     sides: tuple[Side, Side]
     revision: int = 0
+    follows_pin: bool = False
     marks: dict[str, object] = field(default_factory=dict)
 
     @cached_property
@@ -87,9 +91,9 @@ def current_pair() -> Pair:
     return pair
 
 
-def set_pair(before: Side, after: Side) -> None:
+def set_pair(before: Side, after: Side, *, follows_pin: bool = False) -> None:
     revision = st.session_state[_PAIR].revision + 1 if _PAIR in st.session_state else 0
-    st.session_state[_PAIR] = Pair((before, after), revision)
+    st.session_state[_PAIR] = Pair((before, after), revision, follows_pin)
 
 
 def open_pair(before: Side, after: Side) -> None:
@@ -137,8 +141,8 @@ def show_pin(workspace: Workspace) -> None:
 def show_compare_with_pinned(workspace: Workspace) -> None:
     if pinned := pinned_side():
         is_same, pair = pinned.case == workspace.case, current_pair()
-        if _FOLLOWS in pair.marks and not is_same and pair.sides[1].case != workspace.case:
-            _follow(pinned, Side.of_workspace(workspace))
+        if pair.follows_pin and not is_same and pair.sides[1].case != workspace.case:
+            set_pair(pinned, Side.of_workspace(workspace), follows_pin=True)
         st.button(
             "Pinned: now edit, or open another" if is_same else "Compare with the pinned case",
             icon=":material/compare_arrows:",
@@ -152,10 +156,4 @@ def _pin(workspace: Workspace | None) -> None:
     earlier, side = pinned_side(), workspace and Side.of_workspace(workspace)
     st.session_state[_PIN] = side
     if side:
-        _follow(earlier or side, side)
-
-
-def _follow(pinned: Side, latest: Side) -> None:
-    """Have Compare show these two, and the latest case from then on, until others are chosen there."""
-    set_pair(pinned, latest)
-    current_pair().marks[_FOLLOWS] = True
+        set_pair(earlier or side, side, follows_pin=True)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from math import gcd, prod
+from math import gcd
 
 from explorer.core.api.findings import ApiFinding
 from explorer.core.report import Trace
-from explorer.core.symbolic import Expr
+from explorer.core.symbolic import Expr, is_less, product
+from explorer.core.view.view import View
 from explorer.core.words import listed
 
 
@@ -18,8 +19,8 @@ def surely_collides(sizes: Sequence[Expr], strides: Sequence[Expr]) -> bool:
     """
     pairs = zip(sizes, strides, strict=True)
     dims = [(size, stride) for size, stride in pairs if isinstance(size, int) and isinstance(stride, int) and size > 1]
-    span = 1 + sum((size - 1) * stride for size, stride in dims)
-    if prod(size for size, _ in dims) > span or any(stride == 0 for _, stride in dims):
+    view = View(tuple(size for size, _ in dims), tuple(stride for _, stride in dims))
+    if is_less(view.span, product(view.sizes)) or 0 in view.strides:
         return True
     # Two axes first meet at the least common multiple of their strides.
     return any(b // gcd(a, b) < m and a // gcd(a, b) < n for (m, a), (n, b) in combinations(dims, 2))
