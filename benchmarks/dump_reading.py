@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from explorer.core.analysis import analyze
 from explorer.core.report import Status
-from explorer.formats.files import open_files
+from explorer.formats.files.opening import open_files
 from explorer.formats.protobuf_text import parse_message
 
 NODE_COUNTS = (1_000, 10_000)

@@ -17,15 +17,15 @@ from pathlib import Path
 
 from benchmarks.dump_reading import model_dump
 from explorer.core.case import MAX_NODES, MAX_RANK, Case
-from explorer.formats.case_json import MAX_CASES
-from explorer.formats.files import MAX_FILES
+from explorer.formats.cases.json_text import MAX_CASES
+from explorer.formats.files.opening import MAX_FILES
+from explorer.formats.files.unpacking import MAX_FILE_BYTES
 from explorer.formats.lesson_text import MAX_LESSON_LENGTH
-from explorer.formats.pasted import MAX_PASTED_LENGTH, MAX_PASTED_VIEWS
+from explorer.formats.pasted.reader import MAX_PASTED_LENGTH, MAX_PASTED_VIEWS
 from explorer.formats.reading import MAX_LINES
-from explorer.formats.roll_string import MAX_STRINGS
+from explorer.formats.roll.tiling_string import MAX_STRINGS
 from explorer.formats.samples import load_sample
-from explorer.formats.shape_sheet import MAX_COLUMNS, MAX_ROWS
-from explorer.formats.unpacking import MAX_FILE_BYTES
+from explorer.formats.sheets.shapes import MAX_COLUMNS, MAX_ROWS
 
 NODES, VIEWS = MAX_NODES + 1, MAX_PASTED_VIEWS + 1
 # A child's own figures. Its rusage would start from the peak memory of this process.

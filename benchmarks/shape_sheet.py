@@ -7,8 +7,8 @@ from time import process_time
 from explorer.core.analysis import analyze
 from explorer.core.compare.outcome import Outcome
 from explorer.formats.csv_export import csv_bytes
-from explorer.formats.files import open_files
-from explorer.formats.shape_sheet import TEMPLATE_ROWS
+from explorer.formats.files.opening import open_files
+from explorer.formats.sheets.shapes import TEMPLATE_ROWS
 
 ROWS = 5000
 

@@ -25,7 +25,7 @@ def load(*paths: str | PathLike[str]) -> list[Case | InvalidCase]:
 
     One file may hold several cases. What cannot be read is an `InvalidCase`, whose `errors` say why.
     """
-    from explorer.formats.files import read_paths
+    from explorer.formats.files.opening import read_paths
 
     return read_paths(map(Path, paths))
 

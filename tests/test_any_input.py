@@ -12,7 +12,7 @@ from explorer.core.analysis import analyze, replay
 from explorer.core.kinds import KINDS
 from explorer.core.report import Status
 from explorer.core.suggestions import suggest
-from explorer.formats.link import pack_case
+from explorer.formats.cases.link import pack_case
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample, sample_paths
 from tests.drawn import checked_gallery

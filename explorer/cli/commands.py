@@ -15,8 +15,8 @@ from explorer.core import analysis, suggestions
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport, Status, json_data
-from explorer.formats.files import open_files
-from explorer.formats.opened import Opened
+from explorer.formats.files.opened import Opened
+from explorer.formats.files.opening import open_files
 
 EXIT_ERROR_FINDING, EXIT_INVALID = 1, 2
 STANDARD_INPUT = Path("-")

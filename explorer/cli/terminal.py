@@ -14,7 +14,7 @@ from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Severity, Status, Step
 from explorer.core.suggestions import Suggestion
 from explorer.core.words import named_values
-from explorer.formats.opened import Opened, PassedOver
+from explorer.formats.files.opened import Opened, PassedOver
 
 STATUS_COLOURS = {Status.OK: "green", Status.REJECTED: "red", Status.INVALID: "magenta"}
 SEVERITY_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}

@@ -5,7 +5,7 @@ import re
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport
 from explorer.core.words import shortened
-from explorer.formats.case_json import case_text
+from explorer.formats.cases.json_text import case_text
 
 MAX_FINDINGS = 20
 MAX_CASE_LENGTH = 20_000

@@ -21,7 +21,7 @@ from explorer.documents.text_html import text_html
 from explorer.figures.figure import Figure
 from explorer.figures.kinds import gallery
 from explorer.figures.theme import FONT, TEXT, chart_config
-from explorer.formats.case_json import case_text
+from explorer.formats.cases.json_text import case_text
 
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
 _PAGE_STYLE = f"""

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar, cast
 from explorer.core.errors import CaseError
 from explorer.core.lesson.model import Header, Lesson
 from explorer.core.words import nearest_hint, shortened
+from explorer.formats.files.unpacking import text_of
 from explorer.formats.lesson_text import read_header, read_lesson
-from explorer.formats.unpacking import text_of
 
 LESSONS_FOLDER = Path(__file__).parent.parent / "lessons"
 FOLDER_VARIABLE = "CANN_EXPLORER_LESSONS"

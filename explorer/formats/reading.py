@@ -7,7 +7,7 @@ from explorer.core.case import MAX_NODES, Case, InvalidCase
 from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
 from explorer.core.validation import parse_case
-from explorer.formats.case_json import MAX_CASES, too_many_cases
+from explorer.formats.cases.json_text import MAX_CASES, too_many_cases
 from explorer.formats.log_prefix import as_printed
 from explorer.formats.table import FORMATS, HEAD_LENGTH, Format, first_fitting
 

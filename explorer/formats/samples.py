@@ -7,7 +7,7 @@ from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.kinds import KINDS
 from explorer.core.words import nearest_hint, shortened
-from explorer.formats.files import read_paths
+from explorer.formats.files.opening import read_paths
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the samples inside the package, and a checkout beside it.

@@ -86,14 +86,14 @@ FORMATS = (
         starts=r'\s*+(\[\s*+)?\{\s*+"(?!(shape|sizes?|strides?)")'
         r"|[\s\[]*+\{\s*+['\u2018]?(version|kind)['’]?\s*+:",
         holds='^[ \t]*(\\[?\\{.*)?["“”]kind["“”][ \t]*[:\uff1a]',
-        reader_name="case_json:read_case_json",
+        reader_name="cases.json_text:read_case_json",
     ),
     Format(
         name="link",
         title="Share link",
         how_to_get="the Share tab of any page",
         holds=rf"\A[{_SPACES}]*\S*[?&]case=\S*[{_SPACES}]*\z",
-        reader_name="link:read_link",
+        reader_name="cases.link:read_link",
     ),
     Format(
         name="memory_log",
@@ -150,28 +150,28 @@ FORMATS = (
         title="Roll debug log",
         how_to_get="run with `ASCEND_GLOBAL_LOG_LEVEL=0` and take the plog file",
         holds=r"Roll tilingKey is|OpName:\[Roll:|roll_tiling\w{0,20}\.cpp|cacheLineSize_ is: ",
-        reader_name="roll_log:read_roll_log",
+        reader_name="roll.log:read_roll_log",
     ),
     Format(
         name="roll_sheet",
         title="Operator test sheet (CSV) with Roll rows",
         how_to_get="`conversion/roll/tests/st` in ops-math",
         holds="(?i)" + _in_any_order("op[_ ]name", ".*", "input[_ ]shapes|testcase[_ ]name"),
-        reader_name="roll_sheet:read_roll_sheet",
+        reader_name="roll.sheet:read_roll_sheet",
     ),
     Format(
         name="shape_sheet",
         title="Sheet of shapes (CSV), a case a row",
         how_to_get="fill in the template on the home page; the columns are named after a case's fields",
         holds=SHAPE_SHEET_HEADER,
-        reader_name="shape_sheet:read_shape_sheet",
+        reader_name="sheets.shapes:read_shape_sheet",
     ),
     Format(
         name="roll_string",
         title="Roll tiling string (64 integers)",
         how_to_get="the expected tiling data in ops-math's `test_roll_tiling.cpp`",
         starts=r"""\s*+(?:.{0,120}[=:])?[\s"'`(\[{]*+0(?:[\s,;"'\\]++-?\d++){31}""",
-        reader_name="roll_string:read_tiling_strings",
+        reader_name="roll.tiling_string:read_tiling_strings",
     ),
     Format(
         name="pasted_view",
@@ -186,6 +186,6 @@ FORMATS = (
         rf"""|(?i:sizes?|shape|repeats|strides?)(\(\))?['"]?[{_SPACES}]*[=:\x{{ff1a}}][{_SPACES}]*[(\[{{\x{{ff08}}]"""
         rf"|[,\x{{ff0c}}] ?_?[{_DIGITS}?]{{0,20}}[)\]\x{{ff09}}][{_SPACES},/:]{{0,9}}"
         rf"[(\[\x{{ff08}}]+[_-]?[{_DIGITS}?]+ ?[,\x{{ff0c}})]",
-        reader_name="pasted:read_pasted",
+        reader_name="pasted.reader:read_pasted",
     ),
 )

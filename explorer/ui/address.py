@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
-from explorer.formats.case_json import case_text
-from explorer.formats.link import pack_case
+from explorer.formats.cases.json_text import case_text
+from explorer.formats.cases.link import pack_case
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample
 from explorer.ui.component import mount

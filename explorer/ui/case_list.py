@@ -14,9 +14,9 @@ from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import with_terms
 from explorer.figures.summary import summary_figure
 from explorer.formats.csv_export import csv_bytes
-from explorer.formats.opened import JOINED_STAGE, Entry, Opened
+from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened
 from explorer.formats.reading import FORMATS_FOLLOW
-from explorer.formats.shape_sheet import TEMPLATE_ROWS
+from explorer.formats.sheets.shapes import TEMPLATE_ROWS
 from explorer.ui.chart import Pick, show_chart
 from explorer.ui.sides import Side, open_pair, stage_pair
 from explorer.ui.text import show_caption, show_error

@@ -9,8 +9,8 @@ import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
-from explorer.formats.case_json import case_line
-from explorer.formats.files import open_files
+from explorer.formats.cases.json_text import case_line
+from explorer.formats.files.opening import open_files
 from explorer.ui.browser_store import MAX_KEPT_LENGTH, sync_with_browser
 
 LEFT_OUT = "left-out"  # Stands in the address for such a case.

@@ -10,9 +10,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from explorer.core.case import InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import counted, shortened
-from explorer.formats.files import Source, open_files, together
-from explorer.formats.opened import Entry, Opened
-from explorer.formats.pasted import other_reading
+from explorer.formats.files.opened import Entry, Opened
+from explorer.formats.files.opening import Source, open_files, together
+from explorer.formats.pasted.reader import other_reading
 from explorer.formats.reading import FORMATS_FOLLOW
 from explorer.formats.table import FORMATS
 from explorer.ui.text import show_caption, show_error

@@ -7,8 +7,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
-from explorer.formats.opened import Opened
-from explorer.formats.unpacking import MAX_FILE_BYTES
+from explorer.formats.files.opened import Opened
+from explorer.formats.files.unpacking import MAX_FILE_BYTES
 from explorer.ui.main import main
 from explorer.ui.visit import serve_with
 

@@ -7,8 +7,8 @@ import streamlit as st
 
 from explorer.documents.markdown import report_markdown
 from explorer.documents.offline_page import reports_page
-from explorer.formats.case_json import case_text
-from explorer.formats.link import MAX_TOKEN_LENGTH
+from explorer.formats.cases.json_text import case_text
+from explorer.formats.cases.link import MAX_TOKEN_LENGTH
 from explorer.ui.address import case_query
 from explorer.ui.text import show_caption
 from explorer.ui.workspace import Workspace

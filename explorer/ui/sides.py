@@ -10,8 +10,8 @@ from explorer.core.analysis import analyze
 from explorer.core.case import Case, InvalidCase
 from explorer.core.compare.comparison import Comparison
 from explorer.core.report import AnyReport
-from explorer.formats.link import pack_case
-from explorer.formats.opened import Opened
+from explorer.formats.cases.link import pack_case
+from explorer.formats.files.opened import Opened
 from explorer.formats.samples import load_sample, sample_title
 from explorer.ui.left_out import packed_for_tab
 from explorer.ui.session import go_to

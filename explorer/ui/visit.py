@@ -8,7 +8,7 @@ import streamlit as st
 from explorer.core.analysis import analyze
 from explorer.core.case import Case, InvalidCase
 from explorer.core.compare.outcome import Outcome
-from explorer.formats.opened import JOINED_STAGE, Opened
+from explorer.formats.files.opened import JOINED_STAGE, Opened
 from explorer.ui.page_table import PAGE_OF_KIND
 from explorer.ui.session import go_to, open_case
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer import Case, analyze
-from explorer.formats.case_json import case_text
-from explorer.formats.link import pack_case
+from explorer.formats.cases.json_text import case_text
+from explorer.formats.cases.link import pack_case
 from explorer.formats.reading import read_text
 from tests.formats.uploads import read_upload
 

@@ -7,9 +7,9 @@ import pytest
 
 from explorer.core.analysis import analyze
 from explorer.core.case import InvalidCase
-from explorer.formats.files import read_paths
+from explorer.formats.files.opening import read_paths
+from explorer.formats.files.unpacking import text_of
 from explorer.formats.reading import read_text, recognise
-from explorer.formats.unpacking import text_of
 from tests.conformance import DUMPS, differences, needs_dumps
 from tests.formats.uploads import read_upload
 

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from explorer.cli import app
-from explorer.formats import files
-from explorer.formats.case_json import case_line
-from explorer.formats.files import open_files, together
+from explorer.formats.cases.json_text import case_line
+from explorer.formats.files import opening
+from explorer.formats.files.opening import open_files, together
 from tests.formats.texts import NESTED, graph, op
 
 SCRIPT = 'g = ascir.HintGraph("copy")\nx = ascir.ops.Data("x", g)\ng.infer_dtypes()\n'
@@ -111,8 +111,8 @@ def test_damaged_stage_names_its_file_and_is_not_opened_first():
     ids=["cut", "empty", "nested", "many", "large", "large unpacked"],
 )
 def test_zip_that_gives_nothing_says_why(data, error, monkeypatch):
-    monkeypatch.setattr(files, "MAX_FILES", 10)
-    monkeypatch.setattr(files, "MAX_TOTAL_BYTES", 4096)
+    monkeypatch.setattr(opening, "MAX_FILES", 10)
+    monkeypatch.setattr(opening, "MAX_TOTAL_BYTES", 4096)
     [message] = errors_of(opened_from({"d.zip": data}))
     assert message.startswith(f"d.zip: {error}")
 

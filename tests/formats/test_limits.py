@@ -5,10 +5,13 @@ import zipfile
 import pytest
 
 from explorer.core.case import MAX_NODES, InvalidCase
-from explorer.formats import case_json, files, pasted, roll_string, unpacking
-from explorer.formats.case_json import MAX_CASES
-from explorer.formats.files import open_files
+from explorer.formats.cases import json_text
+from explorer.formats.cases.json_text import MAX_CASES
+from explorer.formats.files import opening, unpacking
+from explorer.formats.files.opening import open_files
 from explorer.formats.memory_log import graph
+from explorer.formats.pasted import reader as pasted
+from explorer.formats.roll import tiling_string
 from tests.formats.texts import NESTED, ONE_PORT, VIEW, error_of
 from tests.formats.uploads import read_upload
 
@@ -46,7 +49,7 @@ def test_a_file_with_a_case_too_many_names_the_limit(head, case):
     ("module", "limit", "item"),
     [
         (pasted, "MAX_PASTED_VIEWS", "memref<4x8xf32>\n"),
-        (roll_string, "MAX_STRINGS", "0" + " 1" * 63 + "\n\n"),
+        (tiling_string, "MAX_STRINGS", "0" + " 1" * 63 + "\n\n"),
         (graph, "MAX_LOG_PORTS", ONE_PORT),
     ],
 )
@@ -58,7 +61,7 @@ def test_an_item_too_many_refuses_the_whole_text(monkeypatch, module, limit, ite
 
 
 def test_a_log_may_repeat_its_failures_past_the_limit_of_cases(monkeypatch):
-    monkeypatch.setattr(case_json, "MAX_CASES", 2)
+    monkeypatch.setattr(json_text, "MAX_CASES", 2)
     a, b, c = (ONE_PORT.replace("NAME", name) for name in "abc")
     assert [case.name for case in read_upload(((a + b) * 5).encode())] == ["a", "b"]
     assert error_of(a + b + c) == "the file is past the limit of 2 cases"
@@ -86,7 +89,7 @@ def test_a_text_with_a_line_too_many_names_the_limit():
     ("method", "cause"), [(zipfile.ZIP_DEFLATED, "limit of 4 KiB once unpacked"), (zipfile.ZIP_BZIP2, "Deflate")]
 )
 def test_a_zip_that_may_expand_too_far_is_refused_whole(monkeypatch, method, cause):
-    for module in (files, unpacking):
+    for module in (opening, unpacking):
         monkeypatch.setattr(module, "MAX_FILE_BYTES", 4096)
     with zipfile.ZipFile(stream := io.BytesIO(), "w", method) as archive:
         for name in ("a.gz", "b.gz"):

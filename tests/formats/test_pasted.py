@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.core.case import InvalidCase
-from explorer.formats.pasted import other_reading
+from explorer.formats.pasted.reader import other_reading
 from explorer.formats.reading import read_text
 from tests.conformance import differences, read_vectors
 

@@ -4,10 +4,10 @@ import io
 import pytest
 
 from explorer.core.case import InvalidCase
-from explorer.formats import shape_sheet
 from explorer.formats.csv_export import csv_bytes
 from explorer.formats.reading import format_of, read_text
-from explorer.formats.shape_sheet import TEMPLATE_ROWS
+from explorer.formats.sheets import shapes
+from explorer.formats.sheets.shapes import TEMPLATE_ROWS
 from tests.formats.uploads import read_upload
 
 
@@ -121,7 +121,7 @@ def test_columns_that_would_be_misread_are_refused():
 
 
 def test_a_row_too_many_refuses_the_sheet(monkeypatch):
-    monkeypatch.setattr(shape_sheet, "MAX_ROWS", 2)
+    monkeypatch.setattr(shapes, "MAX_ROWS", 2)
     assert len(read_text("sizes,strides\n" + "2,1\n,\n" * 2)) == 2
     assert error_of("sizes,strides\n" + "2,1\n" * 5).startswith("line 4: the sheet is past the limit of 2 rows")
 

@@ -1,6 +1,6 @@
 from io import BytesIO
 
-from explorer.formats.files import open_files
+from explorer.formats.files.opening import open_files
 
 
 def read_upload(data):

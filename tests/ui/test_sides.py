@@ -1,7 +1,7 @@
 from io import BytesIO
 
-from explorer.formats.files import open_files
-from explorer.formats.opened import Entry, Opened
+from explorer.formats.files.opened import Entry, Opened
+from explorer.formats.files.opening import open_files
 from explorer.formats.samples import load_sample
 from explorer.ui.sides import like_stages, stage_pair
 from tests.formats.texts import NESTED

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from explorer.core.case import CASE_VERSION, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import shortened
-from explorer.formats.case_json import check_case_count
+from explorer.formats.cases.json_text import check_case_count
 from explorer.formats.memory_log.entries import Entry, read_entries
 from explorer.formats.memory_log.graph import GraphBuilder, LogTooLargeError
 from explorer.formats.memory_log.messages import FAILURE_TEXT, NO_HEADLINE

@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.core.analysis import analyze, replay
-from explorer.formats.files import read_paths
+from explorer.formats.files.opening import read_paths
 from tests.conformance import DUMPS, needs_dumps, read_vectors, same_values
 
 AXES = [

@@ -9,7 +9,7 @@ from explorer.core.memory.case import (
     NO_PADDING_OUTPUT,
 )
 from explorer.core.suggestions import suggest
-from explorer.formats.files import read_paths
+from explorer.formats.files.opening import read_paths
 from tests.conformance import DUMPS, needs_dumps, read_vectors
 
 MISMATCH, OVERRUN = "memory.offset_mismatch", "memory.overrun"

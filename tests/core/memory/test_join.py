@@ -2,7 +2,7 @@ from explorer.core.analysis import analyze
 from explorer.core.memory.case import MemoryCase, Port
 from explorer.core.memory.edits import with_tensor
 from explorer.core.memory.join import join_logs
-from explorer.formats.files import read_paths
+from explorer.formats.files.opening import read_paths
 from explorer.formats.reading import read_text
 from tests.conformance import DUMPS, needs_dumps, read_vectors
 from tests.core.memory.graphs import FUSED, case, codes, fused, node, tensor

@@ -8,7 +8,7 @@ import streamlit as st
 from explorer.core.case import Case, InvalidCase
 from explorer.core.words import shortened
 from explorer.documents.report_html import badge_html
-from explorer.formats.opened import Opened
+from explorer.formats.files.opened import Opened
 from explorer.formats.samples import sample_paths, sample_title
 from explorer.ui.opening import read_given, show_errors
 from explorer.ui.session import open_case, workspaces

@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from explorer.core.case import Case
-from explorer.formats.case_json import case_line
-from explorer.formats.link import MAX_TOKEN_LENGTH
+from explorer.formats.cases.json_text import case_line
+from explorer.formats.cases.link import MAX_TOKEN_LENGTH
 from explorer.ui.address import case_of_token, newly_asked, write_query
 from explorer.ui.left_out import LEFT_OUT, keep_in_tab
 from explorer.ui.sides import COMPARE_PATH, Pair, Side, current_pair, set_pair

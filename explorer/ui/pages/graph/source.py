@@ -6,7 +6,7 @@ from explorer.core.case import InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.graph.case import GraphCase
 from explorer.figures.theme import PICTURE_HEIGHT
-from explorer.formats.case_json import case_text
+from explorer.formats.cases.json_text import case_text
 from explorer.formats.reading import read_text
 from explorer.ui.editor import Editor
 from explorer.ui.text import show_caption

@@ -14,9 +14,9 @@ from typing import IO, NamedTuple
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import byte_size, counted
-from explorer.formats.opened import JOINED_STAGE, Entry, Opened, PassedOver, entry_of
+from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened, PassedOver, entry_of
+from explorer.formats.files.unpacking import GZIP_MAGIC, MAX_FILE_BYTES, FileTooLargeError, gunzipped, text_of
 from explorer.formats.reading import format_of, read_as, recognise
-from explorer.formats.unpacking import GZIP_MAGIC, MAX_FILE_BYTES, FileTooLargeError, gunzipped, text_of
 
 # In one folder or zip.
 MAX_FILES = 10_000

@@ -10,9 +10,9 @@ from explorer.core.case import CASE_VERSION, Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_python
 from explorer.core.words import shortened
-from explorer.formats.case_json import check_case_count
+from explorer.formats.cases.json_text import check_case_count
 from explorer.formats.log_prefix import unprefixed_lines
-from explorer.formats.sheets import row_case, sheet_rows
+from explorer.formats.sheets.rows import row_case, sheet_rows
 
 MAX_CELL_LENGTH = 10_000
 REQUIRED_COLUMNS = ("op_name", "input_dtypes", "input_shapes", "attributes")

@@ -13,8 +13,8 @@ from explorer.core.case import CASE_VERSION, Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.kinds import kind_named
 from explorer.core.words import counted, nearest_hint, shortened
-from explorer.formats import sheet_cells
-from explorer.formats.sheets import row_case, sheet_rows
+from explorer.formats.sheets import cells as sheet_cells
+from explorer.formats.sheets.rows import row_case, sheet_rows
 from explorer.formats.table import SHAPE_SHEET_HEADER
 
 MAX_ROWS = 50_000

@@ -19,9 +19,9 @@ from explorer.core.view.view import View
 from explorer.core.words import counted, listed
 from explorer.formats.arrays import element_strides, known_dtype
 from explorer.formats.log_prefix import as_printed
-from explorer.formats.pasted_code import FX_ANNOTATION, MLIR_TYPE, STRIDED_CALL, call_view, fx_view, mlir_view
-from explorer.formats.pasted_lists import TORCH_SIZE, Written
-from explorer.formats.pasted_prints import bare_view, cute_view, labelled_view
+from explorer.formats.pasted.generated import FX_ANNOTATION, MLIR_TYPE, STRIDED_CALL, call_view, fx_view, mlir_view
+from explorer.formats.pasted.lists import TORCH_SIZE, Written
+from explorer.formats.pasted.prints import bare_view, cute_view, labelled_view
 
 MAX_PASTED_LENGTH = 20_000_000
 MAX_PASTED_VIEWS = 50_000

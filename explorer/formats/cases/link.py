@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
-from explorer.formats.case_json import case_line, read_case_json
+from explorer.formats.cases.json_text import case_line, read_case_json
 
 MAX_TOKEN_LENGTH = 8000  # Proxies often stop at 8 KB.
 MAX_UNPACKED_BYTES = 4 * 2**20

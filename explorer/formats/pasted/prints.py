@@ -7,7 +7,7 @@ from itertools import pairwise
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.words import shortened
-from explorer.formats.pasted_lists import (
+from explorer.formats.pasted.lists import (
     LIST_START,
     MAX_BRACKET_DEPTH,
     TORCH_SIZE,

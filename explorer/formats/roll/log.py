@@ -12,7 +12,7 @@ from explorer.core.roll.tiling import SMALL_TAIL_KEYS, Key
 from explorer.core.roll.tiling_data import WORD_NAMES
 from explorer.core.words import counted, shortened
 from explorer.formats.log_prefix import unprefixed_lines
-from explorer.formats.roll_string import DTYPE_OF_SIZE, case_of_words
+from explorer.formats.roll.tiling_string import DTYPE_OF_SIZE, case_of_words
 
 MAX_REFUSAL_LINES = 5
 _PLOG_PREFIX = re.compile(

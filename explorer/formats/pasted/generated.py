@@ -4,7 +4,7 @@ import re
 
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
-from explorer.formats.pasted_lists import Written, bracketed, is_list, items_of, with_symbols
+from explorer.formats.pasted.lists import Written, bracketed, is_list, items_of, with_symbols
 
 MLIR_TYPE = re.compile(r"\b(memref|tensor)<(?=[\w?*])((?:\s*+(?:\d++|[?*])\s*+x)*+)\s*+(complex<\w+>|[\w!.]*+)")
 STRIDED_CALL = re.compile(

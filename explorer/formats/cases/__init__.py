@@ -1,0 +1,1 @@
+"""Our own formats: case files and links."""

@@ -1,0 +1,1 @@
+"""Files as users bring them: bytes, folders, zips, and the stages that their names give."""

@@ -1,0 +1,1 @@
+"""What a Roll leaves behind: debug logs, test sheets and tiling strings."""

@@ -1,0 +1,1 @@
+"""CSV sheets with a case a row."""
