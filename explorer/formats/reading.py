@@ -8,8 +8,9 @@ from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
 from explorer.core.validation import parse_case
 from explorer.formats.cases.json_text import MAX_CASES, too_many_cases
+from explorer.formats.format import Format
 from explorer.formats.log_prefix import as_printed
-from explorer.formats.table import FORMATS, HEAD_LENGTH, Format, first_fitting
+from explorer.formats.table import FORMATS, HEAD_LENGTH, first_fitting
 
 MAX_LINES = 15_000_000
 FORMATS_FOLLOW = " These formats are read:"
@@ -32,7 +33,7 @@ def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
         # A saved case keeps the fixed spaces in its names.
         text = text if text_format.name == "case" else as_printed(text)
         _check_size(text_format, text)
-        for document in text_format.reader(text):
+        for document in text_format.load_reader()(text):
             if len(cases) == MAX_CASES:
                 raise too_many_cases()
             cases.append(document if isinstance(document, Case | InvalidCase) else parse_case(document))
@@ -43,15 +44,15 @@ def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
     return cases
 
 
-def format_of(text: str) -> Format | None:
+def format_of(text: str, *, in_folder: bool = False) -> Format | None:
     # A graph shows its format at its start, while a log's one telling line may stand anywhere.
     if (
         len(text) > HEAD_LENGTH
-        and (found := format_of(text[:HEAD_LENGTH]))
+        and (found := format_of(text[:HEAD_LENGTH], in_folder=True))
         and (found.node_pattern or found.name == "case")
     ):
         return found
-    return first_fitting(as_printed(_as_plain_lines(text)))
+    return first_fitting(as_printed(_as_plain_lines(text)), in_folder=in_folder)
 
 
 def recognise(text: str) -> Format:

@@ -166,9 +166,7 @@ def _read_dump(data: bytes) -> tuple[list[Case | InvalidCase], str]:
     """Return a file's cases and its format's name, or raise why it is passed over."""
     if data.startswith(ZIP_MAGIC):
         raise CaseError("", "a zip; open it by itself")
-    text_format = format_of(text := text_of(data))
-    # Almost any source file holds something that reads as a view.
-    if text_format and text_format.name != "pasted_view":
+    if text_format := format_of(text := text_of(data), in_folder=True):
         cases = read_as(text_format, text)
         is_damaged = isinstance(cases[0], InvalidCase) and cases[0].errors[0].field.startswith("line")
         if text_format.name != "case" or any(case.kind for case in cases) or (is_damaged and '"kind"' in text):

@@ -14,8 +14,8 @@ from explorer.core.errors import CaseError
 from explorer.core.kinds import kind_named
 from explorer.core.words import counted, nearest_hint, shortened
 from explorer.formats.sheets import cells as sheet_cells
+from explorer.formats.sheets.patterns import SHAPE_SHEET_HEADER
 from explorer.formats.sheets.rows import row_case, sheet_rows
-from explorer.formats.table import SHAPE_SHEET_HEADER
 
 MAX_ROWS = 50_000
 MAX_COLUMNS = 200

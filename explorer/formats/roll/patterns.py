@@ -1,0 +1,44 @@
+"""How to recognise a Roll's log, test sheet or tiling string."""
+
+from explorer.formats.format import Format, Reader, in_any_order
+
+
+def _roll_log_reader() -> Reader:
+    from explorer.formats.roll.log import read_roll_log
+
+    return read_roll_log
+
+
+def _roll_sheet_reader() -> Reader:
+    from explorer.formats.roll.sheet import read_roll_sheet
+
+    return read_roll_sheet
+
+
+def _roll_string_reader() -> Reader:
+    from explorer.formats.roll.tiling_string import read_tiling_strings
+
+    return read_tiling_strings
+
+
+ROLL_LOG = Format(
+    name="roll_log",
+    title="Roll debug log",
+    how_to_get="run with `ASCEND_GLOBAL_LOG_LEVEL=0` and take the plog file",
+    holds=r"Roll tilingKey is|OpName:\[Roll:|roll_tiling\w{0,20}\.cpp|cacheLineSize_ is: ",
+    load_reader=_roll_log_reader,
+)
+ROLL_SHEET = Format(
+    name="roll_sheet",
+    title="Operator test sheet (CSV) with Roll rows",
+    how_to_get="`conversion/roll/tests/st` in ops-math",
+    holds="(?i)" + in_any_order("op[_ ]name", ".*", "input[_ ]shapes|testcase[_ ]name"),
+    load_reader=_roll_sheet_reader,
+)
+ROLL_STRING = Format(
+    name="roll_string",
+    title="Roll tiling string (64 integers)",
+    how_to_get="the expected tiling data in ops-math's `test_roll_tiling.cpp`",
+    starts=r"""\s*+(?:.{0,120}[=:])?[\s"'`(\[{]*+0(?:[\s,;"'\\]++-?\d++){31}""",
+    load_reader=_roll_string_reader,
+)
