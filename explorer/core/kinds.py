@@ -21,7 +21,7 @@ class Kind:
 KINDS = {
     "view": "explorer.core.view.kind:VIEW",
     "gather": "explorer.core.gather.kind:GATHER",
-    "graph": "explorer.core.graph.kind:GRAPH",
+    "graph": "explorer.core.lowering.kind:GRAPH",
     "roll": "explorer.core.roll.kind:ROLL",
     "split": "explorer.core.split.kind:SPLIT",
     "copy": "explorer.core.api.kind:COPY",

@@ -18,7 +18,7 @@ FREE = "Free: no data moves."
 ADVISERS = {
     "view": "explorer.core.view.advice:ADVISER",
     "gather": "explorer.core.gather.advice:ADVISER",
-    "graph": "explorer.core.graph.advice:ADVISER",
+    "graph": "explorer.core.lowering.advice.proposals:ADVISER",
     "roll": "explorer.core.roll.advice:ADVISER",
     "split": "explorer.core.split.advice:ADVISER",
     **dict.fromkeys(("copy", "reduce", "transpose", "broadcast"), "explorer.core.api.advice:ADVISER"),

@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import groupby, islice
 from urllib.parse import urlencode
 
-from explorer.core.gather.templates import TEMPLATE_TITLES, Template
+from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Finding, Severity, Status, Step
 from explorer.core.suggestions import Suggestion

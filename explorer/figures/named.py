@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from explorer.core.errors import CaseError
-from explorer.core.gather.lookup import Launch, Lookup
-from explorer.core.gather.templates import Template
+from explorer.core.lowering.simt.lookup import Launch, Lookup
+from explorer.core.lowering.templates import Template
 from explorer.core.report import AnyReport
 from explorer.figures.figure import Figure
 from explorer.figures.gather.animation import threads_animation

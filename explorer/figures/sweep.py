@@ -12,7 +12,7 @@ from typing import Any
 import networkx as nx
 from plotly.colors import find_intermediate_color, hex_to_rgb
 
-from explorer.core.gather.policy import Policy
+from explorer.core.lowering.simt.policy import Policy
 from explorer.core.roll.tiling import Key
 from explorer.core.sweep.cliffs import value_text
 from explorer.core.sweep.engine import Axis, Place, Sweep

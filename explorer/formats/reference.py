@@ -15,6 +15,7 @@ from explorer.core.validation import parse_case
 from explorer.formats.samples import load_sample
 
 TOPICS = ("view", "gather", "graph", "roll", "split", "api", "memory")
+_FOLDERS = {"gather": "lowering"}
 
 # The name of a sample, or a case less its version.
 Example = str | Mapping[str, Any]
@@ -65,7 +66,7 @@ def code_entries() -> dict[str, CodeEntry]:
     entries = [
         CodeEntry(topic, finding.code, finding.severity, finding.meaning, examples[finding.code])
         for topic in TOPICS
-        for finding in resolve_name(f"explorer.core.{topic}.findings:{topic.title()}Finding")
+        for finding in resolve_name(f"explorer.core.{_FOLDERS.get(topic, topic)}.findings:{topic.title()}Finding")
     ]
     meaning = "A case of any kind cannot be read. The message names the field or the line."
     entries.append(CodeEntry("view", INVALID_CODE, Severity.ERROR, meaning, examples[INVALID_CODE]))

@@ -43,7 +43,7 @@ class _Analysis(Generic[CaseT, PlanT]):
 
 
 def _replay(report: AnyReport) -> Replay | None:
-    from explorer.core.api.replay import replay_call  # Only replay needs NumPy.
+    from explorer.core.api.replay.run import replay_call  # Only replay needs NumPy.
 
     return replay_call(report)
 

@@ -1,1 +1,1 @@
-"""How the compiler lowers an `IndirectLoad`, and the addresses that its threads compute."""
+"""The `gather` case: shorthand for the smallest graph around one `IndirectLoad`."""

@@ -7,12 +7,12 @@ from dataclasses import replace
 from explorer.core.advice_words import pad_line
 from explorer.core.case import Case
 from explorer.core.errors import CaseError
-from explorer.core.gather.advice_sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
 from explorer.core.gather.case import GatherCase, InputFields
-from explorer.core.gather.policy import Policy, SimtPolicy
-from explorer.core.graph.advice_outcome import Edit, Fields, effect, merit, worthwhile
-from explorer.core.graph.decision import GraphReport
-from explorer.core.graph.refusals import MAX_SIMT_RANK
+from explorer.core.lowering.advice.ranking import Edit, Fields, effect, merit, worthwhile
+from explorer.core.lowering.advice.sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
+from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.scheduler.refusals import MAX_SIMT_RANK
+from explorer.core.lowering.simt.policy import Policy, SimtPolicy
 from explorer.core.suggestions import FREE, Adviser, Proposal
 from explorer.core.symbolic import Expr, is_less, substitute, symbol
 from explorer.core.view.advice import (

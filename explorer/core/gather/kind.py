@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from explorer.core.gather.case import GatherCase
-from explorer.core.graph.decision import GraphReport
-from explorer.core.graph.kind import analyze_graph, replay_graph
 from explorer.core.kinds import Kind
+from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.kind import analyze_graph, replay_graph
 
 
 def analyze_gather(case: GatherCase) -> GraphReport:

@@ -8,23 +8,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from explorer.core.gather.access import analyze_access
 from explorer.core.gather.case import GatherCase, operand_tensors
 from explorer.core.gather.kind import analyze_gather
-from explorer.core.gather.policy import choose_policy
-from explorer.core.gather.templates import Template
 from explorer.core.graph.case import Node
-from explorer.core.graph.checks import check_gather
-from explorer.core.graph.decision import GraphReport
 from explorer.core.graph.findings import RefusalError, RejectionError
 from explorer.core.graph.graph import Graph
-from explorer.core.graph.loads import index_strides
-from explorer.core.graph.operands import Operand
-from explorer.core.graph.refusals import refuse_layout, refuse_rank
-from explorer.core.graph.regions import Regions
-from explorer.core.graph.rewrites import Rewrite, fold, write_back
-from explorer.core.graph.simt import row_copy_obstacle
-from explorer.core.graph.sweep import READINGS, THREADS, GraphProbe, Threads
+from explorer.core.lowering.access import analyze_access
+from explorer.core.lowering.checks import check_gather
+from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.operands import Operand
+from explorer.core.lowering.scheduler.refusals import refuse_layout, refuse_rank
+from explorer.core.lowering.scheduler.rewrites import Rewrite, fold, write_back
+from explorer.core.lowering.simt.loads import index_strides
+from explorer.core.lowering.simt.plan import row_copy_obstacle
+from explorer.core.lowering.simt.policy import choose_policy
+from explorer.core.lowering.simt.regions import Regions
+from explorer.core.lowering.sweep import READINGS, THREADS, GraphProbe, Threads
+from explorer.core.lowering.templates import Template
 from explorer.core.sweep.knobs import Controls, Draft, Knob, TightStrides, draft_of, list_knobs, symbol_knobs, turned
 from explorer.core.sweep.readings import UNRECORDED, Sweeper, caused
 from explorer.core.symbolic import constants

@@ -1,1 +1,1 @@
-"""What the compiler does with the nodes of a fused kernel graph."""
+"""What a graph is: its case, its operators, its structure and the walks over it."""

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
-from explorer.core.gather.templates import Template
 from explorer.core.graph.case import GraphCase, Node
 from explorer.core.graph.findings import GraphFinding, Objection, named, quoted
-from explorer.core.graph.roles import Role
+from explorer.core.lowering.scheduler.roles import Role
+from explorer.core.lowering.templates import Template
 from explorer.core.tensor_names import split_tensor_name, tensor_name
 from explorer.core.words import counted, nearest_hint, shortened
 

@@ -24,7 +24,7 @@ PROGRESS_MICROSECONDS = 100_000
 SWEEPERS = {
     "view": "explorer.core.view.sweep:SWEEPER",
     "gather": "explorer.core.gather.sweep:SWEEPER",
-    "graph": "explorer.core.graph.sweep:SWEEPER",
+    "graph": "explorer.core.lowering.sweep:SWEEPER",
     "roll": "explorer.core.roll.sweep:SWEEPER",
     "split": "explorer.core.split.sweep:SWEEPER",
     "copy": "explorer.core.api.sweep:COPY",

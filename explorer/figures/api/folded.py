@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from explorer.core.api.case import ReduceCase
 from explorer.core.api.reduce import Pattern, neutral_value
-from explorer.core.api.routes import FoldRouter
+from explorer.core.api.replay.routes import FoldRouter
 from explorer.core.words import listed
 from explorer.figures.api.sheet import Excerpt, Sheet, sheets_figure, short_number
 from explorer.figures.figure import Figure

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from explorer.core.api.routes import broadcast_router, reduce_router, transpose_router
-from explorer.core.api.transfer import Transfer
+from explorer.core.api.replay.routes import broadcast_router, reduce_router, transpose_router
+from explorer.core.api.replay.transfer import Transfer
 from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport
 from explorer.figures.api import axes

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from explorer.core.api.addresses import Numbers, Placement
 from explorer.core.api.case import CopyCase, TileCase, TransposeCase
-from explorer.core.api.routes import RepeatRouter, WalkRouter
+from explorer.core.api.replay.addresses import Numbers, Placement
+from explorer.core.api.replay.routes import RepeatRouter, WalkRouter
 from explorer.core.api.transpose import TransposePlan
 from explorer.core.words import listed
 from explorer.figures.api.sheet import TRACKS, Excerpt, Sheet, chosen_places, sheets_figure, short_number

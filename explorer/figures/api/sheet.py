@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-from explorer.core.api.addresses import Numbers, Placement, exact
+from explorer.core.api.replay.addresses import Numbers, Placement, exact
 from explorer.figures.figure import Figure
 from explorer.figures.grid import GRIDS, Cell, Panel, axes_suffix, every_tick, grid_figure, used_legend
 from explorer.figures.theme import DATA, DATA_ALTERNATE, GOOD, SHARED

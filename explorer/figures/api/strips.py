@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
-from explorer.core.api.transfer import Burst, Run, Transfer
+from explorer.core.api.replay.transfer import Burst, Run, Transfer
 from explorer.core.words import counted
 from explorer.figures.api.sheet import short_number
 from explorer.figures.bars import Bar, bars_trace

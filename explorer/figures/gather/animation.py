@@ -1,7 +1,7 @@
 """Threads reading, one after another."""
 
-from explorer.core.gather.element import Element, follow
-from explorer.core.gather.lookup import Launch, Lookup
+from explorer.core.lowering.simt.element import Element, follow
+from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.words import listed
 from explorer.figures.animation import Beat, animated
 from explorer.figures.figure import Figure

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explorer.core.dtypes import dtype_bytes
-from explorer.core.gather.lookup import Launch
-from explorer.core.gather.templates import Template
-from explorer.core.graph.decision import GraphDecision
+from explorer.core.lowering.decision import GraphDecision
+from explorer.core.lowering.simt.lookup import Launch
+from explorer.core.lowering.templates import Template
 from explorer.core.row_major import coordinates_of
 from explorer.core.words import counted, listed, shortened
 from explorer.figures.figure import Figure

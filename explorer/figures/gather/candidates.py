@@ -3,10 +3,10 @@
 from textwrap import wrap
 from typing import Any
 
-from explorer.core.gather.access import SIMD_MIN_LOOKUPS, SIMD_MIN_SLICE_BYTES
-from explorer.core.gather.simd import FALLBACK_TITLES, Fallback
-from explorer.core.gather.templates import TEMPLATE_MEANINGS, TEMPLATE_TITLES, Template
-from explorer.core.graph.decision import Candidate, GraphDecision, Lowering
+from explorer.core.lowering.access import SIMD_MIN_LOOKUPS, SIMD_MIN_SLICE_BYTES
+from explorer.core.lowering.decision import Candidate, GraphDecision, Lowering
+from explorer.core.lowering.simd import FALLBACK_TITLES, Fallback
+from explorer.core.lowering.templates import TEMPLATE_MEANINGS, TEMPLATE_TITLES, Template
 from explorer.core.view.layout import Layout
 from explorer.core.words import counted
 from explorer.figures.figure import Figure, new_trace

@@ -1,9 +1,9 @@
 """The price of a dynamic shape: the verdict with symbols, beside the one that their example values get as constants."""
 
-from explorer.core.gather.templates import TEMPLATE_TITLES, Template
-from explorer.core.graph.decision import GraphDecision, GraphReport
 from explorer.core.graph.examples import at_examples
-from explorer.core.graph.kind import analyze_graph
+from explorer.core.lowering.decision import GraphDecision, GraphReport
+from explorer.core.lowering.kind import analyze_graph
+from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.view.findings import LAYOUT_TITLES
 from explorer.figures.figure import Figure
 from explorer.figures.gather.candidates import plan_title

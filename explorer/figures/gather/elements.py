@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from explorer.core.gather.element import Element, follow
-from explorer.core.gather.lookup import Launch, Lookup
+from explorer.core.lowering.simt.element import Element, follow
+from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.replay import Replay
 from explorer.core.row_major import offset_of
 from explorer.core.view.view import Index

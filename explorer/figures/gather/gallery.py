@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from explorer.core.analysis import replay
 from explorer.core.errors import CaseError
-from explorer.core.gather.lookup import Launch, Lookup
-from explorer.core.graph.decision import GraphReport
+from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.figures.figure import Figure
 from explorer.figures.gather import cache_lines, elements
 from explorer.figures.gather.candidates import candidates_figure

@@ -1,6 +1,6 @@
 """The stride masks of the input and the index."""
 
-from explorer.core.graph.decision import GraphDecision
+from explorer.core.lowering.decision import GraphDecision
 from explorer.core.view.view import View
 from explorer.figures.figure import Figure
 from explorer.figures.grid import grid_figure, used_legend

@@ -1,10 +1,10 @@
 """The six address policies as a decision diagram, and the facts of the one chosen."""
 
-from explorer.core.gather import policy as rules
-from explorer.core.gather.policy import Policy
-from explorer.core.gather.templates import Template
-from explorer.core.graph.decision import GraphReport
-from explorer.core.graph.simt import SimtPlan
+from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.simt import policy as rules
+from explorer.core.lowering.simt.plan import SimtPlan
+from explorer.core.lowering.simt.policy import Policy
+from explorer.core.lowering.templates import Template
 from explorer.core.report import Step
 from explorer.core.words import listed, shortened
 from explorer.figures.decision import Outcome, Question, decision_figure

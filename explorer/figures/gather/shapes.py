@@ -1,8 +1,8 @@
 """The shapes of a gather that failed a shape check, with the sizes or strides at fault marked."""
 
-from explorer.core.gather.findings import GatherFinding
-from explorer.core.graph.decision import GraphDecision
 from explorer.core.graph.findings import Objection
+from explorer.core.lowering.decision import GraphDecision
+from explorer.core.lowering.findings import GatherFinding
 from explorer.core.words import shortened
 from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel, every_tick, grid_figure

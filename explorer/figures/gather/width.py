@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import log2
 from typing import Any
 
-from explorer.core.gather.lookup import Launch
-from explorer.core.gather.policy import DIVISOR_LIMIT, OFFSET_LIMIT
+from explorer.core.lowering.simt.lookup import Launch
+from explorer.core.lowering.simt.policy import DIVISOR_LIMIT, OFFSET_LIMIT
 from explorer.core.row_major import offset_of
 from explorer.core.symbolic import constants
 from explorer.core.view.view import View

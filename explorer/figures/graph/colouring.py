@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 
 from explorer.core.graph.case import Node
-from explorer.core.graph.regions import Regions
-from explorer.core.graph.roles import Role
+from explorer.core.lowering.scheduler.roles import Role
+from explorer.core.lowering.simt.regions import Regions
 from explorer.core.report import Severity
 from explorer.core.tensor_names import split_tensor_name
 from explorer.core.view.findings import LAYOUT_TITLES

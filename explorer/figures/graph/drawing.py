@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from explorer.core.graph.case import Node, Tensor
 from explorer.core.graph.operators import GATHER
-from explorer.core.graph.refusals import OPERAND_NAMES
+from explorer.core.lowering.scheduler.refusals import OPERAND_NAMES
 from explorer.core.report import Severity
 from explorer.core.tensor_names import split_tensor_name, tensor_name
 from explorer.core.words import listed

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from explorer.core.graph.decision import GraphReport
+from explorer.core.lowering.decision import GraphReport
 from explorer.core.words import counted
 from explorer.figures.figure import Figure
 from explorer.figures.gather.gallery import gallery as gather_gallery

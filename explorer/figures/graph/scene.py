@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from explorer.core.gather.templates import Template
 from explorer.core.graph.case import GraphCase, Node
-from explorer.core.graph.decision import Candidate, GraphReport, Lowering
+from explorer.core.lowering.decision import Candidate, GraphReport, Lowering
+from explorer.core.lowering.templates import Template
 from explorer.core.report import Finding, Severity
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from numpy.lib.stride_tricks import as_strided
 
 from explorer.core.analysis import analyze, replay
-from explorer.core.api.replay import describe_mismatch
-from explorer.core.api.routes import router_of
+from explorer.core.api.replay.routes import router_of
+from explorer.core.api.replay.run import describe_mismatch
 from explorer.formats.samples import load_sample, sample_paths
 from tests.core.api import strategies
 from tests.core.api.strategies import case

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from explorer.core.analysis import analyze
-from explorer.core.gather.policy import Policy
-from explorer.core.gather.simd import Fallback
+from explorer.core.lowering.simd import Fallback
+from explorer.core.lowering.simt.policy import Policy
 from explorer.formats.samples import load_sample, sample_paths
 from tests.conformance import failing_vectors
 from tests.gathers import finding, gather

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from explorer.core.analysis import analyze
 from explorer.core.errors import CaseError
-from explorer.core.graph import edit_axes, edits
+from explorer.core.graph.builder import axis_edits, node_edits
+from explorer.core.graph.builder.inference import Recipe
 from explorer.core.graph.case import GraphCase
-from explorer.core.graph.inference import Recipe
 from explorer.core.validation import parse_case
 
 
@@ -17,9 +17,9 @@ def rows(*sizes):
     """x → x_load → abs → y_store → y, over the axes a, b, c."""
     case = GraphCase(nodes=())
     for name, size in zip("abc", sizes, strict=False):
-        case = edit_axes.add_axis(case, name, size)
-    case = edits.add_input(case, "x", Recipe("Load", "float16"))
-    return edits.add_output(edits.add_node(case, "abs", Recipe("Abs"), ["x_load"]), "y", "abs")
+        case = axis_edits.add_axis(case, name, size)
+    case = node_edits.add_input(case, "x", Recipe("Load", "float16"))
+    return node_edits.add_output(node_edits.add_node(case, "abs", Recipe("Abs"), ["x_load"]), "y", "abs")
 
 
 def position(case, name):
@@ -36,7 +36,7 @@ def wiring(case):
 
 
 def after_load(case, recipe):
-    return edits.add_node(case, "new", recipe, ["x_load"], edits.uses_of(case, "x_load"))
+    return node_edits.add_node(case, "new", recipe, ["x_load"], node_edits.uses_of(case, "x_load"))
 
 
 @pytest.mark.parametrize(
@@ -67,13 +67,13 @@ def test_a_transpose_is_numpys_made_contiguous(sizes, order):
 
 
 def test_an_embedding_lookup_is_built_from_nothing():
-    case = edit_axes.add_axis(edit_axes.add_axis(GraphCase(nodes=()), "token", "s0"), "hidden", 64)
-    case = edits.add_input(case, "table", Recipe("Load", "float16"))
-    case = edits.set_output(case, 1, 0, {"sizes": [1000, 64]})
-    case = edits.add_input(case, "ids", Recipe("Load", "int64", collapsed=("hidden",)))
-    case = edits.add_node(case, "wide", Recipe("Broadcast"), ["ids_load"])
-    case = edits.add_output(
-        edits.add_node(case, "gather", Recipe("IndirectLoad"), ["table_load", "wide"]), "y", "gather"
+    case = axis_edits.add_axis(axis_edits.add_axis(GraphCase(nodes=()), "token", "s0"), "hidden", 64)
+    case = node_edits.add_input(case, "table", Recipe("Load", "float16"))
+    case = node_edits.set_output(case, 1, 0, {"sizes": [1000, 64]})
+    case = node_edits.add_input(case, "ids", Recipe("Load", "int64", collapsed=("hidden",)))
+    case = node_edits.add_node(case, "wide", Recipe("Broadcast"), ["ids_load"])
+    case = node_edits.add_output(
+        node_edits.add_node(case, "gather", Recipe("IndirectLoad"), ["table_load", "wide"]), "y", "gather"
     )
     assert output(case, "ids_load") == "int64 token,hidden [s0, 1] / [1, 0]"
     assert output(case, "gather") == "float16 token,hidden [s0, 64] / [64, 1]"
@@ -81,84 +81,84 @@ def test_an_embedding_lookup_is_built_from_nothing():
 
 
 def test_a_node_with_several_inputs_takes_the_widest_view():
-    case = edits.add_node(rows(2, 3), "mask", Recipe("Scalar", "bool"), [])
-    case = edits.add_node(case, "sum", Recipe("Sum"), ["abs"])
-    case = edits.add_node(case, "where", Recipe("Where"), ["mask", "sum", "abs"])
+    case = node_edits.add_node(rows(2, 3), "mask", Recipe("Scalar", "bool"), [])
+    case = node_edits.add_node(case, "sum", Recipe("Sum"), ["abs"])
+    case = node_edits.add_node(case, "where", Recipe("Where"), ["mask", "sum", "abs"])
     assert output(case, "where") == "float16 a,b [2, 3] / [3, 1]"
 
 
 def test_elementwise_nodes_repeat_padded_strides_and_a_store_packs_them():
-    case = edits.set_output(rows(2, 3), 1, 0, {"strides": [8, 1]})
+    case = node_edits.set_output(rows(2, 3), 1, 0, {"strides": [8, 1]})
     assert output(case, "abs") == "float16 a,b [2, 3] / [8, 1]"
     assert output(case, "y_store") == "float16 a,b [2, 3] / [3, 1]"
 
 
 def test_row_major_strides_follow_new_sizes_and_padded_ones_stay():
-    assert output(edits.set_output(rows(2, 3), 1, 0, {"sizes": [2, 5]}), "abs") == "float16 a,b [2, 5] / [5, 1]"
-    padded = edits.set_output(rows(2, 3), 1, 0, {"strides": [8, 1]})
-    assert output(edits.set_output(padded, 1, 0, {"sizes": [2, 5]}), "abs") == "float16 a,b [2, 5] / [8, 1]"
+    assert output(node_edits.set_output(rows(2, 3), 1, 0, {"sizes": [2, 5]}), "abs") == "float16 a,b [2, 5] / [5, 1]"
+    padded = node_edits.set_output(rows(2, 3), 1, 0, {"strides": [8, 1]})
+    assert output(node_edits.set_output(padded, 1, 0, {"sizes": [2, 5]}), "abs") == "float16 a,b [2, 5] / [8, 1]"
 
 
 def test_an_override_stays_until_it_is_inferred_again():
-    case = edits.set_output(rows(2, 3), 2, 0, {"strides": [16, 1]})
-    case = edits.set_output(edits.set_output(case, 0, 0, {"dtype": "int8"}), 1, 0, {"strides": [8, 1]})
+    case = node_edits.set_output(rows(2, 3), 2, 0, {"strides": [16, 1]})
+    case = node_edits.set_output(node_edits.set_output(case, 0, 0, {"dtype": "int8"}), 1, 0, {"strides": [8, 1]})
     assert output(case, "abs") == "int8 a,b [2, 3] / [16, 1]"
-    assert output(edits.infer_again(case, 2), "abs") == "int8 a,b [2, 3] / [8, 1]"
+    assert output(node_edits.infer_again(case, 2), "abs") == "int8 a,b [2, 3] / [8, 1]"
 
 
 def test_inserting_on_one_edge_leaves_the_others():
-    case = edits.add_node(rows(2), "square", Recipe("Mul"), ["abs", "abs"])
-    case = edits.add_node(case, "neg", Recipe("Neg"), ["abs"], [(position(case, "square"), 1)])
+    case = node_edits.add_node(rows(2), "square", Recipe("Mul"), ["abs", "abs"])
+    case = node_edits.add_node(case, "neg", Recipe("Neg"), ["abs"], [(position(case, "square"), 1)])
     assert (wiring(case)["square"], wiring(case)["y_store"]) == (["abs", "neg"], ["abs"])
 
 
 def test_deleting_an_inserted_node_gives_the_graph_back():
     case = rows(2, 3)
     for recipe in (Recipe("Cast", "int8"), Recipe("Sum"), Recipe("Transpose")):
-        assert edits.delete_node(after_load(case, recipe), 2) == case
+        assert node_edits.delete_node(after_load(case, recipe), 2) == case
 
 
 def test_deleting_a_source_removes_the_inputs_that_it_fed():
-    assert wiring(edits.delete_node(rows(2), 0))["x_load"] == []
+    assert wiring(node_edits.delete_node(rows(2), 0))["x_load"] == []
 
 
 def test_rewiring_replaces_adds_and_removes_inputs_and_may_close_a_cycle():
-    case = edits.rewire(rows(2), (2, 1), "y_store")
+    case = node_edits.rewire(rows(2), (2, 1), "y_store")
     assert wiring(case)["abs"] == ["x_load", "y_store"]
     assert analyze(case).status == "invalid"
-    assert edits.rewire(case, (2, 1), None) == rows(2)
-    assert wiring(edits.rewire(rows(2), (3, 0), "x_load"))["y_store"] == ["x_load"]
+    assert node_edits.rewire(case, (2, 1), None) == rows(2)
+    assert wiring(node_edits.rewire(rows(2), (3, 0), "x_load"))["y_store"] == ["x_load"]
 
 
 def test_changing_the_operator_infers_the_output_anew():
-    assert output(edits.set_op(rows(2, 3), 2, "Sum"), "y_store") == "float16 a,b [2, 1] / [1, 0]"
+    assert output(node_edits.set_op(rows(2, 3), 2, "Sum"), "y_store") == "float16 a,b [2, 1] / [1, 0]"
 
 
 def test_renaming_carries_numbered_outputs_along():
-    case = edits.rewire(edits.set_output(rows(2), 2, 1, {"dtype": "int32"}), (3, 0), "abs:1")
-    assert wiring(edits.rename_node(case, 2, "frexp"))["y_store"] == ["frexp:1"]
+    case = node_edits.rewire(node_edits.set_output(rows(2), 2, 1, {"dtype": "int32"}), (3, 0), "abs:1")
+    assert wiring(node_edits.rename_node(case, 2, "frexp"))["y_store"] == ["frexp:1"]
 
 
 def test_renaming_the_second_of_two_namesakes_mends_the_graph():
     case = rows(2)
-    mended = edits.rename_node(case.changed(nodes=(*case.nodes, case.nodes[2])), 5, "other")
+    mended = node_edits.rename_node(case.changed(nodes=(*case.nodes, case.nodes[2])), 5, "other")
     assert wiring(mended) == wiring(case) | {"other": ["x_load"]}
 
 
 def test_attributes_are_set_and_removed():
-    case = edits.set_attr(rows(2), 2, "axis", 0)
-    assert (case.nodes[2].attrs, edits.set_attr(case, 2, "axis", None).nodes[2].attrs) == ({"axis": 0}, {})
+    case = node_edits.set_attr(rows(2), 2, "axis", 0)
+    assert (case.nodes[2].attrs, node_edits.set_attr(case, 2, "axis", None).nodes[2].attrs) == ({"axis": 0}, {})
 
 
 def test_resizing_an_axis_keeps_views_row_major_and_leaves_other_sizes():
-    case = edits.set_output(after_load(rows(2, 3), Recipe("Sum")), 1, 0, {"sizes": [100, 3]})
-    case = edit_axes.resize_axis(edit_axes.resize_axis(case, 1, "s1"), 0, 5)
+    case = node_edits.set_output(after_load(rows(2, 3), Recipe("Sum")), 1, 0, {"sizes": [100, 3]})
+    case = axis_edits.resize_axis(axis_edits.resize_axis(case, 1, "s1"), 0, 5)
     assert output(case, "x_load") == "float16 a,b [100, s1] / [s1, 1]"
     assert output(case, "new") == "float16 a,b [100, 1] / [1, 0]"
 
 
 def test_renaming_an_axis_reaches_tensors_and_template_axes():
-    case = edit_axes.rename_axis(edits.set_attr(rows(2, 3), 2, "template_axes", {"outer": "a"}), 0, "row")
+    case = axis_edits.rename_axis(node_edits.set_attr(rows(2, 3), 2, "template_axes", {"outer": "a"}), 0, "row")
     assert output(case, "abs") == "float16 row,b [2, 3] / [3, 1]"
     assert case.nodes[2].attrs == {"template_axes": {"outer": "row"}}
 
@@ -166,11 +166,11 @@ def test_renaming_an_axis_reaches_tensors_and_template_axes():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda case: edits.rename_node(case, 2, "x"), "already a node named 'x'"),
-        (lambda case: edits.add_node(case, "", Recipe("Abs"), ["x"]), "needs a name"),
-        (lambda case: edit_axes.add_axis(case, "a", 4), "already an axis named 'a'"),
-        (lambda case: edit_axes.delete_axis(case, 0), "still used by 'x_load'"),
-        (lambda case: edit_axes.resize_axis(case, 0, "4*"), "not a complete number"),
+        (lambda case: node_edits.rename_node(case, 2, "x"), "already a node named 'x'"),
+        (lambda case: node_edits.add_node(case, "", Recipe("Abs"), ["x"]), "needs a name"),
+        (lambda case: axis_edits.add_axis(case, "a", 4), "already an axis named 'a'"),
+        (lambda case: axis_edits.delete_axis(case, 0), "still used by 'x_load'"),
+        (lambda case: axis_edits.resize_axis(case, 0, "4*"), "not a complete number"),
     ],
 )
 def test_an_impossible_edit_says_why(edit, message):
@@ -187,14 +187,20 @@ def test_any_run_of_edits_gives_a_case_that_can_be_saved_and_analysed(random):
         inputs = [random.choice(case.nodes).name for _ in range(2)]
         edit, *arguments = random.choice(
             [
-                (edits.add_node, edits.free_name(case, op), Recipe(op), inputs, edits.uses_of(case, inputs[0])),
-                (edits.rewire, (at, random.randrange(2)), random.choice([*inputs, None])),
-                (edits.set_op, at, op),
-                (edits.set_output, at, 0, {"strides": [1]}),
-                (edits.infer_again, at),
-                (edits.rename_node, at, op),
-                (edit_axes.resize_axis, 0, random.randrange(3)),
-                (edits.delete_node, at) if case.nodes[1:] else (edits.infer_again, at),
+                (
+                    node_edits.add_node,
+                    node_edits.free_name(case, op),
+                    Recipe(op),
+                    inputs,
+                    node_edits.uses_of(case, inputs[0]),
+                ),
+                (node_edits.rewire, (at, random.randrange(2)), random.choice([*inputs, None])),
+                (node_edits.set_op, at, op),
+                (node_edits.set_output, at, 0, {"strides": [1]}),
+                (node_edits.infer_again, at),
+                (node_edits.rename_node, at, op),
+                (axis_edits.resize_axis, 0, random.randrange(3)),
+                (node_edits.delete_node, at) if case.nodes[1:] else (node_edits.infer_again, at),
             ]
         )
         with suppress(CaseError):

@@ -2,8 +2,8 @@ from hypothesis import given, settings
 
 from explorer.core.analysis import analyze, replay
 from explorer.core.api.call_text import call_text
-from explorer.core.api.routes import router_of
-from explorer.core.api.transfer import Run, Transfer
+from explorer.core.api.replay.routes import router_of
+from explorer.core.api.replay.transfer import Run, Transfer
 from explorer.figures.api.memory import Memories, memory_figure
 from explorer.formats.samples import load_sample
 from tests.core.api.strategies import case, odd_cases

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from explorer.core.analysis import analyze, replay
-from explorer.core.gather.lookup import Launch, Lookup
-from explorer.core.gather.policy import Policy
+from explorer.core.lowering.simt.lookup import Launch, Lookup
+from explorer.core.lowering.simt.policy import Policy
 from explorer.figures.gather import cache_lines
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
 from explorer.figures.gather.elements import elements_figure

@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.core.analysis import analyze
-from explorer.core.gather.templates import Template
+from explorer.core.lowering.templates import Template
 from explorer.figures.graph.colouring import Colouring, colourings
 from explorer.figures.graph.drawing import graph_network
 from explorer.figures.graph.scene import Scene

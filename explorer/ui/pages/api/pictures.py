@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from explorer.core.api.replay import describe_mismatch
-from explorer.core.api.routes import RepeatRouter, WalkRouter, reduce_router, router_of, transpose_router
-from explorer.core.api.transfer import Burst, Run, Transfer
+from explorer.core.api.replay.routes import RepeatRouter, WalkRouter, reduce_router, router_of, transpose_router
+from explorer.core.api.replay.run import describe_mismatch
+from explorer.core.api.replay.transfer import Burst, Run, Transfer
 from explorer.core.report import AnyReport
 from explorer.figures.api import axes
 from explorer.figures.api.folded import folded_excerpt, folded_figure

@@ -4,11 +4,11 @@ import streamlit as st
 
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
-from explorer.core.gather.access import EMBEDDING_TESTS
-from explorer.core.gather.element import follow
-from explorer.core.gather.lookup import Launch, Lookup
-from explorer.core.graph.decision import GraphReport
-from explorer.core.graph.hazards import why_wide
+from explorer.core.lowering.access import EMBEDDING_TESTS
+from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.hazards import why_wide
+from explorer.core.lowering.simt.element import follow
+from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.row_major import position_of
 from explorer.documents.report_html import steps_html
 from explorer.figures.gather import cache_lines, elements

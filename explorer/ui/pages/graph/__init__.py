@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from explorer.core.graph.decision import GraphReport
+from explorer.core.lowering.decision import GraphReport
 from explorer.ui.page import Page, Part, show_tabs
 from explorer.ui.pages.gather.pictures import gather_pictures
 from explorer.ui.pages.graph.adding import show_adding

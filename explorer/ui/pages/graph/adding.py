@@ -8,10 +8,10 @@ import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.gather.case import INDEX_DTYPES
-from explorer.core.graph import edits
+from explorer.core.graph.builder import node_edits
+from explorer.core.graph.builder.inference import SPANNING_OPS, TYPED_OPS, Recipe, collapses_axes
+from explorer.core.graph.builder.propagation import by_name, tensors_named
 from explorer.core.graph.case import GraphCase
-from explorer.core.graph.edit_following import by_name, tensors_named
-from explorer.core.graph.inference import SPANNING_OPS, TYPED_OPS, Recipe, collapses_axes
 from explorer.core.graph.operators import GATHER
 from explorer.core.tensor_names import tensor_name
 from explorer.core.words import shortened
@@ -52,17 +52,17 @@ def show_adding(workspace: Workspace, position: int | None) -> None:
     inputs = _input_fields(key, op, _likely_inputs(case, op, chosen), tensors)
     recipe = _recipe_fields(key, op, case, inputs)
     feeds = _place_field(key, case, inputs[0]) if inputs and op != KERNEL_OUTPUT else []
-    suggested = edits.free_name(case, {KERNEL_INPUT: "x", KERNEL_OUTPUT: "y"}.get(op, op))
+    suggested = node_edits.free_name(case, {KERNEL_INPUT: "x", KERNEL_OUTPUT: "y"}.get(op, op))
 
     def add(case: GraphCase) -> GraphCase:
         name = st.session_state[f"{key}-name"].strip() or suggested
         if op == KERNEL_INPUT:
-            case = edits.add_input(case, name, recipe)
+            case = node_edits.add_input(case, name, recipe)
             name = case.nodes[-1].name
         elif op == KERNEL_OUTPUT:
-            case = edits.add_output(case, name, inputs[0])
+            case = node_edits.add_output(case, name, inputs[0])
         else:
-            case = edits.add_node(case, name, recipe, inputs, feeds)
+            case = node_edits.add_node(case, name, recipe, inputs, feeds)
         cursor.go_to([name])
         return case
 
@@ -119,8 +119,8 @@ def _recipe_fields(key: str, op: str, case: GraphCase, inputs: Sequence[str]) ->
     return recipe
 
 
-def _place_field(key: str, case: GraphCase, tensor: str) -> list[edits.Use]:
-    if not (uses := edits.uses_of(case, tensor)):
+def _place_field(key: str, case: GraphCase, tensor: str) -> list[node_edits.Use]:
+    if not (uses := node_edits.uses_of(case, tensor)):
         return []
     places = {f"On all its edges ({len(uses):,})": uses} if uses[1:] else {}
     for position, port in uses[:MAX_EDGES_OFFERED]:

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
-from explorer.core.gather.templates import Template
-from explorer.core.graph import edit_axes, edits
+from explorer.core.graph.builder import axis_edits, node_edits
 from explorer.core.graph.case import GraphCase, Node, Tensor
 from explorer.core.graph.operators import GATHER
-from explorer.core.graph.roles import Role
+from explorer.core.lowering.scheduler.roles import Role
+from explorer.core.lowering.templates import Template
 from explorer.figures.graph.drawing import port_name
 from explorer.ui.editor import Editor
 from explorer.ui.fields import Parser, expressions, integer, names
@@ -34,16 +34,16 @@ def show_editing(workspace: Workspace, position: int | None) -> None:
     editor = Editor(workspace, (position, output))
 
     def rename(case: GraphCase, name: str) -> GraphCase:
-        case = edits.rename_node(case, position, name)
+        case = node_edits.rename_node(case, position, name)
         cursor.chosen = name
         return case
 
     def delete(case: GraphCase) -> GraphCase:
         cursor.chosen = next(iter(node.inputs), None)
-        return edits.delete_node(case, position)
+        return node_edits.delete_node(case, position)
 
     def set_op(case: GraphCase, op: str | None) -> GraphCase:
-        return edits.set_op(case, position, op or node.op)
+        return node_edits.set_op(case, position, op or node.op)
 
     name_column, op_column = st.columns(2, gap="xsmall")
     with name_column:
@@ -54,7 +54,7 @@ def show_editing(workspace: Workspace, position: int | None) -> None:
     _output_fields(editor, position, node, output)
     with st.container(horizontal=True, gap="xsmall"):
         tip = "Work the dtype and the view out from the inputs."
-        editor.button("infer", "Infer view", lambda case: edits.infer_again(case, position, output), help=tip)
+        editor.button("infer", "Infer view", lambda case: node_edits.infer_again(case, position, output), help=tip)
         editor.button("delete", "Delete node", delete, help="Its consumers get its first input instead.")
     editor.show_refusal("infer")
     editor.show_refusal("delete")
@@ -64,7 +64,7 @@ def show_editing(workspace: Workspace, position: int | None) -> None:
 def _more_fields(editor: Editor, position: int, node: Node, output: int) -> None:
     _list_field(editor, position, node, output, "vectorized_axes", names)
     _list_field(editor, position, node, output, "vectorized_strides", expressions)
-    editor.button("output", "Add an output", lambda case: edits.infer_again(case, position, len(node.outputs)))
+    editor.button("output", "Add an output", lambda case: node_edits.infer_again(case, position, len(node.outputs)))
     _annotation_fields(editor, position, node)
 
 
@@ -77,15 +77,15 @@ def show_axes(workspace: Workspace) -> None:
         show_caption(f"The other {len(axes) - MAX_AXIS_FIELDS:,} axes are under JSON.")
     taken = {axis.name for axis in axes}
     name = next(name for number in range(len(axes) + 1) if (name := f"z{number}") not in taken)
-    editor.button("add-axis", "Add axis", lambda case: edit_axes.add_axis(case, name, 16))
+    editor.button("add-axis", "Add axis", lambda case: axis_edits.add_axis(case, name, 16))
 
 
 def _axis_row(editor: Editor, position: int, name: str, size: str) -> None:
     def rename(case: GraphCase, text: str) -> GraphCase:
-        return edit_axes.rename_axis(case, position, text)
+        return axis_edits.rename_axis(case, position, text)
 
     def resize(case: GraphCase, text: str) -> GraphCase:
-        return edit_axes.resize_axis(case, position, text)
+        return axis_edits.resize_axis(case, position, text)
 
     name_column, size_column, delete_column = st.columns([5, 5, 1], gap="xsmall")
     with name_column:
@@ -93,7 +93,7 @@ def _axis_row(editor: Editor, position: int, name: str, size: str) -> None:
     with size_column:
         editor.text(f"size-{position}", f"Size of axis {position}", size, resize, label_visibility="collapsed")
     with delete_column:
-        delete = partial(edit_axes.delete_axis, position=position)
+        delete = partial(axis_edits.delete_axis, position=position)
         editor.button(f"delete-{position}", ":material/delete:", delete, type="tertiary", help="Delete this axis")
     editor.show_refusal(f"delete-{position}")
 
@@ -103,7 +103,7 @@ def _input_fields(editor: Editor, position: int, node: Node) -> None:
 
     def field(port: int) -> None:
         def rewire(case: GraphCase, tensor: str | None) -> GraphCase:
-            return edits.rewire(case, (position, port), tensor)
+            return node_edits.rewire(case, (position, port), tensor)
 
         name, value = port_name(node, port), next(iter(node.inputs[port:]), None)
         label = f"Input {name}" if name.isdigit() else name.capitalize()
@@ -117,14 +117,14 @@ def _input_fields(editor: Editor, position: int, node: Node) -> None:
     if node.op == GATHER:
 
         def set_axis(case: GraphCase, text: str) -> GraphCase:
-            return edits.set_attr(case, position, "axis", integer(text) if text else None)
+            return node_edits.set_attr(case, position, "axis", integer(text) if text else None)
 
         editor.text("gather-axis", "Gather axis", str(node.attrs.get("axis", "")), set_axis)
 
 
 def _output_fields(editor: Editor, position: int, node: Node, output: int) -> None:
     def set_dtype(case: GraphCase, dtype: str) -> GraphCase:
-        return edits.set_output(case, position, output, {"dtype": dtype})
+        return node_edits.set_output(case, position, output, {"dtype": dtype})
 
     if node.outputs[1:]:
         cursor, key = viewing_of(editor.workspace).cursor, editor.workspace.key(f"output-{position}-{output}")
@@ -143,7 +143,7 @@ def _output_fields(editor: Editor, position: int, node: Node, output: int) -> No
 
 def _list_field(editor: Editor, position: int, node: Node, output: int, field: str, parse: Parser) -> None:
     def override(case: GraphCase, text: str) -> GraphCase:
-        return edits.set_output(case, position, output, {field: parse(text)})
+        return node_edits.set_output(case, position, output, {field: parse(text)})
 
     value = ", ".join(map(str, getattr(_tensor(node, output), field)))
     editor.text(field, field.replace("_", " ").capitalize(), value, override)
@@ -152,7 +152,7 @@ def _list_field(editor: Editor, position: int, node: Node, output: int, field: s
 def _annotation_fields(editor: Editor, position: int, node: Node) -> None:
     def field(key: str, label: str, choices: list[str]) -> None:
         def annotate(case: GraphCase, value: str | None) -> GraphCase:
-            return edits.set_attr(case, position, key, value)
+            return node_edits.set_attr(case, position, key, value)
 
         value = str(node.attrs[key]) if key in node.attrs else None
         editor.choice(key, label, value, choices, annotate, index=None, placeholder="none")
@@ -165,7 +165,7 @@ def _annotation_fields(editor: Editor, position: int, node: Node) -> None:
         places = given if isinstance(given, dict) else {}
 
         def set_outer(case: GraphCase, axis: str | None) -> GraphCase:
-            return edits.set_attr(case, position, "template_axes", places | {"outer": axis})
+            return node_edits.set_attr(case, position, "template_axes", places | {"outer": axis})
 
         outer, axes = str(places.get("outer") or "") or None, [axis.name for axis in editor.workspace.case.axes]
         editor.choice("outer", "Outer axis", outer, axes, set_outer, index=None, placeholder="none")

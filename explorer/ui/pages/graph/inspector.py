@@ -5,12 +5,12 @@ from html import escape
 import streamlit as st
 
 from explorer.core.dtypes import UNDEFINED
-from explorer.core.gather.templates import TEMPLATE_TITLES
+from explorer.core.graph.builder.propagation import tensors_named
 from explorer.core.graph.case import Node, Tensor
-from explorer.core.graph.edit_following import tensors_named
-from explorer.core.graph.loads import LoadPlan
-from explorer.core.graph.refusals import OPERAND_NAMES
-from explorer.core.graph.roles import BEHAVIOUR_MEANINGS, ROLE_MEANINGS
+from explorer.core.lowering.scheduler.refusals import OPERAND_NAMES
+from explorer.core.lowering.scheduler.roles import BEHAVIOUR_MEANINGS, ROLE_MEANINGS
+from explorer.core.lowering.simt.loads import LoadPlan
+from explorer.core.lowering.templates import TEMPLATE_TITLES
 from explorer.core.tensor_names import tensor_name
 from explorer.core.view.case import ViewCase
 from explorer.core.view.findings import LAYOUT_TITLES, layout_reason

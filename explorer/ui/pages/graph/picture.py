@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from explorer.core.gather.templates import TEMPLATE_TITLES, Template
 from explorer.core.graph.findings import joined, quoted
+from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.report import Finding
 from explorer.core.words import counted
 from explorer.figures.graph.colouring import colourings

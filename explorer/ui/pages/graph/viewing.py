@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from explorer.core.gather.templates import Template
+from explorer.core.lowering.templates import Template
 from explorer.core.report import Finding
 from explorer.figures.graph.colouring import Colouring, best_colouring, colourings
 from explorer.figures.graph.scene import Scene

@@ -1,0 +1,1 @@
+"""Where an API call really moves each element, worked out with NumPy."""

@@ -1,0 +1,1 @@
+"""How the compiler lowers a graph's gather: its checks, its four candidates and their plans."""

@@ -1,0 +1,1 @@
+"""Changes that would give a gather a better lowering."""

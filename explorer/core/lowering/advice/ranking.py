@@ -1,0 +1,141 @@
+"""How the outcomes of changes to a gather or a graph are ranked and worded, and which combinations are worth it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from explorer.core.advice_words import finding_codes
+from explorer.core.analysis import analyze
+from explorer.core.graph.findings import GraphFinding, joined
+from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.findings import GatherFinding
+from explorer.core.lowering.simd import FALLBACK_TITLES, Fallback, SimdPlan
+from explorer.core.lowering.simt.plan import SimtPlan
+from explorer.core.lowering.simt.policy import Policy
+from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
+from explorer.core.report import Severity, Status
+from explorer.core.suggestions import FREE, Proposal, health
+
+Fields = dict[str, Any]
+
+# Both of the last decode every coordinate.
+POLICY_MERIT = {
+    Policy.EMBEDDING: 5,
+    Policy.STATIC_POWER_OF_TWO: 4,
+    Policy.STATIC_INNER: 3,
+    Policy.STRUCTURED_MAGIC: 2,
+    Policy.RECURSIVE: 1,
+    Policy.STRIDED: 1,
+}
+_MENDED = {
+    GatherFinding.DIVISION_WRAPS.code: "The division no longer overflows.",
+    GraphFinding.LOAD_ADDRESS_MISMATCH.code: "A load that was misread is read at the right offsets.",
+    GraphFinding.INPUT_VIEW_MISMATCH.code: "The input is read with its own strides.",
+    GraphFinding.ARANGE_HIDES_VARIATION.code: "The index is no longer mistaken for one value a row.",
+    GatherFinding.NEGATIVE_AXIS.code: "The axis no longer defeats SK's test for an invariant index.",
+    GatherFinding.PADDING_UNPROVEN.code: "SIMD can tell whether the rows are padded in UB.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A proposal that can follow another: `apply` takes a case's fields, and returns those to replace."""
+
+    title: str
+    apply: Callable[[Fields], Fields]
+    cost: str = FREE
+    cost_bytes: int = 0
+    pytorch: str = ""
+
+
+def worthwhile(report: GraphReport, choices: Sequence[Sequence[Edit]]) -> Iterator[Proposal]:
+    """Try at most one edit of each choice together, and yield what achieves more than everything cheaper."""
+    combinations = [[edit for edit in edits if edit] for edits in product(*([None, *each] for each in choices))]
+    combinations.sort(key=lambda edits: (sum(edit.cost_bytes for edit in edits), len(edits)))
+    best = (health(report), merit(report))
+    for edits in combinations[1:]:
+        fields = report.case.fields()
+        for edit in edits:
+            fields |= edit.apply(fields)
+        after = analyze(fields)
+        # Getting SIMT refused would silence its errors, and mend nothing.
+        if after.status is Status.OK and (_simt(after) or not _simt(report)) and (health(after), merit(after)) > best:
+            best = (health(after), merit(after))
+            yield _together(edits, fields)
+
+
+def merit(report: GraphReport) -> tuple[int, ...]:
+    if finding_codes(report, Severity.ERROR):
+        return ()  # While there are errors, only mending them counts.
+    simt, simd, codes = _simt(report), _simd(report), _codes(report)
+    return (
+        -codes[GraphFinding.ARANGE_HIDES_VARIATION.code],
+        *((POLICY_MERIT[simt.policy.policy], simt.row_copy, -simt.policy.offset_bits) if simt else (0, 0, 0)),
+        len(_accepted(report)),
+        *((simd.try_embedding, simd.fallback is not Fallback.STRIDED) if simd else (0, 0)),
+        -sum(codes[code] for code in _MENDED),
+    )
+
+
+def effect(before: GraphReport, after: GraphReport) -> str:
+    had, has = _accepted(before), _accepted(after)
+    sentences = [] if had else ["It compiles."]
+    sentences += [_MENDED[code] for code in _codes(before) - _codes(after) if code in _MENDED]
+    for templates, others, state in ((has, had, "now accepted" if had else "accepted"), (had, has, "now refused")):
+        if titles := [TEMPLATE_TITLES[each] for each in templates if each not in others]:
+            sentences.append(f"{joined(titles)} {'is' if len(titles) == 1 else 'are'} {state}.")
+    sentences += _simt_changes(_simt(before), _simt(after))
+    sentences += _simd_changes(_simd(before), _simd(after))
+    if errors := finding_codes(after, Severity.ERROR):
+        sentences.append(f"Errors left: {', '.join(errors)}.")
+    return " ".join(sentences)
+
+
+def _together(edits: Sequence[Edit], fields: Fields) -> Proposal:
+    first, *others = (edit.title for edit in edits)
+    title = "; ".join([first, *(each[0].lower() + each[1:] for each in others)])
+    cost = " ".join(edit.cost for edit in edits if edit.cost != FREE) or FREE
+    lines = "\n".join(edit.pytorch for edit in edits if edit.pytorch)
+    return Proposal(title, fields, cost, sum(edit.cost_bytes for edit in edits), lines)
+
+
+def _simt_changes(before: SimtPlan | None, after: SimtPlan | None) -> Iterator[str]:
+    if after and not before:
+        yield f"SIMT's policy is {_policy_name(after)}, with {after.policy.offset_bits}-bit offsets."
+    if after and before:
+        if _policy_name(after) != _policy_name(before):
+            yield f"SIMT's policy becomes {_policy_name(after)} instead of {_policy_name(before)}."
+        if after.policy.offset_bits != before.policy.offset_bits:
+            yield f"Offsets take {after.policy.offset_bits} bits instead of {before.policy.offset_bits}."
+
+
+def _simd_changes(before: SimdPlan | None, after: SimdPlan | None) -> Iterator[str]:
+    if after and before:
+        if after.try_embedding != before.try_embedding:
+            yield f"SIMD {'now' if after.try_embedding else 'no longer'} tries to copy whole rows."
+        if after.fallback is not before.fallback:
+            yield f"SIMD uses the {FALLBACK_TITLES[after.fallback]} instead of the {FALLBACK_TITLES[before.fallback]}."
+
+
+def _policy_name(simt: SimtPlan) -> str:
+    return f"{simt.policy.policy.label.lower()}{' with row copy' if simt.row_copy else ''}"
+
+
+def _accepted(report: GraphReport) -> list[Template]:
+    candidates = report.decision.candidates if report.status is Status.OK else {}
+    return [template for template, candidate in candidates.items() if candidate.lowering]
+
+
+def _simt(report: GraphReport) -> SimtPlan | None:
+    return report.decision.simt if Template.SIMT in _accepted(report) else None
+
+
+def _simd(report: GraphReport) -> SimdPlan | None:
+    lowering = report.decision.candidates[Template.SIMD].lowering if Template.SIMD in _accepted(report) else None
+    return lowering.simd if lowering else None
+
+
+def _codes(report: GraphReport) -> Counter[str]:
+    return Counter(finding.code for finding in report.findings)

@@ -1,0 +1,190 @@
+"""Where an accepted candidate computes a wrong address, or is slower than it need be."""
+
+from dataclasses import replace
+from math import prod
+
+from explorer.core.dtypes import UNDEFINED
+from explorer.core.gather.case import INDEX_DTYPES
+from explorer.core.graph.findings import GraphFinding, quoted
+from explorer.core.graph.graph import Graph
+from explorer.core.lowering.access import Access, Proof
+from explorer.core.lowering.checks import Gather
+from explorer.core.lowering.decision import Candidate, GraphDecision
+from explorer.core.lowering.findings import GatherFinding
+from explorer.core.lowering.operands import Operand, dims_by_axis
+from explorer.core.lowering.simt.addresses import AddressPlan, Thread
+from explorer.core.lowering.simt.loads import Addressing, LoadPlan, real_offset
+from explorer.core.lowering.simt.plan import SimtPlan
+from explorer.core.lowering.simt.policy import OFFSET_LIMIT, SimtPolicy
+from explorer.core.lowering.templates import Template
+from explorer.core.report import Trace
+from explorer.core.row_major import row_major_strides
+from explorer.core.symbolic import Expr, Truth, constants, is_equal, is_less
+from explorer.core.words import listed
+
+
+def add_hazards(decision: GraphDecision, trace: Trace) -> None:
+    graph, gather = decision.graph, decision.gather
+    assert graph
+    assert gather
+    _check_index_dtype(graph, gather, trace)
+    for template, candidate in decision.candidates.items():
+        if not (lowering := candidate.lowering):
+            continue
+        assert candidate.operands
+        if lowering.simt:
+            _check_width(gather, lowering.simt, trace)
+            _check_loads(candidate.rewrite.graph, lowering.simt, trace)
+            _check_input_view(graph, gather, candidate, trace)
+            _check_embedding(candidate.rewrite.graph, gather, candidate.operands, lowering.access, lowering.simt, trace)
+        if template is Template.SIMD and lowering.simd and lowering.simd.padded is Truth.UNKNOWN:
+            message = (
+                f"Whether the UB strides {listed(gather.output.vectorized_strides)} leave padding between the output's "
+                "rows cannot be proved, so SIMD takes the rows to be packed."
+            )
+            trace.find(GatherFinding.PADDING_UNPROVEN, message, gather.name)
+        if template is Template.SK and gather.written_axis < 0:
+            message = (
+                f"With the axis written as {gather.written_axis}, SK's own test never finds the index invariant, which "
+                f"can change how it stages large operands. Axis {gather.axis} is the same gather."
+            )
+            trace.find(GatherFinding.NEGATIVE_AXIS, message, gather.name)
+
+
+def input_load(written: Graph, gather: Gather, candidate: Candidate) -> tuple[str, list[Expr]] | None:
+    """Return the load whose buffer SIMT threads read, and that buffer's own stride on each dimension of the input."""
+    graph = candidate.rewrite.graph
+    load = graph.producer(gather.name)
+    load = graph.producer(load) if graph.op(load) == "Transpose" else load
+    if graph.op(load) != "Load" or not candidate.operands:
+        return None
+    source = candidate.operands[0]
+    moving = {axis: stride for axis, (size, stride) in dims_by_axis(written.output(load)).items() if is_less(1, size)}
+    return load, [moving.get(axis, stride) for axis, stride in zip(source.axes, source.view.strides, strict=True)]
+
+
+def _number_or_zero(value: Expr) -> int:
+    return value if isinstance(value, int) else 0
+
+
+def _check_index_dtype(graph: Graph, gather: Gather, trace: Trace) -> None:
+    if (dtype := graph.input(gather.name, 1).dtype) not in (*INDEX_DTYPES, UNDEFINED):
+        message = (
+            f"The index, from {graph.label(graph.producer(gather.name, 1))}, is {dtype}, but a gather takes int32 or "
+            "int64. The rules modelled here do not look at that. Change its dtype, or add a Cast."
+        )
+        trace.find(GraphFinding.INDEX_DTYPE, message, graph.producer(gather.name, 1))
+
+
+def _check_width(gather: Gather, simt: SimtPlan, trace: Trace) -> None:
+    if simt.policy.offset_bits == 64:
+        message = f"SIMT threads compute their offsets in 64 bits, because {why_wide(simt.policy)}."
+        trace.find(GatherFinding.WIDE_OFFSETS, message, gather.name)
+        return
+    plan = AddressPlan.of(simt.policy, _number_or_zero, simt.row_copy)
+    if wrap := plan.first_wrap():
+        position, divider = wrap
+        wrapping, exact = Thread(plan), Thread(replace(plan, exact_division=True))
+        cancels = all(wrapping.locate(each) == exact.locate(each) for each in (position, plan.elements - 1))
+        outcome = "With these strides the errors cancel in the addresses." if cancels else "The addresses are wrong."
+        message = (
+            f"From output element {position:,} on, in row {position // prod(plan.sizes[1:]):,}, the 32-bit magic "
+            f"division by {divider.divisor:,} overflows. {outcome} Up to 2^31 output elements are safe, and this "
+            f"gather has {plan.elements:,}."
+        )
+        trace.find(GatherFinding.DIVISION_WRAPS, message, gather.name)
+
+
+def why_wide(policy: SimtPolicy) -> str:
+    for name, view in (("input", policy.input), ("index", policy.index.view), ("output", policy.output)):
+        if constants(view.sizes + view.strides) is None:
+            return f"the {name}'s largest offset, {view.span - 1}, is symbolic"
+        if view.max_offset is None:
+            return f"the {name} {view} has no largest offset below 2^64"
+        if view.max_offset >= OFFSET_LIMIT:
+            return f"the {name}'s largest offset, {view.max_offset:,}, is 2^32 or more"
+    return "a size or span that they divide by is 2^31 or more"
+
+
+def _check_loads(graph: Graph, simt: SimtPlan, trace: Trace) -> None:
+    """Step once along each output dimension, and compare where each load is read with where it should be."""
+    index = simt.policy.index
+    sizes = constants(index.view.sizes)
+    if not sizes or min(sizes) < 1 or constants(index.view.strides + simt.policy.output.strides) is None:
+        return
+    plan = AddressPlan.of(simt.policy, _number_or_zero, exact_division=True)
+    # Wide enough for any sum of products of the case's numbers, so that nothing wraps.
+    thread = Thread(replace(plan, bits=64 * (len(sizes) + 1)))
+    positions = {dim: step for dim, step in enumerate(row_major_strides(sizes)) if sizes[dim] > 1}
+    probes = {dim: (position, thread.locate(position)[0]) for dim, position in positions.items()}
+    reported = set()
+    for load in simt.index_loads + simt.output_loads:
+        load_sizes, strides = constants(load.view.sizes), constants(load.view.strides)
+        right = constants(load.right_strides or ())
+        if not (load_sizes and strides and right) or load.node in reported:
+            continue
+        for dim, (position, index_offset) in probes.items():
+            coordinates = [int(each == dim) for each in range(len(sizes))]
+            dims = list(zip(load_sizes, strides, strict=True))
+            real = real_offset(load.addressing, dims, position, coordinates, index_offset)
+            if (real - right[dim]) % (1 << thread.plan.bits):
+                reported.add(load.node)
+                message = (
+                    f"For output element {listed(coordinates)}, SIMT reads {graph.label(load.node)} at offset {real} "
+                    f"instead of {right[dim]}. {_why_misread(load, simt.policy)}"
+                )
+                trace.find(GraphFinding.LOAD_ADDRESS_MISMATCH, message, load.node)
+                break
+
+
+def _why_misread(load: LoadPlan, policy: SimtPolicy) -> str:
+    strides, right = listed(load.view.strides), listed(load.right_strides or ())
+    if load.addressing is Addressing.INDEX_OFFSET and policy.index.borrowed_from:
+        return (
+            f"One stride of 0 makes the index take all the load's strides by position, {strides}, where it needs "
+            f"{right}."
+        )
+    if load.addressing is Addressing.POSITION:
+        return "The load is contiguous and as large as the output, so it is read in memory order, whatever its axes."
+    return f"It is read {load.addressing}, where its axes call for the strides {right}."
+
+
+def _check_input_view(written: Graph, gather: Gather, candidate: Candidate, trace: Trace) -> None:
+    if not (found := input_load(written, gather, candidate)) or not candidate.operands:
+        return
+    (load, strides), source = found, candidate.operands[0]
+    if any(is_equal(own, used) is Truth.FALSE for own, used in zip(strides, source.view.strides, strict=True)):
+        message = (
+            f"SIMT reads the buffer of {written.label(load)} with the strides {listed(source.view.strides)} of "
+            f"{written.label(source.stored)}, but in the gather's axis order that buffer has {listed(strides)}. "
+            f"Give {quoted(source.stored)} the load's strides."
+        )
+        trace.find(GraphFinding.INPUT_VIEW_MISMATCH, message, load, (source.stored,))
+
+
+def _check_embedding(
+    graph: Graph, gather: Gather, operands: tuple[Operand, Operand], access: Access, simt: SimtPlan, trace: Trace
+) -> None:
+    source, index = operands
+    if access.embedding_like is Truth.UNKNOWN:
+        message = (
+            f"This is a row lookup, but the input's stride on the axis, {source.view.strides[gather.axis]}, cannot be "
+            "shown to be above 0. With a constant row width it would get the embedding policy."
+        )
+        trace.find(GatherFinding.EMBEDDING_UNPROVEN, message, gather.name)
+    if not access.embedding_like or access.invariance is Proof.VIEW:
+        return
+    for arange in filter(graph.is_op("Arange"), simt.regions.index_nodes):
+        dims = dims_by_axis(graph.output(arange))
+        row_axes = (index.axes[dim] for dim in access.payload_dims)
+        if varying := next(
+            (axis for axis in row_axes if axis in dims and dims[axis][0] != 1 and dims[axis][1] != 0), None
+        ):
+            message = (
+                f"{graph.label(arange)} makes the index vary along {quoted(varying)}, yet the compiler looks only "
+                "at the "
+                "index's loads and takes it for one value a row. SIMT still computes it for each element, but SIMD's "
+                "row copy would not."
+            )
+            trace.find(GraphFinding.ARANGE_HIDES_VARIATION, message, arange, (gather.name,))
+            return

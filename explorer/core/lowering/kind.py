@@ -1,0 +1,106 @@
+"""The analysis of a `graph` case."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+
+from explorer.core.case import Case
+from explorer.core.graph.case import GraphCase
+from explorer.core.graph.findings import GraphFinding, RejectionError, joined
+from explorer.core.graph.graph import Graph
+from explorer.core.graph.operators import GATHER
+from explorer.core.graph.structure import structural_faults
+from explorer.core.kinds import Kind
+from explorer.core.lowering.candidates import try_candidates
+from explorer.core.lowering.checks import check_graph
+from explorer.core.lowering.decision import GraphDecision, GraphReport
+from explorer.core.lowering.hazards import add_hazards
+from explorer.core.lowering.result import graph_result
+from explorer.core.lowering.verdict import add_objection, failure_verdict, judge_candidates
+from explorer.core.replay import Replay
+from explorer.core.report import Status, Trace, Verdict
+from explorer.core.tensor_names import tensor_name
+from explorer.core.view.findings import LAYOUT_TITLES
+from explorer.core.view.layout import Classification, classify
+from explorer.core.view.view import View
+from explorer.core.words import counted
+
+
+def analyze_graph(case: GraphCase, shorthand: Case | None = None) -> GraphReport:
+    """Analyse a graph. If it stands for a `gather` case, the report is that case's, and findings name its fields."""
+    trace = Trace()
+    status, verdict, decision = _decide(case, shorthand is not None, trace)
+    # This is JSON data already, which the trace would go through once more.
+    result = graph_result(decision) | {"api_params": _api_params(case)}
+    return replace(trace.report(shorthand or case, status, verdict, decision, {}), result=result)
+
+
+def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, Verdict, GraphDecision]:
+    layouts = _classify_tensors(case)
+    faults = structural_faults(case)
+    if not trace.check("Is the graph well formed?", not faults, nodes=len(case.nodes), faults=len(faults)):
+        for fault in faults:
+            add_objection(fault, trace)
+        verdict = Verdict(f"Malformed graph: {counted(len(faults), 'fault')}", faults[0].reason)
+        return Status.INVALID, verdict, GraphDecision(case, layouts)
+
+    graph = Graph.of(case.nodes)
+    gathers = graph.in_order(graph.names_of(GATHER))
+    if not trace.check("Is there a gather?", bool(gathers)):
+        message = "The graph has no IndirectLoad, so none of the gather's checks and candidates applies."
+        trace.find(GraphFinding.NO_INDIRECT_LOAD, message)
+        return Status.OK, _layouts_verdict(case, layouts), GraphDecision(case, layouts, graph)
+    try:
+        gather = check_graph(graph, gathers, trace)
+    except RejectionError as error:
+        add_objection(error.objection, trace, error.objection.field if name_fields else None)
+        return (
+            Status.REJECTED,
+            failure_verdict(error.objection),
+            GraphDecision(case, layouts, graph, rejection=error.objection),
+        )
+
+    decision = GraphDecision(case, layouts, graph, gather, try_candidates(graph, gather, trace))
+    add_hazards(decision, trace)
+    return *judge_candidates(decision, trace), decision
+
+
+def _api_params(case: GraphCase) -> Mapping[str, object]:
+    if not any(tensor.vectorized_axes for node in case.nodes for tensor in node.outputs):
+        return {}
+    from explorer.core.api.graph_nodes import api_params  # Only a scheduled graph pays for importing the API's rules.
+
+    return api_params(case)
+
+
+def _classify_tensors(case: GraphCase) -> dict[str, Classification]:
+    classified = cache(lambda sizes, strides: classify(View(sizes, strides)))
+    return {
+        tensor_name(node.name, number): classified(tensor.sizes, tensor.strides)
+        for node in case.nodes
+        for number, tensor in enumerate(node.outputs)
+        if tensor.has_view
+    }
+
+
+def _layouts_verdict(case: GraphCase, layouts: dict[str, Classification]) -> Verdict:
+    counts = Counter(each.layout for each in layouts.values())
+    classes = joined(f"{count:,} {LAYOUT_TITLES[layout].lower()}" for layout, count in counts.most_common())
+    reason = (
+        f"Its tensors, by the layout class that a gather would give them: {classes}."
+        if layouts
+        else "No tensor has a view."
+    )
+    if any(node.op == "Gather" for node in case.nodes):
+        reason = f"Only IndirectLoad is modelled, and Gather is another operator. {reason}"
+    return Verdict(f"No gather to lower · {counted(len(case.nodes), 'node')}", reason)
+
+
+def replay_graph(report: GraphReport) -> Replay | None:
+    from explorer.core.lowering.simt.replay import replay_gather  # Only a replay pays for importing NumPy.
+
+    return replay_gather(report)
+
+
+GRAPH = Kind(GraphCase, analyze_graph, replay_graph)

@@ -1,0 +1,1 @@
+"""The SIMT candidate: its plan, its address policy, and the addresses that its threads compute."""
