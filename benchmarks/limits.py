@@ -17,10 +17,10 @@ from pathlib import Path
 
 from benchmarks.dump_reading import model_dump
 from explorer.core.case import MAX_NODES, MAX_RANK, Case
+from explorer.course.parsing import MAX_LESSON_LENGTH
 from explorer.formats.cases.json_text import MAX_CASES
 from explorer.formats.files.opening import MAX_FILES
 from explorer.formats.files.unpacking import MAX_FILE_BYTES
-from explorer.formats.lesson_text import MAX_LESSON_LENGTH
 from explorer.formats.pasted.reader import MAX_PASTED_LENGTH, MAX_PASTED_VIEWS
 from explorer.formats.reading import MAX_LINES
 from explorer.formats.roll.tiling_string import MAX_STRINGS
@@ -33,7 +33,7 @@ _CHILD = """
 import sys, time, pathlib, explorer
 name, path = sys.argv[1:]
 if name == "lesson":
-    from explorer.formats.lessons import lesson_named
+    from explorer.course.catalogue import lesson_named
     try:
         lesson_named(path)
     except explorer.CaseError as refusal:

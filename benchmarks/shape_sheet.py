@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from time import process_time
 
 from explorer.core.analysis import analyze
-from explorer.core.compare.outcome import Outcome
+from explorer.core.compare.case_summary import Outcome
 from explorer.formats.csv_export import csv_bytes
 from explorer.formats.files.opening import open_files
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS

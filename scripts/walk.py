@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from explorer.formats.lessons import course
+from explorer.course.catalogue import course
 from explorer.formats.reference import code_entries, quirks
 from explorer.formats.samples import sample_paths
 from explorer.ui.page_table import PAGE_OF_KIND

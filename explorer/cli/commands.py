@@ -46,7 +46,7 @@ def serve(
     if cases and all(isinstance(case, InvalidCase) for case in cases):
         _complain(cases)
         raise typer.Exit(EXIT_INVALID)
-    from explorer.formats.lessons import FOLDER_VARIABLE
+    from explorer.course.catalogue import FOLDER_VARIABLE
     from explorer.ui.server import run_server
 
     if lessons:
@@ -119,8 +119,8 @@ def handout(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The file to write.")],
 ) -> None:
     """Check a lesson, and write it as one HTML file that works offline."""
-    from explorer.documents.handout import handout_page
-    from explorer.formats.lessons import lesson_named
+    from explorer.course.catalogue import lesson_named
+    from explorer.course.handout import handout_page
 
     try:
         _write(output, handout_page(lesson_named(lesson)))

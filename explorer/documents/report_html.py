@@ -13,8 +13,8 @@ from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Finding, Severity, Status, Step
 from explorer.core.suggestions import Suggestion
 from explorer.core.words import counted, listed, named_values, shortened
+from explorer.course.catalogue import lesson_for_finding
 from explorer.documents.text_html import text_html, with_terms
-from explorer.formats.lessons import lesson_for_finding
 
 REPORT_STYLE = files("explorer.documents").joinpath("report.css").read_text(encoding="utf-8")
 MAX_ROWS = 300

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from explorer.core.compare.outcome import Outcome
+from explorer.core.compare.case_summary import Outcome
 from explorer.core.words import counted, shortened
 from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import BAD, GOOD, HIDDEN_AXIS, NEUTRAL, TEXT, new_figure, plain

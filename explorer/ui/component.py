@@ -12,7 +12,7 @@ _ENTRY = "\nexport default (component) => run(JSON.parse(new TextDecoder().decod
 
 
 def read_assets(*names: str) -> str:
-    return "".join(files("explorer.ui").joinpath(name).read_text(encoding="utf-8") for name in names)
+    return "".join(files("explorer.ui").joinpath("assets", name).read_text(encoding="utf-8") for name in names)
 
 
 def mount(

@@ -5,18 +5,18 @@ from functools import partial
 import streamlit as st
 
 from explorer.documents.report_html import REPORT_STYLE
-from explorer.ui.address import open_address
 from explorer.ui.component import mount, read_assets
-from explorer.ui.left_out import awaits_tab
 from explorer.ui.page import show_case_page
 from explorer.ui.page_table import CASE_PAGES
 from explorer.ui.pages.compare import show_compare
 from explorer.ui.pages.home import show_home
 from explorer.ui.pages.reference import show_reference
-from explorer.ui.session import take_destination
-from explorer.ui.sides import COMPARE_PATH
-from explorer.ui.text import show_error
-from explorer.ui.visit import open_served
+from explorer.ui.state.address import open_address
+from explorer.ui.state.compared_pair import COMPARE_PATH
+from explorer.ui.state.oversized_case import awaits_tab
+from explorer.ui.state.session import take_destination
+from explorer.ui.state.session_files import open_served
+from explorer.ui.widgets.text import show_error
 
 _STYLE = REPORT_STYLE + read_assets("style.css")
 _SCRIPT = read_assets("load_plotly.js", "page.js")

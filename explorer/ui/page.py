@@ -11,20 +11,20 @@ from explorer.core.case import Case
 from explorer.core.report import AnyReport
 from explorer.documents.report_html import result_html, steps_html
 from explorer.formats.samples import load_sample, sample_paths, sample_title
-from explorer.ui.address import write_address
-from explorer.ui.fields import example_value_fields, set_widget
-from explorer.ui.folds import show_lazy_tabs
-from explorer.ui.opening import show_opener_popover
 from explorer.ui.page_table import PageEntry
-from explorer.ui.report_parts import show_findings, show_verdict
-from explorer.ui.session import open_case, workspaces
-from explorer.ui.share import show_share
-from explorer.ui.sides import show_compare_with_pinned, show_pin
-from explorer.ui.stepper import show_stepper
-from explorer.ui.sweep import show_sweep
-from explorer.ui.text import show_caption, show_error
-from explorer.ui.what_if import show_suggestions
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.address import write_address
+from explorer.ui.state.compared_pair import show_compare_with_pinned, show_pin
+from explorer.ui.state.session import open_case, workspaces
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.tabs.share import show_share
+from explorer.ui.tabs.sweep import show_sweep
+from explorer.ui.tabs.what_if import show_suggestions
+from explorer.ui.widgets.fields import example_value_fields, set_widget
+from explorer.ui.widgets.lazy_containers import show_lazy_tabs
+from explorer.ui.widgets.opening import show_opener_popover
+from explorer.ui.widgets.report_parts import show_findings, show_verdict
+from explorer.ui.widgets.stepper import show_stepper
+from explorer.ui.widgets.text import show_caption, show_error
 
 Part = Callable[[Workspace], None]
 

@@ -10,7 +10,7 @@ from starlette.routing import Route
 from explorer.formats.files.opened import Opened
 from explorer.formats.files.unpacking import MAX_FILE_BYTES
 from explorer.ui.main import main
-from explorer.ui.visit import serve_with
+from explorer.ui.state.session_files import serve_with
 
 # `streamlit run app.py` takes the same options from .streamlit/config.toml.
 OPTIONS = {

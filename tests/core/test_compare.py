@@ -1,6 +1,6 @@
 from explorer.core.analysis import analyze
+from explorer.core.compare.case_summary import Outcome
 from explorer.core.compare.comparison import Comparison
-from explorer.core.compare.outcome import Outcome
 from explorer.core.compare.traces import paired_steps, parting_position
 from explorer.core.compare.values import differences
 from explorer.core.report import Step

@@ -3,8 +3,8 @@ from itertools import pairwise
 import pytest
 
 from explorer.core.analysis import analyze
+from explorer.core.compare.case_summary import Outcome
 from explorer.core.compare.comparison import Comparison
-from explorer.core.compare.outcome import Outcome
 from explorer.core.report import Status, Verdict
 from explorer.figures.compare import changes_network, fork_figure
 from explorer.figures.network.figure import network_figure

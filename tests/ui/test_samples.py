@@ -13,7 +13,7 @@ from explorer.ui.page_table import PAGE_OF_KIND
 from tests.drawn import checked, checked_gallery
 
 SCRIPT = """
-from explorer.ui.address import open_address
+from explorer.ui.state.address import open_address
 from explorer.ui.page import show_case_page
 from explorer.ui.page_table import PAGE_OF_KIND
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from explorer.core.memory.attributes import attribute_failures
 from explorer.core.memory.case import Logged, MemoryCase, Port
+from explorer.core.memory.checks.attributes import attribute_failures
+from explorer.core.memory.checks.layouts import work_out_layouts
+from explorer.core.memory.checks.log_text import log_messages
 from explorer.core.memory.findings import MemoryFinding
-from explorer.core.memory.layouts import work_out_layouts
-from explorer.core.memory.log_text import log_messages
 from explorer.core.memory.moves import Clash, Move, fewest_moves
 from explorer.core.memory.values import Constraint, Failure, Layout, constraint_of
 from explorer.core.memory.wiring import Wiring

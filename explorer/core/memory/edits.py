@@ -20,10 +20,10 @@ from explorer.core.memory.case import (
     Port,
     Tensor,
 )
+from explorer.core.memory.checks.sizes import aligned_size, slice_size
+from explorer.core.memory.checks.walk import connected, listing_consumer, producer_item
 from explorer.core.memory.moves import Move
-from explorer.core.memory.sizes import aligned_size, slice_size
 from explorer.core.memory.values import Constraint, or_none
-from explorer.core.memory.walk import connected, listing_consumer, producer_item
 from explorer.core.memory.wiring import Wiring
 from explorer.core.tensor_names import tensor_name
 from explorer.core.validation import case_errors

@@ -5,10 +5,10 @@ from itertools import islice
 
 from explorer.core.blocks import rounded_up
 from explorer.core.memory.case import FUSION_STRIDES, INPUT_OFFSET_LIST, OUTPUT_OFFSET_LIST, Port
+from explorer.core.memory.checks.sizes import ALIGNMENT
 from explorer.core.memory.decision import MemoryDecision
 from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.moves import Move
-from explorer.core.memory.sizes import ALIGNMENT
 from explorer.core.memory.values import Extent, Failure, Layout, Mode, Row, StrideSource, constraint_of
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed, shortened

@@ -18,9 +18,9 @@ from explorer.core.memory.case import (
     Port,
     Tensor,
 )
-from explorer.core.memory.log_text import CUT_MARK, cut_name
+from explorer.core.memory.checks.log_text import CUT_MARK, cut_name
+from explorer.core.memory.checks.walk import listing_consumer
 from explorer.core.memory.values import Constraint
-from explorer.core.memory.walk import listing_consumer
 from explorer.core.memory.wiring import Wiring
 from explorer.core.tensor_names import tensor_name
 from explorer.core.words import shortened

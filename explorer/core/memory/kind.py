@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from explorer.core.kinds import Kind
 from explorer.core.memory.case import MemoryCase
+from explorer.core.memory.checks.effective import effective_sizes
 from explorer.core.memory.decision import MemoryDecision, MemoryReport, decide
-from explorer.core.memory.effective import effective_sizes
-from explorer.core.memory.remarks import add_findings
+from explorer.core.memory.diagnosis import add_findings
 from explorer.core.memory.values import Extent, Failure, Layout
 from explorer.core.memory.verdict import memory_verdict
 from explorer.core.memory.wiring import Wiring

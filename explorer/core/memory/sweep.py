@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import gcd
 
 from explorer.core.memory.case import Port
+from explorer.core.memory.checks.sizes import ALIGNMENT
 from explorer.core.memory.decision import MemoryDecision, MemoryReport
 from explorer.core.memory.edits import with_tensor
-from explorer.core.memory.sizes import ALIGNMENT
 from explorer.core.sweep.knobs import Controls, Draft, Knob, Settings
 from explorer.core.sweep.readings import Outcome, Probe, Reading, Sweeper, Tone, code_in_words, measure, status_reading
 

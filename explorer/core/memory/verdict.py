@@ -2,6 +2,7 @@
 
 from explorer.core.memory.case import MemoryCase
 from explorer.core.memory.decision import MemoryDecision
+from explorer.core.memory.diagnosis import WHICH_DUMP
 from explorer.core.memory.explain import (
     displacement,
     exact_bytes,
@@ -13,7 +14,6 @@ from explorer.core.memory.explain import (
 )
 from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.moves import Move
-from explorer.core.memory.remarks import WHICH_DUMP
 from explorer.core.memory.values import Failure, Layout, constraint_of
 from explorer.core.memory.wiring import Wiring
 from explorer.core.report import Verdict

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from explorer.core.replay import Replay, replay_positions
 from explorer.core.split.cutting import Cutting, Mode
 from explorer.core.split.decision import SplitReport
+from explorer.core.split.element_origin import follow
 from explorer.core.split.index_map import Exit, map_index, map_past_guards
-from explorer.core.split.journey import follow
 from explorer.core.split.plan import ranges_from
 from explorer.core.split.tiling import Tiling
 

@@ -10,8 +10,8 @@ from explorer.figures.memory.address_map import address_map_figure, lanes_around
 from explorer.figures.memory.headline import bare_headline, headline_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import lanes_of
+from explorer.figures.memory.layout_status import standings
 from explorer.figures.memory.neighbours import neighbourhood, whole_network
-from explorer.figures.memory.standing import standings
 from explorer.figures.network.figure import network_figure
 
 SHOWN_LAYOUTS = 8

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from math import prod
 
+from explorer.core.memory.checks.sizes import slice_size
 from explorer.core.memory.explain import exact_bytes
-from explorer.core.memory.sizes import slice_size
 from explorer.core.memory.values import Layout, or_none
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed, shortened

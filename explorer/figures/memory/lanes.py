@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from explorer.core.memory.case import Port
+from explorer.core.memory.checks.sizes import no_align_size, slice_size
 from explorer.core.memory.decision import LayoutKey, MemoryDecision
 from explorer.core.memory.explain import displacement, exact_bytes
 from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.moves import Move, fewest_moves
 from explorer.core.memory.seams import seams
-from explorer.core.memory.sizes import no_align_size, slice_size
 from explorer.core.memory.values import Failure, Layout, Row, StrideSource, or_none
-from explorer.figures.memory.standing import Standing, State
+from explorer.figures.memory.layout_status import Standing, State
 
 _FAULT_NOTES = {
     MemoryFinding.INPUT_ATTRS_CONFLICT: "lists disagree",

@@ -9,7 +9,7 @@ from explorer.core.memory.explain import displacement
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed
 from explorer.figures.memory.lanes import Blame, Lane
-from explorer.figures.memory.standing import Standing, State
+from explorer.figures.memory.layout_status import Standing, State
 from explorer.figures.network.model import Edge, Group, Network, Node, short_dtype
 from explorer.figures.theme import ALARM, BAD, DATA, GOOD, NEUTRAL, PADDING
 

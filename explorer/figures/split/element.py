@@ -8,8 +8,8 @@ from explorer.core.row_major import row_major_strides
 from explorer.core.split.case import uint32
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.decision import SplitDecision, SplitReport
+from explorer.core.split.element_origin import follow
 from explorer.core.split.index_map import Exit, map_index
-from explorer.core.split.journey import follow
 from explorer.core.split.plan import Range, right_elements
 from explorer.core.split.replay import numpy_source
 from explorer.core.split.tensor_list import TENSOR_NUMBERS

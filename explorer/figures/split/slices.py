@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.core.split.cutting import Cutting
-from explorer.core.split.journey import follow
+from explorer.core.split.element_origin import follow
 from explorer.core.split.tiling import Tiling
 from explorer.core.view.view import Index
 from explorer.core.words import listed

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from explorer.core.memory.case import FUSION_STRIDES, INPUT_OFFSET_LIST, OUTPUT_OFFSET_LIST, SLICE_DIM, Check
-from explorer.core.memory.log_text import CUT_MARK
+from explorer.core.memory.checks.log_text import CUT_MARK
 
 _NUMBER = r"-?[0-9]{1,20}+(?![0-9])"
 _SHAPE = r"shape: \[(?P<shape>[-0-9,\x20]{0,3000}+)\]"

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from explorer.ui.case_list import show_case_list, show_template
-from explorer.ui.opening import show_formats, show_opener
 from explorer.ui.page_table import CASE_PAGES, PageEntry
-from explorer.ui.session import go_to
-from explorer.ui.sides import COMPARE_PATH
-from explorer.ui.text import show_text
-from explorer.ui.visit import current_visit
+from explorer.ui.state.compared_pair import COMPARE_PATH
+from explorer.ui.state.session import go_to
+from explorer.ui.state.session_files import current_visit
+from explorer.ui.widgets.case_list import show_case_list, show_template
+from explorer.ui.widgets.opening import show_formats, show_opener
+from explorer.ui.widgets.text import show_text
 
 INTRODUCTION = (
     "See what Huawei's CANN compiler decides about a tensor view, a kernel or a model graph, why, and what would "

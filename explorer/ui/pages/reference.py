@@ -10,17 +10,17 @@ from explorer.core.analysis import analyze, replay
 from explorer.core.case import Case
 from explorer.core.report import AnyReport
 from explorer.core.words import nearest_hint, shortened
+from explorer.course.catalogue import lesson_for_finding
 from explorer.documents.glossary import GLOSSARY
 from explorer.documents.report_html import SEVERITY_NOUNS, badge_html, findings_html
 from explorer.figures.kinds import gallery
-from explorer.formats.lessons import lesson_for_finding
 from explorer.formats.reference import Example, code_entries, example_case, matches, quirks
-from explorer.ui.chart import show_chart
-from explorer.ui.fields import set_widget
 from explorer.ui.page_table import CASE_PAGES, PAGE_OF_KIND
-from explorer.ui.report_parts import show_verdict
-from explorer.ui.session import go_to, open_case
-from explorer.ui.text import show_caption, show_error, show_facts, show_text
+from explorer.ui.state.session import go_to, open_case
+from explorer.ui.widgets.chart import show_chart
+from explorer.ui.widgets.fields import set_widget
+from explorer.ui.widgets.report_parts import show_verdict
+from explorer.ui.widgets.text import show_caption, show_error, show_facts, show_text
 
 FIRST_CODE = "view.overlap"
 MAX_EXAMPLE_FINDINGS = 2

@@ -13,14 +13,14 @@ from explorer.figures.view.chain import chain_figure
 from explorer.figures.view.density import density_figure
 from explorer.figures.view.elements import describe_aliases, elements_figure, telling_dims
 from explorer.figures.view.walk import walk_figure
-from explorer.ui.chart import Pick, show_chart
-from explorer.ui.fields import choice_field, expressions, flag_field, text_field
-from explorer.ui.folds import show_fold
 from explorer.ui.page import Page, Part
-from explorer.ui.text import show_caption, show_formula
-from explorer.ui.view_fields import chain_field, size_fields
-from explorer.ui.window_controls import window_controls
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.fields import choice_field, expressions, flag_field, text_field
+from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.text import show_caption, show_formula
+from explorer.ui.widgets.view_fields import chain_field, size_fields
+from explorer.ui.widgets.window_controls import window_controls
 
 
 def _form(workspace: Workspace) -> None:

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from explorer.core.analysis import analyze, replay
 from explorer.core.split import index_map
+from explorer.core.split.element_origin import Mishap, follow
 from explorer.core.split.findings import SplitFinding
-from explorer.core.split.journey import Mishap, follow
 from explorer.core.split.plan import ranges_from
 from explorer.core.split.replay import numpy_source
 from explorer.formats.samples import load_sample, sample_paths

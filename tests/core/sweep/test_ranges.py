@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from explorer.core.analysis import analyze
 from explorer.core.case import INT64_MAX, INT64_MIN
 from explorer.core.errors import CaseError
+from explorer.core.sweep.default_choice import telling_knobs, telling_reading
 from explorer.core.sweep.engine import Landscape
 from explorer.core.sweep.knobs import Knob
 from explorer.core.sweep.ranges import Span, default_span, fitted_span
-from explorer.core.sweep.scouting import telling_knobs, telling_reading
 
 
 @given(st.integers(INT64_MIN, INT64_MAX), st.sampled_from([0, 1, 256]), st.sampled_from([1, 128]), st.booleans())

@@ -7,9 +7,9 @@ from explorer.core.memory.findings import MemoryFinding
 from explorer.figures.memory.address_map import address_map_figure, lanes_around
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import lanes_of
+from explorer.figures.memory.layout_status import State, standings
 from explorer.figures.memory.neighbours import neighbourhood
 from explorer.figures.memory.sheet import PLOT_PIXELS
-from explorer.figures.memory.standing import State, standings
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample, sample_paths
 from tests.core.memory.graphs import CONCAT, FUSED, case, fused, node, odd_cases, tensor

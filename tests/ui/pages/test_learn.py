@@ -1,7 +1,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from explorer.formats.lessons import FOLDER_VARIABLE, course
+from explorer.course.catalogue import FOLDER_VARIABLE, course
 
 
 def open_lesson(slug):

@@ -9,8 +9,8 @@ from explorer.core.api.call_text import call_text
 from explorer.core.report import AnyReport, Severity
 from explorer.core.words import shortened
 from explorer.documents.text_html import with_terms
-from explorer.ui.session import open_case
-from explorer.ui.text import show_caption, show_error, show_formula, show_text
+from explorer.ui.state.session import open_case
+from explorer.ui.widgets.text import show_caption, show_error, show_formula, show_text
 
 
 def show_call(report: AnyReport) -> None:

@@ -12,7 +12,10 @@ from explorer.core.api.tile import C_TYPES, actual_size_name
 from explorer.core.case import Case
 from explorer.core.words import shortened
 from explorer.formats.samples import load_sample
-from explorer.ui.fields import (
+from explorer.ui.page import Part
+from explorer.ui.state.session import open_case
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.fields import (
     Completion,
     Parser,
     choice_field,
@@ -25,11 +28,8 @@ from explorer.ui.fields import (
     set_widget,
     text_field,
 )
-from explorer.ui.folds import show_fold
-from explorer.ui.page import Part
-from explorer.ui.session import open_case
-from explorer.ui.text import literal
-from explorer.ui.workspace import Workspace
+from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.text import literal
 
 FIRST_SAMPLES = {
     "copy": "padded_row_load",

@@ -16,13 +16,13 @@ from explorer.figures.api.memory import Memories, memory_figure, memory_names, o
 from explorer.figures.api.sheet import Excerpt
 from explorer.figures.api.strips import shown_bursts, strips_figure
 from explorer.figures.figure import Figure
-from explorer.ui.chart import Pick, show_chart
-from explorer.ui.fields import set_widget
 from explorer.ui.page import Part
 from explorer.ui.pages.api.call import show_arguments, show_call
-from explorer.ui.text import show_caption, show_error, show_formula
-from explorer.ui.window_controls import index_field, show_hint
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.fields import set_widget
+from explorer.ui.widgets.text import show_caption, show_error, show_formula
+from explorer.ui.widgets.window_controls import index_field, show_hint
 
 MAX_SLIDER_VALUE = 2**53 - 1  # A browser's largest exact integer.
 

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from explorer.ui.folds import show_lazy_tabs
 from explorer.ui.pages.compare import parts
 from explorer.ui.pages.compare.choosing import show_choice, show_stage_steps
 from explorer.ui.pages.compare.link import open_link, show_share, write_link
 from explorer.ui.pages.compare.tables import gist_html
-from explorer.ui.report_parts import show_verdict
-from explorer.ui.sides import current_pair
+from explorer.ui.state.compared_pair import current_pair
+from explorer.ui.widgets.lazy_containers import show_lazy_tabs
+from explorer.ui.widgets.report_parts import show_verdict
 
 
 def show_compare() -> None:

@@ -10,11 +10,11 @@ from explorer.core.words import shortened
 from explorer.documents.report_html import badge_html
 from explorer.formats.files.opened import Opened
 from explorer.formats.samples import sample_paths, sample_title
-from explorer.ui.opening import read_given, show_errors
-from explorer.ui.session import open_case, workspaces
-from explorer.ui.sides import Pair, Side, like_stages, pinned_side, set_pair, stage_pair
-from explorer.ui.stepper import REACH
-from explorer.ui.visit import current_visit
+from explorer.ui.state.compared_pair import Pair, Side, like_stages, pinned_side, set_pair, stage_pair
+from explorer.ui.state.session import open_case, workspaces
+from explorer.ui.state.session_files import current_visit
+from explorer.ui.widgets.opening import read_given, show_errors
+from explorer.ui.widgets.stepper import REACH
 
 
 def show_choice(pair: Pair, number: int) -> None:

@@ -7,10 +7,10 @@ import streamlit as st
 from explorer.core.case import Case
 from explorer.formats.cases.json_text import case_line
 from explorer.formats.cases.link import MAX_TOKEN_LENGTH
-from explorer.ui.address import case_of_token, newly_asked, write_query
-from explorer.ui.left_out import LEFT_OUT, keep_in_tab
-from explorer.ui.sides import COMPARE_PATH, Pair, Side, current_pair, set_pair
-from explorer.ui.text import show_caption
+from explorer.ui.state.address import case_of_token, newly_asked, write_query
+from explorer.ui.state.compared_pair import COMPARE_PATH, Pair, Side, current_pair, set_pair
+from explorer.ui.state.oversized_case import LEFT_OUT, keep_in_tab
+from explorer.ui.widgets.text import show_caption
 
 PARAMETERS = ("a", "b")
 _PACKED_START = "eJ"  # zlib's header, in base64.

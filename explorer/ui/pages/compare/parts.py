@@ -12,12 +12,12 @@ from explorer.documents.text_html import with_terms
 from explorer.figures.compare import changes_network, fork_figure
 from explorer.figures.figure import Figure
 from explorer.figures.kinds import gallery
-from explorer.ui.chart import show_chart
-from explorer.ui.network_chart import Cursor, show_network
 from explorer.ui.pages.compare.tables import differences_html, nodes_html, steps_html
-from explorer.ui.report_parts import show_findings
-from explorer.ui.sides import Pair
-from explorer.ui.text import show_caption
+from explorer.ui.state.compared_pair import Pair
+from explorer.ui.widgets.chart import show_chart
+from explorer.ui.widgets.network_chart import Cursor, show_network
+from explorer.ui.widgets.report_parts import show_findings
+from explorer.ui.widgets.text import show_caption
 
 DRAWING_WIDTH, DRAWING_HEIGHT = 800, 370
 FOCUSED_NODES = 30

@@ -4,13 +4,13 @@ import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.gather.case import INDEX_DTYPES
-from explorer.ui.fields import choice_field, expressions, flag_field, integer, text_field
-from explorer.ui.folds import show_fold
 from explorer.ui.page import Page
 from explorer.ui.pages.gather.pictures import gather_pictures
-from explorer.ui.session import open_case
-from explorer.ui.view_fields import chain_field, size_fields
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.session import open_case
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.fields import choice_field, expressions, flag_field, integer, text_field
+from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.view_fields import chain_field, size_fields
 
 AXIS_TIP = "The dimension that the index values count along, as in `torch.gather`. A negative one counts from the end."
 BROADCAST_TIP = "Its zero strides are made by a Broadcast node behind the load, as PyTorch's `expand` is lowered."

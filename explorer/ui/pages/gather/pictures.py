@@ -20,12 +20,12 @@ from explorer.figures.gather.policy import policy_facts, policy_figure, simt_ste
 from explorer.figures.gather.shapes import failed_shape_check, shapes_figure
 from explorer.figures.gather.width import width_figure
 from explorer.figures.window import Window
-from explorer.ui.chart import Pick, show_chart
-from explorer.ui.fields import integer
 from explorer.ui.page import Part
-from explorer.ui.text import show_caption, show_error, show_facts, show_formula
-from explorer.ui.window_controls import index_field, window_controls
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.fields import integer
+from explorer.ui.widgets.text import show_caption, show_error, show_facts, show_formula
+from explorer.ui.widgets.window_controls import index_field, window_controls
 
 MAX_TYPED_VALUES = 4096
 

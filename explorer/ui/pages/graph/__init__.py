@@ -10,7 +10,7 @@ from explorer.ui.pages.graph.editing import show_axes, show_editing
 from explorer.ui.pages.graph.picture import show_findings_with_places, show_graph
 from explorer.ui.pages.graph.source import show_source
 from explorer.ui.pages.graph.viewing import viewing_of
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
 
 
 def _builder(workspace: Workspace) -> None:

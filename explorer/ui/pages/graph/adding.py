@@ -15,11 +15,11 @@ from explorer.core.graph.case import GraphCase
 from explorer.core.graph.operators import GATHER
 from explorer.core.tensor_names import tensor_name
 from explorer.core.words import shortened
-from explorer.ui.editor import Editor
-from explorer.ui.fields import set_widget
 from explorer.ui.pages.graph.nearby import tensors_near
 from explorer.ui.pages.graph.viewing import viewing_of
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.editor import Editor
+from explorer.ui.widgets.fields import set_widget
 
 KERNEL_INPUT, KERNEL_OUTPUT = "Input (Data and Load)", "Output (Store and Output)"
 # The operators on offer, with their inputs. Any other name can be typed, and is elementwise to the compiler.

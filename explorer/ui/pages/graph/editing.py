@@ -11,14 +11,14 @@ from explorer.core.graph.operators import GATHER
 from explorer.core.lowering.scheduler.roles import Role
 from explorer.core.lowering.templates import Template
 from explorer.figures.graph.drawing import port_name
-from explorer.ui.editor import Editor
-from explorer.ui.fields import Parser, expressions, integer, names
-from explorer.ui.folds import show_fold
 from explorer.ui.pages.graph.adding import OPERATORS
 from explorer.ui.pages.graph.nearby import tensors_near
 from explorer.ui.pages.graph.viewing import viewing_of
-from explorer.ui.text import show_caption
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.editor import Editor
+from explorer.ui.widgets.fields import Parser, expressions, integer, names
+from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.text import show_caption
 
 MAX_INPUT_FIELDS = 12
 MAX_AXIS_FIELDS = 24

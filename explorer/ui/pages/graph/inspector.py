@@ -23,9 +23,9 @@ from explorer.figures.graph.scene import Scene
 from explorer.figures.theme import LAYOUT_COLOURS
 from explorer.ui.pages.api.call import show_node_call
 from explorer.ui.pages.graph.viewing import Viewing
-from explorer.ui.report_parts import show_findings
-from explorer.ui.session import open_case
-from explorer.ui.text import show_caption, show_text
+from explorer.ui.state.session import open_case
+from explorer.ui.widgets.report_parts import show_findings
+from explorer.ui.widgets.text import show_caption, show_text
 
 MAX_TENSORS = 6
 MAX_FINDINGS = 3

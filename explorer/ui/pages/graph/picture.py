@@ -10,13 +10,13 @@ from explorer.core.report import Finding
 from explorer.core.words import counted
 from explorer.figures.graph.colouring import colourings
 from explorer.figures.graph.drawing import graph_network
-from explorer.ui.fields import set_widget
-from explorer.ui.network_chart import neighbourhood_note, show_network
 from explorer.ui.pages.graph.inspector import show_inspector
 from explorer.ui.pages.graph.viewing import Viewing, viewing_of
-from explorer.ui.report_parts import show_findings
-from explorer.ui.text import show_caption
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.fields import set_widget
+from explorer.ui.widgets.network_chart import neighbourhood_note, show_network
+from explorer.ui.widgets.report_parts import show_findings
+from explorer.ui.widgets.text import show_caption
 
 DRAWING_WIDTH, INSPECTOR_WIDTH, HEIGHT = 670, 320, 496
 MAX_FINDING_BUTTONS = 30

@@ -8,9 +8,9 @@ from explorer.core.graph.case import GraphCase
 from explorer.figures.theme import PICTURE_HEIGHT
 from explorer.formats.cases.json_text import case_text
 from explorer.formats.reading import read_text
-from explorer.ui.editor import Editor
-from explorer.ui.text import show_caption
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.editor import Editor
+from explorer.ui.widgets.text import show_caption
 
 MAX_NODES_AS_TEXT = 2000
 

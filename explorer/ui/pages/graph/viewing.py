@@ -6,8 +6,8 @@ from explorer.core.lowering.templates import Template
 from explorer.core.report import Finding
 from explorer.figures.graph.colouring import Colouring, best_colouring, colourings
 from explorer.figures.graph.scene import Scene
-from explorer.ui.network_chart import Cursor
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.network_chart import Cursor
 
 
 @dataclass(slots=True)

@@ -5,16 +5,16 @@ import re
 import streamlit as st
 
 from explorer.core.errors import CaseError
-from explorer.core.lesson.model import Lesson
 from explorer.core.words import nearest_hint, shortened
-from explorer.documents.handout import handout_page
-from explorer.documents.lesson_check import check_lesson
-from explorer.documents.lesson_html import LESSON_STYLE, lesson_facts, prose_html, title_html
-from explorer.formats.lessons import course
+from explorer.course.catalogue import course
+from explorer.course.checks import check_lesson
+from explorer.course.handout import handout_page
+from explorer.course.lesson_html import LESSON_STYLE, lesson_facts, prose_html, title_html
+from explorer.course.model import Lesson
 from explorer.ui.component import mount
 from explorer.ui.pages.learn.exhibits import show_exhibit
 from explorer.ui.pages.learn.progress import Progress, session_progress
-from explorer.ui.text import literal, show_caption, show_error
+from explorer.ui.widgets.text import literal, show_caption, show_error
 
 # Charts take their height a moment after they appear, so the page is scrolled once it has settled.
 _SCROLL = """function run({ anchor, moves }, { parentElement }) {

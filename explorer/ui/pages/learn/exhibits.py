@@ -5,16 +5,16 @@ from html import escape
 import streamlit as st
 
 from explorer.core.errors import CaseError
-from explorer.core.lesson.facts import fact_text, outcome_of, right_answer
-from explorer.core.lesson.model import Challenge, Control, Question
-from explorer.documents.lesson_html import Facts, goals_html, outcome_figure, prose_html, setting_text, settings_html
+from explorer.course.facts import fact_text, outcome_of, right_answer
+from explorer.course.lesson_html import Facts, goals_html, outcome_figure, prose_html, setting_text, settings_html
+from explorer.course.model import Challenge, Control, Question
 from explorer.documents.report_html import badge_html, verdict_html
-from explorer.ui.chart import show_chart
-from explorer.ui.fields import set_widget
 from explorer.ui.page_table import PAGE_OF_KIND
 from explorer.ui.pages.learn.progress import Attempt, session_progress
-from explorer.ui.session import open_case
-from explorer.ui.text import literal, show_caption, show_error
+from explorer.ui.state.session import open_case
+from explorer.ui.widgets.chart import show_chart
+from explorer.ui.widgets.fields import set_widget
+from explorer.ui.widgets.text import literal, show_caption, show_error
 
 
 def show_exhibit(attempt: Attempt, facts: Facts, key: str) -> None:

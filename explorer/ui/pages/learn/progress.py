@@ -9,11 +9,11 @@ import streamlit as st
 from pydantic import TypeAdapter, ValidationError
 
 from explorer.core.errors import CaseError
-from explorer.core.lesson.facts import outcome_of
-from explorer.core.lesson.model import Challenge, Control, Exhibit, Lesson, Question
 from explorer.core.report import Status
-from explorer.ui.browser_store import sync_with_browser
-from explorer.ui.fields import expression, expressions
+from explorer.course.facts import outcome_of
+from explorer.course.model import Challenge, Control, Exhibit, Lesson, Question
+from explorer.ui.state.browser_store import sync_with_browser
+from explorer.ui.widgets.fields import expression, expressions
 
 
 @dataclass(slots=True)

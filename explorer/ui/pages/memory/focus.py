@@ -8,9 +8,9 @@ from explorer.core.memory.decision import LayoutKey, MemoryDecision
 from explorer.core.memory.values import Constraint, Layout
 from explorer.figures.memory.address_map import lanes_around
 from explorer.figures.memory.lanes import Lane, Lanes, lanes_of
-from explorer.figures.memory.standing import Standing, standings
-from explorer.ui.network_chart import Cursor
-from explorer.ui.workspace import Workspace
+from explorer.figures.memory.layout_status import Standing, standings
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.network_chart import Cursor
 
 
 @dataclass(slots=True)

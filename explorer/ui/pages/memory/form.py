@@ -16,12 +16,12 @@ from explorer.core.memory.edits import (
 from explorer.core.memory.values import Constraint, Mode, StrideSource
 from explorer.core.words import listed, shortened
 from explorer.figures.memory.lanes import Blame, Lane
-from explorer.ui.editor import Edit, Editor
-from explorer.ui.fields import Parser, integer, integers, set_widget
-from explorer.ui.folds import show_fold
 from explorer.ui.pages.memory.focus import Focus
-from explorer.ui.text import show_caption
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.editor import Edit, Editor
+from explorer.ui.widgets.fields import Parser, integer, integers, set_widget
+from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.text import show_caption
 
 MAX_OPTIONS = 2000
 _FLAG_LABELS = {

@@ -10,13 +10,13 @@ from explorer.figures.memory.headline import bare_headline, headline_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import Lane
 from explorer.figures.memory.neighbours import neighbourhood, whole_network
-from explorer.ui.chart import Pick, show_chart
-from explorer.ui.network_chart import neighbourhood_note, show_network
 from explorer.ui.page import Part
 from explorer.ui.pages.memory.focus import Focus
 from explorer.ui.pages.memory.tables import show_layout_list, show_sums
-from explorer.ui.text import show_caption, show_formula
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.network_chart import neighbourhood_note, show_network
+from explorer.ui.widgets.text import show_caption, show_formula
 
 MAX_LOG_LINES = 1000
 NEIGHBOURHOOD_PIXELS = 330

@@ -11,8 +11,8 @@ from explorer.core.memory.wiring import Wiring
 from explorer.core.words import shortened
 from explorer.documents.report_html import badge_html
 from explorer.ui.pages.memory.focus import Focus
-from explorer.ui.text import show_caption, show_formula
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.text import show_caption, show_formula
 
 SHOWN_SUMS, ROWS_BEFORE_CHOSEN = 100, 4
 MAX_LISTED = 1000

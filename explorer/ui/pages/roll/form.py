@@ -4,11 +4,11 @@ import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.roll.platform import PRESETS
-from explorer.ui.fields import along, choice_field, integer, integers, text_field
-from explorer.ui.folds import show_fold
-from explorer.ui.platform_fields import figure_fields, preset_field
-from explorer.ui.text import show_caption
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.fields import along, choice_field, integer, integers, text_field
+from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.platform_fields import figure_fields, preset_field
+from explorer.ui.widgets.text import show_caption
 
 _PRESET_TIP = (
     "`unit_test` is the platform of upstream's unit tests, and `teaching` an invented one, small enough to draw."

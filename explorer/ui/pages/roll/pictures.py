@@ -13,11 +13,11 @@ from explorer.figures.roll.elements import Colouring, RolledTensor, elements_fig
 from explorer.figures.roll.keys import keys_figure
 from explorer.figures.roll.moves import moves_figure
 from explorer.figures.roll.normalising import normalising_figure
-from explorer.ui.chart import Pick, show_chart
-from explorer.ui.fields import integer, set_widget
-from explorer.ui.text import show_caption, show_formula
-from explorer.ui.window_controls import show_hint, window_controls
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.fields import integer, set_widget
+from explorer.ui.widgets.text import show_caption, show_formula
+from explorer.ui.widgets.window_controls import show_hint, window_controls
 
 OVERVIEW, CLOSE_UP = "Overview", "Close-up"
 _COLOURINGS = {f"By {colouring}": colouring for colouring in Colouring}

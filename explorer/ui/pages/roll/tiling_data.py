@@ -11,8 +11,8 @@ from explorer.core.roll.tiling_data import FIELDS, WORD_NAMES, DataField, tiling
 from explorer.core.words import listed
 from explorer.documents.text_html import with_terms
 from explorer.figures.roll.words import GROUP_COLOURS, words_figure
-from explorer.ui.chart import show_chart
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.chart import show_chart
 
 _KEY_FIELD = DataField("Kernel", KEY_NAME, "which kernel runs")
 

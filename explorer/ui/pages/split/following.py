@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from explorer.figures.split.element import Element, first_element
-from explorer.ui.chart import Pick
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.chart import Pick
 
 
 def followed_element(workspace: Workspace) -> Element:

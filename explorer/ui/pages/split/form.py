@@ -10,9 +10,9 @@ from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.split.case import PRESETS
 from explorer.core.words import shortened
-from explorer.ui.fields import Parser, along, choice_field, integer, integers, list_of, text_field
-from explorer.ui.platform_fields import figure_fields, preset_field
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.fields import Parser, along, choice_field, integer, integers, list_of, text_field
+from explorer.ui.widgets.platform_fields import figure_fields, preset_field
 
 
 def show_form(workspace: Workspace) -> None:

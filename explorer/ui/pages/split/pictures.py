@@ -14,13 +14,13 @@ from explorer.figures.split.excerpt import Excerpt
 from explorer.figures.split.fetches import SHOWN_INDICES, SHOWN_SLICES, fetches_figure
 from explorer.figures.split.ruler import first_position, range_rows, ruler_figure, share_figure
 from explorer.figures.split.slices import slices_figure
-from explorer.ui.chart import show_chart
 from explorer.ui.page import Part
 from explorer.ui.pages.split.following import element_picker, followed_element
 from explorer.ui.pages.split.trials import show_copy_rule, show_index_map, show_tensor_list
-from explorer.ui.text import show_caption, show_error, show_formula
-from explorer.ui.window_controls import index_field
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.chart import show_chart
+from explorer.ui.widgets.text import show_caption, show_error, show_formula
+from explorer.ui.widgets.window_controls import index_field
 
 
 def pictures(report: SplitReport) -> dict[str, Part]:

@@ -15,12 +15,12 @@ from explorer.figures.split.checks import guards_figure
 from explorer.figures.split.element import element_pick, map_arithmetic
 from explorer.figures.split.ruler import copy_rows, ruler_figure
 from explorer.figures.split.tensor_list import example_words, lookup_arithmetic, tensor_list_figure
-from explorer.ui.chart import Pick, show_chart
-from explorer.ui.fields import along, integers, text_field
 from explorer.ui.pages.split.following import followed_element
 from explorer.ui.pages.split.form import records_field
-from explorer.ui.text import show_caption, show_facts, show_formula
-from explorer.ui.workspace import Workspace
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.fields import along, integers, text_field
+from explorer.ui.widgets.text import show_caption, show_facts, show_formula
 
 MOST_CHOICES = 50
 EXAMPLE_COPIES = ((0, 24), (4, 20), (8, 3))

@@ -1,0 +1,73 @@
+"""A lesson as one offline HTML file, with the answers folded away."""
+
+from contextlib import suppress
+from html import escape
+
+from explorer.core.errors import CaseError
+from explorer.course.checks import check_lesson
+from explorer.course.facts import Outcome, fact_text, outcome_of, right_answer
+from explorer.course.lesson_html import (
+    LESSON_STYLE,
+    goals_html,
+    lesson_facts,
+    outcome_figure,
+    prose_html,
+    settings_html,
+    title_html,
+)
+from explorer.course.model import Challenge, Exhibit, Lesson, Question
+from explorer.documents.offline_page import figure_html, offline_page
+from explorer.documents.report_html import verdict_html
+from explorer.documents.text_html import text_html
+
+
+def handout_page(lesson: Lesson) -> str:
+    """Return the lesson with its controls at their start. Raise `CaseError` if it is broken."""
+    check_lesson(lesson)
+    facts = lesson_facts(lesson)
+    note = "A handout has no controls: a diagram's other settings are folded under it. Animations do play."
+    parts = [f"<style>{LESSON_STYLE}</style>", title_html(lesson), text_html(note, "caption")]
+    for block in lesson.blocks:
+        if isinstance(content := block.content, str):
+            parts.append(prose_html(content, facts))
+        else:
+            parts.append(f'<section class="exhibit">{_exhibit_html(lesson, content)}</section>')
+    return offline_page(lesson.title, "".join(parts))
+
+
+def _exhibit_html(lesson: Lesson, exhibit: Exhibit) -> str:
+    facts, pictures = lesson_facts(lesson), _pictures_html(exhibit, outcome_of(exhibit))
+    if isinstance(exhibit, Question):
+        options = "".join(f"<li>☐ {escape(fact_text(option))}</li>" for option in exhibit.options)
+        answer = text_html(right_answer(exhibit), "formula") + prose_html(exhibit.explain, facts) + pictures
+        return (
+            f'<b>Predict</b>{prose_html(exhibit.ask, facts)}<ul class="goals">{options}</ul>{_folded("Answer", answer)}'
+        )
+    start = (settings_html(exhibit.start) if exhibit.controls else "") + pictures
+    if isinstance(exhibit, Challenge):
+        solved = lesson_facts(lesson, {exhibit.name: exhibit.solution})
+        solution = settings_html(exhibit.solution) + prose_html(exhibit.explain, solved)
+        solution += _pictures_html(exhibit, outcome_of(exhibit, exhibit.solution))
+        folded = _folded("Hint", prose_html(exhibit.hint, facts)) + _folded("Solution", solution)
+        choices = (f"{each.label}: {' · '.join(each.choices)}" for each in exhibit.controls if each.choices)
+        task = prose_html(exhibit.task, facts) + "".join(map(text_html, choices))
+        return f"<b>Challenge</b>{task}{goals_html(exhibit, None)}{start}{folded}"
+    return start + "".join(
+        _folded(f"{control.label}: {choice}", _pictures_html(exhibit, outcome_of(exhibit, {control.label: choice})))
+        for control in exhibit.controls
+        for choice in list(control.choices)[1:]
+    )
+
+
+def _pictures_html(exhibit: Exhibit, outcome: Outcome) -> str:
+    parts = [verdict_html(outcome.report, outcome.replay)] if exhibit.verdict else []
+    for name in exhibit.figures:
+        with suppress(CaseError):  # Another setting may leave nothing to draw.
+            parts.append(figure_html(outcome_figure(outcome, name)))
+    return "".join(parts)
+
+
+def _folded(title: str, content: str) -> str:
+    # A figure that was drawn while folded has yet to learn its width.
+    resize = "this.querySelectorAll('.js-plotly-plot').forEach((plot) => this.open && Plotly.Plots.resize(plot))"
+    return f'<details ontoggle="{escape(resize)}"><summary>{escape(title)}</summary>{content}</details>'

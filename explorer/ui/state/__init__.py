@@ -1,0 +1,1 @@
+"""What a browser session remembers, and how the address and the browser keep it."""

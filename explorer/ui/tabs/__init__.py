@@ -1,0 +1,1 @@
+"""The report tabs that every kind of case has."""

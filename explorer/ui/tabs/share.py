@@ -1,0 +1,38 @@
+"""Ways to take a case out of the page."""
+
+import json
+import re
+
+import streamlit as st
+
+from explorer.documents.markdown import report_markdown
+from explorer.documents.offline_page import reports_page
+from explorer.formats.cases.json_text import case_text
+from explorer.formats.cases.link import MAX_TOKEN_LENGTH
+from explorer.ui.state.address import case_query
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.text import show_caption
+
+
+def show_share(workspace: Workspace) -> None:
+    case, report = workspace.case, workspace.report
+    if query := case_query(workspace):
+        show_caption("This link holds the whole case. The server stores nothing.")
+        st.code(f"{st.context.url or ''}{query}", language=None)
+    else:
+        show_caption(
+            f"This case is too big for a link, which holds {MAX_TOKEN_LENGTH:,} characters. Download the case file to "
+            "share it, and before you close this tab."
+        )
+    stem = re.sub(r"\W+", "_", case.name)[:80].strip("_") or case.kind
+    downloads = {
+        "Report with diagrams": (f"{stem}.html", lambda: reports_page([report])),
+        "Case file": (f"{stem}.json", lambda: case_text(case)),
+        "Report as JSON": (f"{stem}.report.json", lambda: json.dumps(report.document())),
+    }
+    with st.container(horizontal=True):
+        for label, (file_name, content) in downloads.items():
+            st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+    with st.expander("Copy as Markdown"):
+        st.code(report_markdown(report, workspace.replay), language="markdown", wrap_lines=True)
+    show_caption("To save a diagram as SVG, point at it and press the camera in its corner.")

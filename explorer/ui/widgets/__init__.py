@@ -1,0 +1,1 @@
+"""Fields, charts and other parts that several pages show."""

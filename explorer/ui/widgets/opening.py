@@ -1,0 +1,109 @@
+"""Opening dropped files and pasted text."""
+
+from collections.abc import Sequence
+from html import escape
+from io import BytesIO
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from explorer.core.case import InvalidCase
+from explorer.core.errors import CaseError
+from explorer.core.words import counted, shortened
+from explorer.formats.files.opened import Entry, Opened
+from explorer.formats.files.opening import Source, open_files, together
+from explorer.formats.pasted.reader import other_reading
+from explorer.formats.reading import FORMATS_FOLLOW
+from explorer.formats.table import FORMATS
+from explorer.ui.state.session_files import Visit, begin_visit, current_visit
+from explorer.ui.widgets.text import show_caption, show_error
+
+PASTED = "pasted text"
+MAX_SHOWN_ERRORS = 5
+_OPENINGS = "openings"
+
+
+def show_opener_popover() -> None:
+    """Show the opener in a sidebar. A new key closes and empties it once something has opened."""
+    place = f"sidebar-{_openings()}"
+    if (popover := st.popover("Paste or upload", width="stretch", key=f"{place}-popover", on_change="rerun")).open:
+        with popover, st.container(width=520):
+            show_opener(place, side_by_side=False)
+
+
+def show_opener(place: str, *, side_by_side: bool) -> None:
+    """Show the file drop and the paste box. Files open as soon as they are dropped, and pasted text stays."""
+    left, right = st.columns(2) if side_by_side else (st.container(), st.container())
+    uploads = left.file_uploader(
+        "Drop dumps, logs, a CSV of shapes or a zip of a dump folder",
+        accept_multiple_files=True,
+        key=f"{place}-upload-{_openings()}-{st.session_state.get(f'{place}-drops', 0)}",
+    )
+    text = right.text_area(
+        "Or paste a traceback, log, dump or view",
+        key=f"{place}-paste",
+        height=98,
+        placeholder="torch.Size([4, 8]) (12, 1)",
+        persist_state="session",
+    )
+    is_pasted = right.button("Open", key=f"{place}-open", type="primary")
+    visit = current_visit()
+    adds = visit and left.checkbox(
+        "Add to the open files",
+        key=f"{place}-add-{_openings()}",
+        help="A memory log and the dump of its graph are joined when both are open.",
+    )
+    if uploads or is_pasted:
+        _take(place, read_given(uploads, text), visit.opened if visit and adds else None, "" if uploads else text)
+        st.rerun()
+    errors, other = st.session_state.get(f"{place}-errors-{_openings()}", ([], None))
+    show_errors(errors)
+    if other:
+        st.button("Read the strides as elements", key=f"{place}-other", on_click=_take, args=(place, other, None, ""))
+
+
+def read_given(uploads: Sequence[UploadedFile], text: str) -> Opened:
+    """Read the files or, if there are none, the pasted text."""
+    sources: list[Source] = [(upload.name, upload) for upload in uploads]
+    with st.spinner("Reading…", show_time=True):
+        # The byte order mark leaves no doubt about the encoding.
+        return open_files(sources or [(PASTED, BytesIO(text.encode("utf-8-sig", errors="replace")))])
+
+
+def show_formats() -> None:
+    rows = "".join(f"<tr><th>{escape(each.title)}</th><td>{_with_code(each.how_to_get)}</td></tr>" for each in FORMATS)
+    st.html(f'<table class="rows formats"><tr><th>What is read</th><th>How to get it</th></tr>{rows}</table>')
+
+
+def _openings() -> int:
+    return int(st.session_state.get(_OPENINGS, 0))
+
+
+def _take(place: str, opened: Opened, earlier: Opened | None, text: str) -> None:
+    """Go to what was read. If nothing could be, keep the errors, and leave what is open as it is."""
+    invalid = [case for case in opened.cases if isinstance(case, InvalidCase)]
+    is_one_view = text and [case.kind for case in opened.cases] == ["view"]
+    other = other_reading(text) if is_one_view and not earlier else None
+    if len(invalid) == len(opened.entries):
+        errors = [error for case in invalid for error in case.errors]
+        st.session_state[f"{place}-errors-{_openings()}"] = errors, other and Opened((Entry(other, PASTED),))
+        st.session_state[f"{place}-drops"] = st.session_state.get(f"{place}-drops", 0) + 1
+        return
+    st.session_state[_OPENINGS] = _openings() + 1
+    begin_visit(Visit(together(earlier, opened) if earlier else opened, other_reading=other))
+
+
+def show_errors(errors: list[CaseError]) -> None:
+    for error in errors[:MAX_SHOWN_ERRORS]:
+        show_error(shortened(str(error).partition(FORMATS_FOLLOW)[0], 1000))
+    if len(errors) > MAX_SHOWN_ERRORS:
+        show_caption(f"… and {counted(len(errors) - MAX_SHOWN_ERRORS, 'more error')}.")
+    if any(FORMATS_FOLLOW in error.message for error in errors):
+        show_formats()
+
+
+def _with_code(text: str) -> str:
+    parts = escape(text).split("`")
+    return "".join(
+        f'<span class="identifier">{part}</span>' if position % 2 else part for position, part in enumerate(parts)
+    )

@@ -1,0 +1,95 @@
+"""The controls that move a window over a tensor."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import streamlit as st
+
+from explorer.core.errors import CaseError
+from explorer.core.expressions import split_list
+from explorer.core.view.view import Index
+from explorer.figures.window import Window
+from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.fields import integer
+from explorer.ui.widgets.text import show_caption, show_error
+
+
+def window_controls(
+    workspace: Workspace,
+    name: str,
+    sizes: Sequence[int],
+    max_rows: int = 8,
+    max_columns: int = 16,
+    hint: str = "",
+    prefer: Collection[int] = (),
+    start: Index | None = None,
+) -> Window:
+    """Show, in one row, the choice of dimensions and of the first element, as far as the tensor needs them."""
+    window, problem = Window.of(sizes, max_rows, max_columns, prefer), ""
+    dims = list(range(len(sizes)))
+    key = workspace.key(f"{name}-rank-{len(sizes)}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if window.row_dim is not None and len(sizes) > 2:
+            row_dim = _choose_dim("Rows", dims, window.row_dim, f"{key}-rows-{window.row_dim}")
+            others = [dim for dim in dims if dim != row_dim]
+            preferred = window.column_dim if window.column_dim in others else others[-1]
+            column_dim = _choose_dim("Columns", others, preferred, f"{key}-columns-{row_dim}-{preferred}")
+            window = replace(window, row_dim=row_dim, column_dim=column_dim)
+        if start:
+            window = window.showing(start)
+        if not window.is_whole:
+            placeholder = f"Start at {', '.join(map(str, window.origin))}"
+            origin, problem = index_field("Start at", f"{key}-origin", placeholder, sizes)
+            window = replace(window, origin=origin or window.origin)
+        show_hint(f"{window.caption}. {hint}", problem)
+    return window
+
+
+def index_field(label: str, key: str, placeholder: str, sizes: Sequence[int]) -> tuple[Index | None, str]:
+    """Show a field for an element's coordinates. Return them, or None, and what is wrong with the text."""
+    text = st.text_input(
+        label,
+        key=key,
+        placeholder=placeholder,
+        label_visibility="collapsed",
+        live=True,
+        width=190,
+        persist_state="session",
+    )
+    try:
+        return (_parse_index(text, sizes) if text.strip() else None), ""
+    except CaseError as error:
+        return None, error.message
+
+
+def show_hint(caption: str, problem: str | None) -> None:
+    """Fill the rest of a row of controls with the caption or, while one of them has a problem, with that."""
+    with st.container():
+        if problem:
+            show_error(problem)
+        else:
+            show_caption(caption)
+
+
+def _parse_index(text: str, sizes: Sequence[int]) -> Index:
+    """Return typed coordinates. Negative ones count from the end, and missing ones are 0."""
+    given = [integer(item) for item in split_list(text)]
+    if len(given) > len(sizes):
+        raise CaseError("", f"{len(given)} coordinates are too many for {len(sizes)} dimensions")
+    for dim, (coordinate, size) in enumerate(zip(given, sizes, strict=False)):
+        if not -size <= coordinate < size:
+            raise CaseError("", f"dim {dim} has size {size}, so it has no coordinate {coordinate}")
+    return tuple(given[dim] % size if dim < len(given) else 0 for dim, size in enumerate(sizes))
+
+
+def _choose_dim(label: str, dims: list[int], default: int, key: str) -> int:
+    return st.selectbox(
+        label,
+        dims,
+        dims.index(default),
+        format_func=lambda dim: f"{label}: dim {dim}",
+        key=key,
+        label_visibility="collapsed",
+        width=160,
+        persist_state="session",
+    )

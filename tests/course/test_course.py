@@ -1,0 +1,97 @@
+"""The shipped lessons: their answers, worked out separately, and the shortcuts that must not pass."""
+
+import pytest
+
+from explorer.course.catalogue import course, lesson_for_finding
+from explorer.course.facts import outcome_of, right_answer
+from explorer.course.model import Challenge, Question
+
+LESSONS = course()
+CHALLENGES = {
+    f"{slug}.{name}": exhibit
+    for slug, lesson in LESSONS.items()
+    for name, exhibit in lesson.exhibits.items()
+    if isinstance(exhibit, Challenge)
+}
+
+
+def test_each_question_gets_the_answer_that_its_explanation_argues_for():
+    answers = {
+        slug: right_answer(exhibit)
+        for slug, lesson in LESSONS.items()
+        for exhibit in lesson.exhibits.values()
+        if isinstance(exhibit, Question)
+    }
+    assert answers == {
+        "strides": "8",
+        "layout-classes": "unsupported",
+        "gather": "[2, 3]",
+        "address-policies": "structured_magic",
+        "masks-and-width": "4",
+        "dynamic-shapes": "unsupported",
+        "roll": "33",
+        "alignment": "3",
+        "roles": "simt_inline_transform",
+        "debugging": "head/grad_bias",
+    }
+    assert {name.split(".")[0] for name in CHALLENGES} == set(answers)
+
+
+@pytest.mark.parametrize("name", CHALLENGES)
+def test_a_challenge_fails_at_its_start_and_passes_with_its_solution(name):
+    challenge = CHALLENGES[name]
+    assert not outcome_of(challenge).passes(challenge)
+    assert outcome_of(challenge, challenge.solution).passes(challenge)
+
+
+@pytest.mark.parametrize(
+    ("name", "shortcut"),
+    [
+        ("strides.evens", {"Your strides": [13, 0]}),
+        ("layout-classes.mask", {"Your strides": [0, 0, 1]}),
+        ("gather.patches", {"Index strides": [0, 0, 0]}),
+        ("address-policies.boxes", {"Numbers a box": 8}),
+        ("address-policies.boxes", {"Numbers a box": 32}),
+        ("masks-and-width.shard", {"Rows in a shard": 2**25 - 1}),
+        ("masks-and-width.shard", {"Rows in a shard": 2**25 + 1}),
+        ("dynamic-shapes.serving", {"Pin": "all three"}),
+        ("roll.aligned", {"Shift to the right": 0}),
+        ("roll.aligned", {"Shift to the right": 16}),
+        ("alignment.pitch", {"Row pitch in UB": 20}),
+        ("alignment.pitch", {"Row pitch in UB": 48}),
+        ("roles.shared", {"Change": "Feed plain from side_load"}),
+        ("roles.shared", {"Change": "Feed weighted from side_load"}),
+        ("debugging.small", {"Columns of the index": 64}),
+        ("debugging.padded", {"Strides of x_load": [24, 1]}),
+        ("debugging.gradients", {"Size of norm/grad_gamma": 3072}),
+    ],
+)
+def test_a_shortcut_meets_some_goals_but_does_not_pass(name, shortcut):
+    challenge = CHALLENGES[name]
+    assert shortcut.keys() <= challenge.start.keys()
+    assert set(map(outcome_of(challenge, shortcut).meets, challenge.goals)) == {True, False}
+
+
+def test_the_six_choices_reach_the_six_policies():
+    diagram = LESSONS["address-policies"].exhibits["six"]
+    [control] = diagram.controls
+    policies = [outcome_of(diagram, {control.label: choice}).facts["simt"]["policy"] for choice in control.choices]
+    assert policies == ["static_power_of_two", "static_inner", "structured_magic", "recursive", "strided", "embedding"]
+
+
+@pytest.mark.parametrize(
+    ("code", "slug"),
+    [
+        ("view.permuted", "layout-classes"),
+        ("view.dynamic_not_dense", "dynamic-shapes"),
+        ("roll.unaligned_shift", "alignment"),
+        ("memory.overrun", "debugging"),
+        ("view.empty_handed", "layout-classes"),
+    ],
+)
+def test_a_finding_leads_to_the_lesson_that_names_it_most_closely(code, slug):
+    assert lesson_for_finding(code).slug == slug
+
+
+def test_a_finding_that_no_lesson_explains_leads_nowhere():
+    assert lesson_for_finding("reduce.padded") is None
