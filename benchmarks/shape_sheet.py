@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from time import process_time
 
 from explorer.core.analysis import analyze
-from explorer.core.compare.case_summary import Outcome
+from explorer.core.compare.case_summary import CaseSummary
 from explorer.formats.csv_export import csv_bytes
 from explorer.formats.files.opening import open_files
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS
@@ -24,7 +24,7 @@ def main() -> None:
     started = process_time()
     cases = open_files([("sheet", sheet)]).cases
     read = process_time()
-    outcomes = [Outcome.of(analyze(case)) for case in cases]
+    outcomes = [CaseSummary.of(analyze(case)) for case in cases]
     print(f"{len(outcomes):,} rows: {read - started:.1f} s to read, {process_time() - read:.1f} s to check")
 
 

@@ -78,13 +78,13 @@ def suggest(report: AnyReport) -> list[Suggestion]:
     if report.status is Status.INVALID or report.case.kind not in ADVISERS:
         return []
     adviser: Adviser = resolve_name(ADVISERS[report.case.kind])
-    standing = (health(report), adviser.merit(report))
+    before = (health(report), adviser.merit(report))
     better = []
     # A case within the limits may have changes that are not. Those found until then stand.
     with suppress(CaseError, ValidationError):
         for proposal in adviser.propose(report):
             after = analyze(report.case.fields() | proposal.fields)
-            if after.status is not Status.INVALID and (health(after), adviser.merit(after)) > standing:
+            if after.status is not Status.INVALID and (health(after), adviser.merit(after)) > before:
                 better.append((proposal, after))
     better.sort(key=lambda tried: adviser.merit(tried[1]), reverse=True)
     better.sort(key=lambda tried: (health(tried[1]), -tried[0].cost_bytes), reverse=True)

@@ -2,8 +2,8 @@
 
 from explorer.core.errors import CaseError
 from explorer.core.report import Status
-from explorer.course.facts import PLACEHOLDER, fact_text, outcome_of, right_answer
-from explorer.course.lesson_html import Facts, lesson_facts, outcome_figure
+from explorer.course.facts import PLACEHOLDER, analyse_exhibit, fact_text, right_answer
+from explorer.course.lesson_html import Facts, exhibit_figure, lesson_facts
 from explorer.course.model import Challenge, Exhibit, Lesson, Question, lesson_error
 from explorer.course.paths import value_at
 
@@ -39,15 +39,15 @@ def _check_placeholders(text: str, facts: Facts, lesson: Lesson, line: int) -> N
 
 
 def _check_exhibit(exhibit: Exhibit) -> None:
-    start = outcome_of(exhibit)
+    start = analyse_exhibit(exhibit)
     if start.report.status is Status.INVALID:
         raise CaseError("case", start.report.verdict.reason)
     for name in exhibit.figures:
-        outcome_figure(start, name)
+        exhibit_figure(start, name)
     if isinstance(exhibit, Question) and (answer := right_answer(exhibit)) not in map(fact_text, exhibit.options):
         raise CaseError("options", f"the analysis answers {answer}, which is not among them")
     if isinstance(exhibit, Challenge):
-        solved = outcome_of(exhibit, exhibit.solution)
+        solved = analyse_exhibit(exhibit, exhibit.solution)
         if solved.report.status is Status.INVALID:
             raise CaseError("solution", solved.report.verdict.reason)
         for goal in exhibit.goals:

@@ -18,7 +18,7 @@ PLACEHOLDER = re.compile(r"\{\{ *([^{}\s]+) *\}\}")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Outcome:
+class AnalysedExhibit:
     report: AnyReport
     replay: Replay | None
     facts: dict[str, Any]
@@ -33,12 +33,12 @@ class Outcome:
         return all(map(self.meets, challenge.goals))
 
 
-def outcome_of(exhibit: Exhibit, settings: Settings | None = None) -> Outcome:
+def analyse_exhibit(exhibit: Exhibit, settings: Settings | None = None) -> AnalysedExhibit:
     return _outcome(json.dumps(exhibit.case_at(settings or {})))
 
 
 def right_answer(question: Question) -> str:
-    return fact_text(value_at(outcome_of(question).facts, question.answer))
+    return fact_text(value_at(analyse_exhibit(question).facts, question.answer))
 
 
 def fact_text(value: object) -> str:
@@ -53,7 +53,7 @@ def fact_text(value: object) -> str:
 
 
 @lru_cache(maxsize=256)
-def _outcome(case_json: str) -> Outcome:
+def _outcome(case_json: str) -> AnalysedExhibit:
     case = json.loads(case_json)
     report = analyze(case)
     replayed = replay(report)
@@ -66,4 +66,4 @@ def _outcome(case_json: str) -> Outcome:
         "errors": sum(finding.severity is Severity.ERROR for finding in report.findings),
         "replay": json_data(replayed),
     }
-    return Outcome(report, replayed, facts)
+    return AnalysedExhibit(report, replayed, facts)

@@ -5,12 +5,12 @@ from html import escape
 
 from explorer.core.errors import CaseError
 from explorer.course.checks import check_lesson
-from explorer.course.facts import Outcome, fact_text, outcome_of, right_answer
+from explorer.course.facts import AnalysedExhibit, analyse_exhibit, fact_text, right_answer
 from explorer.course.lesson_html import (
     LESSON_STYLE,
+    exhibit_figure,
     goals_html,
     lesson_facts,
-    outcome_figure,
     prose_html,
     settings_html,
     title_html,
@@ -36,7 +36,7 @@ def handout_page(lesson: Lesson) -> str:
 
 
 def _exhibit_html(lesson: Lesson, exhibit: Exhibit) -> str:
-    facts, pictures = lesson_facts(lesson), _pictures_html(exhibit, outcome_of(exhibit))
+    facts, pictures = lesson_facts(lesson), _pictures_html(exhibit, analyse_exhibit(exhibit))
     if isinstance(exhibit, Question):
         options = "".join(f"<li>☐ {escape(fact_text(option))}</li>" for option in exhibit.options)
         answer = text_html(right_answer(exhibit), "formula") + prose_html(exhibit.explain, facts) + pictures
@@ -47,23 +47,25 @@ def _exhibit_html(lesson: Lesson, exhibit: Exhibit) -> str:
     if isinstance(exhibit, Challenge):
         solved = lesson_facts(lesson, {exhibit.name: exhibit.solution})
         solution = settings_html(exhibit.solution) + prose_html(exhibit.explain, solved)
-        solution += _pictures_html(exhibit, outcome_of(exhibit, exhibit.solution))
+        solution += _pictures_html(exhibit, analyse_exhibit(exhibit, exhibit.solution))
         folded = _folded("Hint", prose_html(exhibit.hint, facts)) + _folded("Solution", solution)
         choices = (f"{each.label}: {' · '.join(each.choices)}" for each in exhibit.controls if each.choices)
         task = prose_html(exhibit.task, facts) + "".join(map(text_html, choices))
         return f"<b>Challenge</b>{task}{goals_html(exhibit, None)}{start}{folded}"
     return start + "".join(
-        _folded(f"{control.label}: {choice}", _pictures_html(exhibit, outcome_of(exhibit, {control.label: choice})))
+        _folded(
+            f"{control.label}: {choice}", _pictures_html(exhibit, analyse_exhibit(exhibit, {control.label: choice}))
+        )
         for control in exhibit.controls
         for choice in list(control.choices)[1:]
     )
 
 
-def _pictures_html(exhibit: Exhibit, outcome: Outcome) -> str:
+def _pictures_html(exhibit: Exhibit, outcome: AnalysedExhibit) -> str:
     parts = [verdict_html(outcome.report, outcome.replay)] if exhibit.verdict else []
     for name in exhibit.figures:
         with suppress(CaseError):  # Another setting may leave nothing to draw.
-            parts.append(figure_html(outcome_figure(outcome, name)))
+            parts.append(figure_html(exhibit_figure(outcome, name)))
     return "".join(parts)
 
 

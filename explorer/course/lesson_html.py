@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from explorer.core.errors import CaseError
-from explorer.course.facts import PLACEHOLDER, Outcome, fact_text, outcome_of
+from explorer.course.facts import PLACEHOLDER, AnalysedExhibit, analyse_exhibit, fact_text
 from explorer.course.model import Challenge, Lesson, Settings
 from explorer.course.paths import value_at
 from explorer.documents.report_html import badge_html
@@ -25,7 +25,7 @@ Facts = Mapping[str, Mapping[str, Any]]
 
 
 def lesson_facts(lesson: Lesson, settings: Mapping[str, Settings] | None = None) -> Facts:
-    return {name: outcome_of(each, (settings or {}).get(name)).facts for name, each in lesson.exhibits.items()}
+    return {name: analyse_exhibit(each, (settings or {}).get(name)).facts for name, each in lesson.exhibits.items()}
 
 
 def prose_html(markdown: str, facts: Facts) -> str:
@@ -38,7 +38,7 @@ def title_html(lesson: Lesson) -> str:
     return f'<h1 class="lesson-title">{escape(lesson.title)}</h1>{about}'
 
 
-def goals_html(challenge: Challenge, outcome: Outcome | None) -> str:
+def goals_html(challenge: Challenge, outcome: AnalysedExhibit | None) -> str:
     """Return the goals, each marked by the outcome, if there is one."""
     marks = {True: badge_html("✓ met", "ok"), False: badge_html("not met", "warning")}
     items = (
@@ -57,7 +57,7 @@ def setting_text(value: object) -> str:
 
 
 @lru_cache(maxsize=64)
-def outcome_figure(outcome: Outcome, name: str) -> Figure:
+def exhibit_figure(outcome: AnalysedExhibit, name: str) -> Figure:
     return named_figure(outcome.report, name)
 
 

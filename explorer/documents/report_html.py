@@ -2,18 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from importlib.resources import files
 from itertools import groupby, islice
-from urllib.parse import urlencode
 
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Finding, Severity, Status, Step
 from explorer.core.suggestions import Suggestion
 from explorer.core.words import counted, listed, named_values, shortened
-from explorer.course.catalogue import lesson_for_finding
 from explorer.documents.text_html import text_html, with_terms
 
 REPORT_STYLE = files("explorer.documents").joinpath("report.css").read_text(encoding="utf-8")
@@ -45,10 +43,13 @@ def verdict_html(report: AnyReport, replay: Replay | None) -> str:
     )
 
 
-def findings_html(findings: Sequence[Finding], *, with_links: bool = False) -> str:
-    """`with_links` is for the app's pages: anywhere else, links to its reference and lessons would be dead."""
+def _identifier_html(code: str) -> str:
+    return f'<span class="identifier">{escape(code)}</span>'
+
+
+def findings_html(findings: Sequence[Finding], code_html: Callable[[str], str] = _identifier_html) -> str:
     shown = findings[:MAX_ROWS]
-    codes = {code: _code_html(code, with_links) for code in {finding.code for finding in shown}}
+    codes = {code: code_html(code) for code in {finding.code for finding in shown}}
     rows = "".join(_finding_html(finding, codes[finding.code]) for finding in shown)
     return (rows or text_html("Nothing to report.", "caption")) + _left_out_html(len(findings), "findings")
 
@@ -116,18 +117,6 @@ def _steps_table_html(steps: Sequence[Step]) -> str:
 
 def _outcome_html(step: Step) -> str:
     return badge_html(step.outcome, step.outcome) if re.fullmatch(r"\w{1,24}", step.outcome) else escape(step.outcome)
-
-
-def _code_html(code: str, with_links: bool) -> str:
-    if not with_links:
-        return f'<span class="identifier">{escape(code)}</span>'
-    # A new tab, since following a link in this one would end the session, and its edits with it.
-    link = '<a class="{}" href="{}" title="{}" target="_blank">{}</a>'.format
-    html = link("identifier", f"reference?{urlencode({'code': code})}", "Look it up in a new tab", escape(code))
-    if lesson := lesson_for_finding(code):
-        address = f"learn?{urlencode({'lesson': lesson.slug})}"
-        html += " " + link("caption", address, "Opens in a new tab", f"Lesson: {escape(lesson.title)}")
-    return html
 
 
 def _finding_html(finding: Finding, code_html: str) -> str:

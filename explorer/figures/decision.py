@@ -21,7 +21,7 @@ HALF_BOX = 0.36
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class Leaf:
     title: str
     note: str = ""
     colour: str = GOOD
@@ -32,11 +32,11 @@ class Question:
     """A test, by the words of its recorded step. "Yes" leads to the right, and "no" or "unknown" down."""
 
     text: str
-    yes: Question | Outcome
-    no: Question | Outcome
+    yes: Question | Leaf
+    no: Question | Leaf
 
 
-def first_yes(answers: Mapping[str, Question | Outcome], otherwise: Question | Outcome) -> Question:
+def first_yes(answers: Mapping[str, Question | Leaf], otherwise: Question | Leaf) -> Question:
     """Return a chain of tests, in which each "no" leads to the next."""
     (text, yes), *rest = answers.items()
     return Question(text, yes, first_yes(dict(rest), otherwise) if rest else otherwise)
@@ -63,8 +63,8 @@ def decision_figure(root: Question, steps: Iterable[Step]) -> Figure:
     )
 
 
-def _question_columns(node: Question | Outcome) -> int:
-    return 0 if isinstance(node, Outcome) else max(1 + _question_columns(node.yes), _question_columns(node.no))
+def _question_columns(node: Question | Leaf) -> int:
+    return 0 if isinstance(node, Leaf) else max(1 + _question_columns(node.yes), _question_columns(node.no))
 
 
 @dataclass(slots=True)
@@ -77,10 +77,10 @@ class _Drawing:
         default_factory=lambda: {False: ([], []), True: ([], [])}
     )
 
-    def add(self, node: Question | Outcome, column: int, row: int, *, is_reached: bool) -> int:
+    def add(self, node: Question | Leaf, column: int, row: int, *, is_reached: bool) -> int:
         """Draw the node and all below it, and return the next free row."""
         left, right = self._span(node, column)
-        if isinstance(node, Outcome):
+        if isinstance(node, Leaf):
             self._box(left, right, row, node.title, node.note, node.colour if is_reached else None, 3.5)
             return row + 1
         step = self.steps.get(node.text) if is_reached else None
@@ -94,18 +94,18 @@ class _Drawing:
         next_row = self.add(node.yes, column + 1, row, is_reached=went_yes)
 
         down = left + 0.03
-        ends_here = isinstance(node.no, Outcome)
+        ends_here = isinstance(node.no, Leaf)
         end = [(down, next_row), (1 - OUTCOME_WIDTH, next_row)] if ends_here else [(down, next_row - HALF_BOX)]
         self._edge([(down, row + HALF_BOX), *end], went_no)
         self._answer(step.outcome if step and went_no else "no", down + 0.005, row + 0.5, "left", went_no)
         return self.add(node.no, column, next_row, is_reached=went_no)
 
-    def _span(self, node: Question | Outcome, column: int) -> tuple[float, float]:
-        if isinstance(node, Outcome):
+    def _span(self, node: Question | Leaf, column: int) -> tuple[float, float]:
+        if isinstance(node, Leaf):
             return 1 - OUTCOME_WIDTH, 1
         pitch = (1 - OUTCOME_WIDTH) / self.columns
         # A test that leads straight to an outcome has the rest of its row.
-        end = self.columns if isinstance(node.yes, Outcome) else column + 1
+        end = self.columns if isinstance(node.yes, Leaf) else column + 1
         return column * pitch, end * pitch - COLUMN_GAP
 
     def _box(

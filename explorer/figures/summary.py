@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from explorer.core.compare.case_summary import Outcome
+from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.words import counted, shortened
 from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import BAD, GOOD, HIDDEN_AXIS, NEUTRAL, TEXT, new_figure, plain
@@ -12,10 +12,10 @@ MAX_BARS = 12
 BAR_HEIGHT = 24
 
 
-def summary_figure(outcomes: Sequence[Outcome], chosen: str | None = None) -> Figure:
+def summary_figure(summaries: Sequence[CaseSummary], chosen: str | None = None) -> Figure:
     """Return a bar for each group, which is its customdata: failing ones first, then the commonest."""
-    counts = Counter(outcome.group for outcome in outcomes)
-    failing = {outcome.group for outcome in outcomes if outcome.is_failing}
+    counts = Counter(summary.group for summary in summaries)
+    failing = {summary.group for summary in summaries if summary.is_failing}
     ranked = [group for group, _ in counts.most_common()]
     # A rare failure matters more than a common success.
     kept = [group for group in ranked if group in failing][: MAX_BARS // 2]
@@ -35,7 +35,7 @@ def summary_figure(outcomes: Sequence[Outcome], chosen: str | None = None) -> Fi
         x=lengths,
         y=list(range(len(bars))),
         customdata=keys,
-        text=[f"{length:,} ({length / len(outcomes):.1%})" for length in lengths],
+        text=[f"{length:,} ({length / len(summaries):.1%})" for length in lengths],
         textposition="outside",
         hovertext=list(map(plain, labels)),
         hoverinfo="text",

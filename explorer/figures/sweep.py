@@ -16,7 +16,7 @@ from explorer.core.lowering.simt.policy import Policy
 from explorer.core.roll.tiling import Key
 from explorer.core.sweep.cliffs import value_text
 from explorer.core.sweep.engine import Axis, Place, Sweep
-from explorer.core.sweep.readings import Outcome, Reading, Tone, Value
+from explorer.core.sweep.readings import Category, Reading, Tone, Value
 from explorer.core.view.layout import Layout
 from explorer.core.words import shortened
 from explorer.figures import theme
@@ -131,7 +131,7 @@ def _hovers(sweep: Sweep, reading: Reading) -> Iterator[str]:
 
 def _outcome_legend(values: Sequence[Value]) -> _Legend:
     """Letter the outcomes by name. Of those that share a colour, the commonest has it untinted."""
-    outcomes = [outcome for outcome, _ in Counter(values).most_common() if isinstance(outcome, Outcome)]
+    outcomes = [outcome for outcome, _ in Counter(values).most_common() if isinstance(outcome, Category)]
     colours: dict[Value, str] = {}
     uses: Counter[Enum | None] = Counter()
     for outcome in outcomes:

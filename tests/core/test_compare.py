@@ -1,5 +1,5 @@
 from explorer.core.analysis import analyze
-from explorer.core.compare.case_summary import Outcome
+from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.compare.comparison import Comparison
 from explorer.core.compare.traces import paired_steps, parting_position
 from explorer.core.compare.values import differences
@@ -100,7 +100,7 @@ def test_other_kinds_and_invalid_cases_are_told_in_words():
 
 def test_like_verdicts_fall_in_one_group():
     roll = {"version": 1, "kind": "roll", "shifts": [1], "dtype": "int8"}
-    small, large = (Outcome.of(analyze(roll | {"shape": [length]})) for length in (1000, 10**7))
+    small, large = (CaseSummary.of(analyze(roll | {"shape": [length]})) for length in (1000, 10**7))
     assert small.verdict.headline != large.verdict.headline
     assert small.group == large.group == "roll · One axis"
-    assert (small.standing, small.inputs) == ("ok", "shape [1000], shifts [1], dtype int8")
+    assert (small.status_word, small.inputs) == ("ok", "shape [1000], shifts [1], dtype int8")

@@ -3,7 +3,7 @@
 import pytest
 
 from explorer.course.catalogue import course, lesson_for_finding
-from explorer.course.facts import outcome_of, right_answer
+from explorer.course.facts import analyse_exhibit, right_answer
 from explorer.course.model import Challenge, Question
 
 LESSONS = course()
@@ -40,8 +40,8 @@ def test_each_question_gets_the_answer_that_its_explanation_argues_for():
 @pytest.mark.parametrize("name", CHALLENGES)
 def test_a_challenge_fails_at_its_start_and_passes_with_its_solution(name):
     challenge = CHALLENGES[name]
-    assert not outcome_of(challenge).passes(challenge)
-    assert outcome_of(challenge, challenge.solution).passes(challenge)
+    assert not analyse_exhibit(challenge).passes(challenge)
+    assert analyse_exhibit(challenge, challenge.solution).passes(challenge)
 
 
 @pytest.mark.parametrize(
@@ -69,13 +69,13 @@ def test_a_challenge_fails_at_its_start_and_passes_with_its_solution(name):
 def test_a_shortcut_meets_some_goals_but_does_not_pass(name, shortcut):
     challenge = CHALLENGES[name]
     assert shortcut.keys() <= challenge.start.keys()
-    assert set(map(outcome_of(challenge, shortcut).meets, challenge.goals)) == {True, False}
+    assert set(map(analyse_exhibit(challenge, shortcut).meets, challenge.goals)) == {True, False}
 
 
 def test_the_six_choices_reach_the_six_policies():
     diagram = LESSONS["address-policies"].exhibits["six"]
     [control] = diagram.controls
-    policies = [outcome_of(diagram, {control.label: choice}).facts["simt"]["policy"] for choice in control.choices]
+    policies = [analyse_exhibit(diagram, {control.label: choice}).facts["simt"]["policy"] for choice in control.choices]
     assert policies == ["static_power_of_two", "static_inner", "structured_magic", "recursive", "strided", "embedding"]
 
 

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from explorer.core.analysis import analyze
-from explorer.core.compare.case_summary import Outcome
+from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.compare.comparison import Comparison
 from explorer.core.report import Status, Verdict
 from explorer.figures.compare import changes_network, fork_figure
@@ -43,7 +43,7 @@ def test_lines_leave_the_middle_at_the_parting():
 
 def test_summary_counts_every_case_and_keeps_a_rare_failure_in_view():
     def outcome(group, is_failing):
-        return Outcome(Status.OK, Verdict("", ""), is_failing, 0, group, "")
+        return CaseSummary(Status.OK, Verdict("", ""), is_failing, 0, group, "")
 
     outcomes = [outcome(f"fine {number}", False) for number in range(20)] * 2 + [outcome("rare", True)]
     [bars] = checked(summary_figure(outcomes)).data

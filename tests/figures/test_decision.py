@@ -1,11 +1,9 @@
 from explorer.core.report import Trace
 from explorer.core.symbolic import Truth
-from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.decision import Leaf, Question, decision_figure
 from tests.drawn import checked
 
-TREE = Question(
-    "First?", Outcome("A"), Question("Second?", Question("Third?", Outcome("B"), Outcome("C")), Outcome("D"))
-)
+TREE = Question("First?", Leaf("A"), Question("Second?", Question("Third?", Leaf("B"), Leaf("C")), Leaf("D")))
 
 
 def test_only_the_recorded_path_is_lit_with_its_numbers():

@@ -6,6 +6,7 @@ from explorer.core.report import FindingType
 from explorer.documents.report_html import findings_html
 from explorer.figures.kinds import gallery
 from explorer.formats.reference import code_entries, example_case, quirks
+from explorer.ui.widgets.report_parts import linked_code_html
 
 
 def test_every_catalogue_is_in_the_reference():
@@ -36,7 +37,7 @@ def test_a_quirk_shows_what_it_claims(slug):
 
 def test_findings_have_links_only_on_the_pages():
     findings = analyze(example_case("sliding_windows")).findings
-    linked = findings_html(findings, with_links=True)
+    linked = findings_html(findings, linked_code_html)
     assert 'href="reference?code=view.overlap"' in linked
     assert 'href="learn?lesson=layout-classes"' in linked
     assert "href" not in findings_html(findings)

@@ -23,7 +23,7 @@ from explorer.core.sweep.knobs import (
     symbol_knobs,
     turned,
 )
-from explorer.core.sweep.readings import Outcome, Probe, Reading, Sweeper, Tone, measure, status_of, status_reading
+from explorer.core.sweep.readings import Category, Probe, Reading, Sweeper, Tone, measure, status_of, status_reading
 from explorer.core.symbolic import Expr, constants, product
 
 _STRIDE_TITLES = {
@@ -75,8 +75,8 @@ def _knobs(case: TileCase, draft: Draft, sizes: str) -> Iterator[Knob]:
         yield from (on_axis(knob, names) for knob in list_knobs(draft, (field,), title, lowest=0))
 
 
-def _outcome(name: str, read: Callable[[Any], Outcome]) -> Reading:
-    def of_plan(probe: Probe) -> Outcome:
+def _outcome(name: str, read: Callable[[Any], Category]) -> Reading:
+    def of_plan(probe: Probe) -> Category:
         return read(probe.report.decision) if probe.report.status is Status.OK else status_of(probe.report)
 
     return Reading(name, of_plan)
@@ -86,16 +86,16 @@ def _measure(name: str, read: Callable[[Any, Any], Expr | float | None]) -> Read
     return measure(name, lambda probe: probe.report.decision and read(probe.case, probe.report.decision))
 
 
-def _copy_form(plan: CopyPlan) -> Outcome:
+def _copy_form(plan: CopyPlan) -> Category:
     looped = ", in a plain loop" if plan.call.outer_loops else ""
     if not (descriptor := plan.descriptor):
-        return Outcome(f"Nddma over {sum(bool(group.axes) for group in plan.nddma_axes)} of its 5 axes{looped}")
+        return Category(f"Nddma over {sum(bool(group.axes) for group in plan.nddma_axes)} of its 5 axes{looped}")
     if len(plan.groups) == 1:
-        return Outcome("One burst", Tone.GOOD)
+        return Category("One burst", Tone.GOOD)
     if not plan.groups[-1].axes:
-        return Outcome(f"A burst for each element{looped}", Tone.SLOW)
+        return Category(f"A burst for each element{looped}", Tone.SLOW)
     loops = ", with hardware loops" if descriptor.loops else ""
-    return Outcome(f"{descriptor.padding_mode.title()} bursts{looped or loops}")
+    return Category(f"{descriptor.padding_mode.title()} bursts{looped or loops}")
 
 
 def _bursts(_: CopyCase, plan: CopyPlan) -> Expr | None:
@@ -108,15 +108,15 @@ def _burst_bytes(case: CopyCase, plan: CopyPlan) -> Expr | None:
     return plan.descriptor.block_len * dtype_bytes(case.dtype) if plan.descriptor else None
 
 
-def _reduce_form(plan: ReducePlan) -> Outcome:
+def _reduce_form(plan: ReducePlan) -> Category:
     if not plan.call:
-        return Outcome("No call", Tone.BAD)
+        return Category("No call", Tone.BAD)
     pattern = plan.pattern.upper()
-    return Outcome(f"{pattern}, with a fill of the padding", Tone.SLOW) if plan.pad_fill else Outcome(pattern)
+    return Category(f"{pattern}, with a fill of the padding", Tone.SLOW) if plan.pad_fill else Category(pattern)
 
 
-def _broadcast_form(plan: BroadcastPlan) -> Outcome:
-    return Outcome(f"{plan.broadcast_type.replace('_', ' ').capitalize()} ({plan.call.api_name})")
+def _broadcast_form(plan: BroadcastPlan) -> Category:
+    return Category(f"{plan.broadcast_type.replace('_', ' ').capitalize()} ({plan.call.api_name})")
 
 
 def _row_padding(probe: Probe) -> float | None:
@@ -146,7 +146,7 @@ REDUCE = _sweeper(
     _measure("Folded row length", lambda _, plan: plan.merged[1]),
 )
 TRANSPOSE = _sweeper(
-    _outcome("Call", lambda plan: Outcome(f"TransposeExtend<{plan.inner_axes}, {plan.total_axes}>")),
+    _outcome("Call", lambda plan: Category(f"TransposeExtend<{plan.inner_axes}, {plan.total_axes}>")),
     status_reading(),
     _measure("Offsets in the table", lambda _, plan: plan.table_length),
 )

@@ -11,7 +11,7 @@ from explorer.core.words import counted, listed, shortened
 _KINDS_WITH_PATHS = ("view", "gather", "graph", "roll")
 
 
-class Outcome(NamedTuple):
+class CaseSummary(NamedTuple):
     """`group` is the verdict without its figures, so that like cases can be counted."""
 
     status: Status
@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
         return cls(report.status, report.verdict, is_failing, warnings, _group(report), inputs)
 
     @property
-    def standing(self) -> str:
+    def status_word(self) -> str:
         """The status, except that an accepted case may still compute the wrong thing."""
         return "error" if self.is_failing and self.status is Status.OK else self.status.value
 

@@ -14,7 +14,7 @@ from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.report import Status
 from explorer.core.sweep.knobs import Controls, Draft, Knob, Settings, symbol_knobs
 from explorer.core.sweep.readings import (
-    Outcome,
+    Category,
     Probe,
     Reading,
     Sweeper,
@@ -29,7 +29,7 @@ from explorer.core.view.sweep import LAYOUT_OUTCOMES
 THREADS, REPORT = range(2)
 MAX_AXIS_KNOBS = 100
 
-_WIDTHS = {32: Outcome("32-bit", Tone.GOOD), 64: Outcome("64-bit", Tone.SLOW)}
+_WIDTHS = {32: Category("32-bit", Tone.GOOD), 64: Category("64-bit", Tone.SLOW)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Threads:
     """What the SIMT candidate comes to: a policy, or else the outcome that says why there is none."""
 
     operands: tuple[Operand, Operand] | None
-    policy: SimtPolicy | Outcome
+    policy: SimtPolicy | Category
     row_copy: bool = False
 
 
@@ -53,7 +53,9 @@ class GraphProbe(Probe):
             return Threads(candidate.operands, caused("No SIMT", [candidate.refusal.what.code]))
         if candidate and (simt := report.decision.simt):
             return Threads(candidate.operands, simt.policy, simt.row_copy)
-        return Threads(None, Outcome("No SIMT to try", Tone.BLANK) if report.status is Status.OK else status_of(report))
+        return Threads(
+            None, Category("No SIMT to try", Tone.BLANK) if report.status is Status.OK else status_of(report)
+        )
 
 
 def _controls(report: GraphReport) -> Controls:
@@ -76,63 +78,63 @@ def _controls(report: GraphReport) -> Controls:
 
 
 @cache
-def _policy_outcome(policy: Policy, row_copy: bool, offset_bits: int) -> Outcome:
-    return Outcome(f"{policy.label}{' with row copy' if row_copy else ''} · {offset_bits}-bit", policy)
+def _policy_outcome(policy: Policy, row_copy: bool, offset_bits: int) -> Category:
+    return Category(f"{policy.label}{' with row copy' if row_copy else ''} · {offset_bits}-bit", policy)
 
 
-def _policy(probe: GraphProbe) -> Outcome:
+def _policy(probe: GraphProbe) -> Category:
     policy = probe.threads.policy
     return (
         policy
-        if isinstance(policy, Outcome)
+        if isinstance(policy, Category)
         else _policy_outcome(policy.policy, probe.threads.row_copy, policy.offset_bits)
     )
 
 
-def _offset_width(probe: GraphProbe) -> Outcome:
+def _offset_width(probe: GraphProbe) -> Category:
     policy = probe.threads.policy
-    return policy if isinstance(policy, Outcome) else _WIDTHS[policy.offset_bits]
+    return policy if isinstance(policy, Category) else _WIDTHS[policy.offset_bits]
 
 
 def _layout_reading(name: str, number: int) -> Reading:
-    def read(probe: GraphProbe) -> Outcome:
+    def read(probe: GraphProbe) -> Category:
         operands = probe.threads.operands
         return LAYOUT_OUTCOMES[operands[number].layout] if operands else _policy(probe)
 
     return Reading(name, read)
 
 
-def _candidates(probe: Probe) -> Outcome:
+def _candidates(probe: Probe) -> Category:
     report: GraphReport = probe.report
     if report.status is not Status.OK:
         return status_of(report)
     accepted = [TEMPLATE_TITLES[template] for template, each in report.decision.candidates.items() if each.lowering]
-    return Outcome(joined(accepted)) if accepted else Outcome("No gather", Tone.BLANK)
+    return Category(joined(accepted)) if accepted else Category("No gather", Tone.BLANK)
 
 
-def _simd_method(probe: Probe) -> Outcome:
+def _simd_method(probe: Probe) -> Category:
     candidate = probe.report.decision and probe.report.decision.candidates.get(Template.SIMD)
     if not (candidate and candidate.lowering):
-        return Outcome("No SIMD", Tone.BAD)
+        return Category("No SIMD", Tone.BAD)
     simd = candidate.lowering.simd
     method = (
         f"row copy, else {FALLBACK_TITLES[simd.fallback]}" if simd.try_embedding else FALLBACK_TITLES[simd.fallback]
     )
-    return Outcome(method[0].upper() + method[1:])
+    return Category(method[0].upper() + method[1:])
 
 
-def _preferred(probe: Probe) -> Outcome:
+def _preferred(probe: Probe) -> Category:
     if probe.report.status is not Status.OK:
         return status_of(probe.report)
     scores = {name: each.lowering.score for name, each in probe.report.decision.candidates.items() if each.lowering}
     best = [TEMPLATE_TITLES[name] for name, score in scores.items() if score == max(scores.values())]
-    return Outcome(joined(best)) if len(best) < len(scores) else Outcome("None scores higher", Tone.BLANK)
+    return Category(joined(best)) if len(best) < len(scores) else Category("None scores higher", Tone.BLANK)
 
 
-def _least_regular(probe: Probe) -> Outcome:
+def _least_regular(probe: Probe) -> Category:
     found = {each.layout for each in probe.report.decision.layouts.values()} if probe.report.decision else set()
     least = next((layout for layout in reversed(Layout) if layout in found), None)
-    return LAYOUT_OUTCOMES[least] if least else Outcome("No tensor has a view", Tone.BLANK)
+    return LAYOUT_OUTCOMES[least] if least else Category("No tensor has a view", Tone.BLANK)
 
 
 READINGS = (

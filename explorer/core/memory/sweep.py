@@ -8,7 +8,7 @@ from explorer.core.memory.checks.sizes import ALIGNMENT
 from explorer.core.memory.decision import MemoryDecision, MemoryReport
 from explorer.core.memory.edits import with_tensor
 from explorer.core.sweep.knobs import Controls, Draft, Knob, Settings
-from explorer.core.sweep.readings import Outcome, Probe, Reading, Sweeper, Tone, code_in_words, measure, status_reading
+from explorer.core.sweep.readings import Category, Probe, Reading, Sweeper, Tone, code_in_words, measure, status_reading
 
 MAX_TENSORS = 100
 STEPS_TO_THE_MOVE = 4
@@ -52,12 +52,12 @@ def _offset_step(decision: MemoryDecision, port: Port) -> int:
     return ALIGNMENT // 4
 
 
-def _first_failure(probe: Probe) -> Outcome:
+def _first_failure(probe: Probe) -> Category:
     if not (failures := probe.report.decision.failures):
-        return Outcome("Passes", Tone.GOOD)
+        return Category("Passes", Tone.GOOD)
     first, node = failures[0], probe.case.nodes[failures[0].node].name
     place = node if first.index is None else f"{node}, port {first.index}"
-    return Outcome(f"{code_in_words(first.finding.code).capitalize()} at {place}", Tone.BAD)
+    return Category(f"{code_in_words(first.finding.code).capitalize()} at {place}", Tone.BAD)
 
 
 def _overrun_bytes(probe: Probe) -> int:

@@ -16,7 +16,7 @@ from explorer.core.roll.verdict import KEY_TITLES
 from explorer.core.sweep.knobs import Controls, Knob, draft_of, list_knobs, platform_controls
 from explorer.core.sweep.readings import (
     UNRECORDED,
-    Outcome,
+    Category,
     Probe,
     Reading,
     Sweeper,
@@ -28,8 +28,8 @@ from explorer.core.sweep.readings import (
 TILING, PLAN, REPORT = range(3)
 LARGEST_UB_BYTES = 2**22
 
-_KEYS = {key: Outcome(f"{KEY_TITLES[key]} ({key.value})", key) for key in KEY_TITLES}
-_REJECTED = Outcome("Rejected", Tone.BAD)
+_KEYS = {key: Category(f"{KEY_TITLES[key]} ({key.value})", key) for key in KEY_TITLES}
+_REJECTED = Category("Rejected", Tone.BAD)
 
 
 class _Roll(Probe):

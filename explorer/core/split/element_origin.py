@@ -19,7 +19,7 @@ class Mishap(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Journey:
+class ElementOrigin:
     """`copied_in` is the last range written over the element. That reads `workspace_position`, where the first pass
     put `fetch`. An element that is never written has none of the three."""
 
@@ -33,13 +33,13 @@ class Journey:
         return self.fetch.source if self.fetch and not self.mishap else None
 
 
-def follow(cutting: Cutting, tiling: Tiling, position: int) -> Journey:
+def origin_of(cutting: Cutting, tiling: Tiling, position: int) -> ElementOrigin:
     """Return what lands at a position of the output order."""
     number = cutting.locate(position)[0]
     if number >= TENSOR_NUMBERS:
-        return Journey(Mishap.UNLISTED)
+        return ElementOrigin(Mishap.UNLISTED)
     if position >= tiling.covered:
-        return Journey(Mishap.UNCOVERED)
+        return ElementOrigin(Mishap.UNCOVERED)
     if cutting.slice_count > TENSOR_NUMBERS:
         # The last slice whose number wraps to this one overwrites it.
         lap = TENSOR_NUMBERS * len(cutting.positions(number))
@@ -48,4 +48,4 @@ def follow(cutting: Cutting, tiling: Tiling, position: int) -> Journey:
     # The kernel leaves the core's own start out of the workspace address.
     workspace_position = position - tiling.core_positions(copied_in.core).start
     fetch = map_index(cutting, *cutting.locate(workspace_position))
-    return Journey(Mishap.OVERRUN if copied_in.copy.overruns else None, copied_in, workspace_position, fetch)
+    return ElementOrigin(Mishap.OVERRUN if copied_in.copy.overruns else None, copied_in, workspace_position, fetch)

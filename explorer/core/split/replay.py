@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from explorer.core.replay import Replay, replay_positions
 from explorer.core.split.cutting import Cutting, Mode
 from explorer.core.split.decision import SplitReport
-from explorer.core.split.element_origin import follow
+from explorer.core.split.element_origin import origin_of
 from explorer.core.split.index_map import Exit, map_index, map_past_guards
 from explorer.core.split.plan import ranges_from
 from explorer.core.split.tiling import Tiling
@@ -24,7 +24,7 @@ def replay_split(report: SplitReport) -> Replay | None:
     if len(positions) == cutting.elements:
         received, expected = list(_all_received(cutting, tiling)), _numpy_split(cutting)
     else:
-        received = [follow(cutting, tiling, position).received for position in positions]
+        received = [origin_of(cutting, tiling, position).received for position in positions]
         expected = [numpy_source(cutting, position) for position in positions]
     wrong = [each for each in zip(positions, received, expected, strict=True) if each[1] != each[2]]
     first = None

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from explorer.core.sweep.engine import Place, Sweep
 from explorer.core.sweep.knobs import Knob
-from explorer.core.sweep.readings import INVALID, Outcome, Reading, Value
+from explorer.core.sweep.readings import INVALID, Category, Reading, Value
 
 # Past this, finding the exact edge between two cells would take longer than the user cares to wait.
 MAX_EDGE_MICROSECONDS = 20_000
@@ -32,7 +32,7 @@ def value_text(value: Value) -> str:
     >>> value_text(4096), value_text(12.5), value_text(None)
     ('4,096', '12.5', 'none')
     """
-    return "none" if value is None else value.label if isinstance(value, Outcome) else f"{value:,}"
+    return "none" if value is None else value.label if isinstance(value, Category) else f"{value:,}"
 
 
 def settings_text(sweep: Sweep, place: Place) -> str:

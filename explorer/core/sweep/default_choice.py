@@ -8,9 +8,9 @@ from math import log2
 from explorer.core.sweep.engine import Landscape
 from explorer.core.sweep.knobs import Knob
 from explorer.core.sweep.ranges import default_lengths, default_span
-from explorer.core.sweep.readings import INVALID, Outcome, Reading, Tone, Value
+from explorer.core.sweep.readings import INVALID, Category, Reading, Tone, Value
 
-SCOUTING_MICROSECONDS = 100_000  # For the knobs alone, and again for their pairs.
+TRIAL_MICROSECONDS = 100_000  # For the knobs alone, and again for their pairs.
 SAMPLES = 7
 MAX_KNOBS = 16
 MAX_FINALISTS = 5
@@ -24,7 +24,7 @@ def telling_knobs(landscape: Landscape) -> dict[Knob, bool]:
 
     Only as many are tried as is quick. The others keep their order.
     """
-    knobs, affordable = landscape.controls.knobs, SCOUTING_MICROSECONDS // landscape.effort(0)
+    knobs, affordable = landscape.controls.knobs, TRIAL_MICROSECONDS // landscape.effort(0)
     in_powers, alone = dict.fromkeys(knobs, False), {}
     for position, knob in enumerate(knobs[: min(affordable // (2 * SAMPLES), MAX_KNOBS)]):
         linear, powers = (_richness(landscape, {knob: each}) for each in (False, True))
@@ -45,7 +45,7 @@ def telling_knobs(landscape: Landscape) -> dict[Knob, bool]:
 def telling_reading(landscape: Landscape, in_powers: Mapping[Knob, bool]) -> Reading:
     """Return the first of the quickest readings that is not the same all over the map of the first two knobs."""
     readings = [reading for reading in landscape.sweeper.readings if reading.depth == 0]
-    if landscape.effort(0) * SAMPLES**2 > 2 * SCOUTING_MICROSECONDS:
+    if landscape.effort(0) * SAMPLES**2 > 2 * TRIAL_MICROSECONDS:
         return readings[0]
     cells = _sampled_cells(landscape, dict(list(in_powers.items())[:2]), readings)
     columns = zip(readings, zip(*cells.values(), strict=True), strict=True)
@@ -65,7 +65,7 @@ def _richness(landscape: Landscape, in_powers: Mapping[Knob, bool]) -> float:
     cells = _sampled_cells(landscape, in_powers, landscape.sweeper.readings[:1])
     counts = Counter(outcome for (outcome,) in cells.values())
     shares = {outcome: count / len(cells) for outcome, count in counts.items()}
-    refused = sum(share for value, share in shares.items() if isinstance(value, Outcome) and value.tone is Tone.BAD)
+    refused = sum(share for value, share in shares.items() if isinstance(value, Category) and value.tone is Tone.BAD)
     invalid = shares.pop(INVALID, 0)
     # One knob is idle if the other's value alone tells the outcome.
     idle = len(in_powers) == 2 and any(

@@ -20,15 +20,15 @@ class Tone(Enum):
     BLANK = auto()
 
 
-class Outcome(NamedTuple):
+class Category(NamedTuple):
     """`tone` picks the colour: it is a `Tone`, or a topic's own value that has a colour, or None for any."""
 
     label: str
     tone: Enum | None = None
 
 
-Value = Outcome | int | float | None
-INVALID = Outcome("Not a valid case", Tone.BLANK)
+Value = Category | int | float | None
+INVALID = Category("Not a valid case", Tone.BLANK)
 
 
 class Probe:
@@ -93,7 +93,7 @@ def status_reading(depth: int = 0) -> Reading:
     return Reading("Status", lambda probe: status_of(probe.report), depth=depth)
 
 
-def status_of(report: AnyReport) -> Outcome:
+def status_of(report: AnyReport) -> Category:
     """Return the report's status, with the causes of its gravest findings."""
     if report.status is Status.INVALID:
         return INVALID
@@ -105,16 +105,16 @@ def status_of(report: AnyReport) -> Outcome:
         return caused("Rejected", errors[:1])
     if errors:
         return caused("Error", errors[:1])
-    return caused("Warning", sorted(set(warnings)), Tone.SLOW) if warnings else Outcome("No warning", Tone.GOOD)
+    return caused("Warning", sorted(set(warnings)), Tone.SLOW) if warnings else Category("No warning", Tone.GOOD)
 
 
-def caused(what: str, codes: Iterable[str], tone: Tone = Tone.BAD) -> Outcome:
+def caused(what: str, codes: Iterable[str], tone: Tone = Tone.BAD) -> Category:
     """Return an outcome that is named after findings.
 
     >>> caused("Error", ["roll.ub_overflow"]).label
     'Error: UB overflow'
     """
-    return Outcome(f"{what}: {', '.join(map(code_in_words, codes))}".removesuffix(": "), tone)
+    return Category(f"{what}: {', '.join(map(code_in_words, codes))}".removesuffix(": "), tone)
 
 
 @cache

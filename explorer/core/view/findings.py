@@ -2,7 +2,7 @@
 
 from explorer.core.report import FindingType, Severity, Trace, Verdict
 from explorer.core.symbolic import constants
-from explorer.core.view.layout import STOPPING_FITS, Classification, Fit, Layout, Visit, walk_outwards
+from explorer.core.view.layout import STOPPING_FITS, Classification, Fit, Layout, WalkedDim, walk_outwards
 from explorer.core.view.view import DimKind, View
 from explorer.core.words import listed
 
@@ -29,11 +29,11 @@ LAYOUT_TITLES = {
 _STOP_FINDINGS = {Fit.OVERLAP: ViewFinding.OVERLAP, Fit.UNPROVEN: ViewFinding.UNPROVABLE_STRIDE}
 
 
-def describe_visit(view: View, visit: Visit) -> str:
+def describe_walked_dim(view: View, walked: WalkedDim) -> str:
     """Say what the walk saw at one dimension."""
-    size, stride, span = view.sizes[visit.dim], view.strides[visit.dim], visit.span
-    subject, inside = f"dim {visit.dim}'s stride {stride}", f"the span {span} of the dimensions inside it"
-    if visit.dim == view.rank - 1:
+    size, stride, span = view.sizes[walked.dim], view.strides[walked.dim], walked.span
+    subject, inside = f"dim {walked.dim}'s stride {stride}", f"the span {span} of the dimensions inside it"
+    if walked.dim == view.rank - 1:
         inside = "one element"
     return {
         Fit.TIGHT: f"{subject} equals {inside}",
@@ -42,8 +42,8 @@ def describe_visit(view: View, visit: Visit) -> str:
         Fit.OVERLAP: f"{subject} falls {span - stride} short of {inside}, which counts as an overlap",
         Fit.UNPROVEN: f"{subject} cannot be shown to reach {inside}",
         Fit.DIFFERS: f"{subject} is not provably equal to {inside}",
-        Fit.ILLEGAL: f"dim {visit.dim} has size {size} and stride {stride}",
-    }[visit.fit]
+        Fit.ILLEGAL: f"dim {walked.dim} has size {size} and stride {stride}",
+    }[walked.fit]
 
 
 def layout_reason(view: View, classification: Classification) -> str:
@@ -96,19 +96,23 @@ def add_layout_findings(view: View, classification: Classification, trace: Trace
 
 def _reason(view: View, classification: Classification) -> str:
     if DimKind.ILLEGAL in view.dim_kinds:
-        illegal = Visit(view.dim_kinds.index(DimKind.ILLEGAL), 1, Fit.ILLEGAL)
-        return f"{describe_visit(view, illegal)}, but a size must be positive and a stride not negative"
+        illegal = WalkedDim(view.dim_kinds.index(DimKind.ILLEGAL), 1, Fit.ILLEGAL)
+        return f"{describe_walked_dim(view, illegal)}, but a size must be positive and a stride not negative"
     if stop := classification.first(*STOPPING_FITS, Fit.DIFFERS):
-        return describe_visit(view, stop)
+        return describe_walked_dim(view, stop)
     if view.is_dynamic and not classification.walk:
         size = next(size for size in view.sizes if not isinstance(size, int))
         return f"the size {size} is symbolic and no stride is 0, so the view is strided however contiguous it is"
     gap, broadcast = classification.first(Fit.GAP), classification.first(Fit.BROADCAST)
     if gap and broadcast:
-        return f"{describe_visit(view, broadcast)}, and {describe_visit(view, gap)}"
+        return f"{describe_walked_dim(view, broadcast)}, and {describe_walked_dim(view, gap)}"
     if broadcast:
-        return f"{describe_visit(view, broadcast)}, and the other dimensions leave no gap"
-    return describe_visit(view, gap) if gap else "every stride equals the span inside it: no gap, no overlap, no repeat"
+        return f"{describe_walked_dim(view, broadcast)}, and the other dimensions leave no gap"
+    return (
+        describe_walked_dim(view, gap)
+        if gap
+        else "every stride equals the span inside it: no gap, no overlap, no repeat"
+    )
 
 
 def _is_only_permuted(view: View) -> bool:
@@ -117,4 +121,4 @@ def _is_only_permuted(view: View) -> bool:
         return False
     moving = [(size, stride) for size, stride in zip(view.sizes, strides, strict=True) if size != 1 and stride != 0]
     in_order = View.of_dims(sorted(moving, key=lambda dim: -dim[1]))
-    return all(visit.fit not in STOPPING_FITS for visit in walk_outwards(in_order, Trace()))
+    return all(walked.fit not in STOPPING_FITS for walked in walk_outwards(in_order, Trace()))

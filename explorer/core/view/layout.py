@@ -31,7 +31,7 @@ STOPPING_FITS = (Fit.OVERLAP, Fit.UNPROVEN, Fit.ILLEGAL)
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class WalkedDim:
     """The walk at one dimension. `span` is the address range of the dimensions already passed."""
 
     dim: int
@@ -45,14 +45,14 @@ class Classification:
 
     layout: Layout
     physical_repeats: tuple[Expr, ...]
-    walk: tuple[Visit, ...]
+    walk: tuple[WalkedDim, ...]
 
-    def first(self, *fits: Fit) -> Visit | None:
-        return next((visit for visit in self.walk if visit.fit in fits), None)
+    def first(self, *fits: Fit) -> WalkedDim | None:
+        return next((walked for walked in self.walk if walked.fit in fits), None)
 
     @property
-    def deciding(self) -> Visit | None:
-        """The visit that settled the class: the one that ended the walk, or else the first gap or broadcast."""
+    def deciding(self) -> WalkedDim | None:
+        """The dimension that settled the class: the one that ended the walk, or else the first gap or broadcast."""
         return self.first(*STOPPING_FITS, Fit.DIFFERS) or self.first(Fit.GAP) or self.first(Fit.BROADCAST)
 
 
@@ -77,10 +77,10 @@ def classify(view: View, allow_gapped_broadcast: bool = False, trace: Trace | No
             return _classify_dynamic(view, tuple(repeats), trace)
 
     walk = walk_outwards(view, trace)
-    fits = {visit.fit for visit in walk}
-    for visit in walk:
-        if visit.fit is Fit.BROADCAST:
-            repeats[visit.dim] = 1
+    fits = {walked.fit for walked in walk}
+    for walked in walk:
+        if walked.fit is Fit.BROADCAST:
+            repeats[walked.dim] = 1
     if fits.intersection(STOPPING_FITS):
         return Classification(Layout.UNSUPPORTED, tuple(repeats), walk)
     has_broadcast = trace.check("Did the walk meet a zero stride?", Fit.BROADCAST in fits)
@@ -91,7 +91,7 @@ def classify(view: View, allow_gapped_broadcast: bool = False, trace: Trace | No
     return Classification(Layout.STRIDED, view.sizes, walk)
 
 
-def walk_outwards(view: View, trace: Trace, *, equality_only: bool = False) -> tuple[Visit, ...]:
+def walk_outwards(view: View, trace: Trace, *, equality_only: bool = False) -> tuple[WalkedDim, ...]:
     """Compare each stride with the span so far, from the innermost dimension out, until one stops the walk."""
     walk = []
     span: Expr = 1
@@ -104,7 +104,7 @@ def walk_outwards(view: View, trace: Trace, *, equality_only: bool = False) -> t
             stride=stride,
             span=span,
         )
-        walk.append(Visit(dim, span, fit))
+        walk.append(WalkedDim(dim, span, fit))
         if fit in STOPPING_FITS or fit is Fit.DIFFERS:
             break
         span = span + (size - 1) * stride

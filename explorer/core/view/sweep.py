@@ -1,7 +1,7 @@
 """What can be swept in a view, and what is read off it."""
 
 from explorer.core.sweep.knobs import Controls, Draft, TightStrides, draft_of, list_knobs, symbol_knobs, turned
-from explorer.core.sweep.readings import Outcome, Probe, Reading, Sweeper, Tone, measure, status_of, status_reading
+from explorer.core.sweep.readings import Category, Probe, Reading, Sweeper, Tone, measure, status_of, status_reading
 from explorer.core.symbolic import constants
 from explorer.core.view.case import ViewFields
 from explorer.core.view.findings import LAYOUT_TITLES
@@ -9,7 +9,7 @@ from explorer.core.view.kind import ViewReport
 from explorer.core.view.layout import Layout
 
 LAYOUT_OUTCOMES = {
-    layout: Outcome(title, Tone.BAD if layout is Layout.UNSUPPORTED else layout)
+    layout: Category(title, Tone.BAD if layout is Layout.UNSUPPORTED else layout)
     for layout, title in LAYOUT_TITLES.items()
 }
 
@@ -33,7 +33,7 @@ def _controls(report: ViewReport) -> Controls:
     return Controls([*symbol_knobs(report.case), *knobs], lambda settings: turned(draft, settings, following))
 
 
-def _layout(probe: Probe) -> Outcome:
+def _layout(probe: Probe) -> Category:
     layout = probe.report.result.get("layout")
     return LAYOUT_OUTCOMES[Layout(layout)] if layout else status_of(probe.report)
 

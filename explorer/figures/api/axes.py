@@ -14,7 +14,7 @@ from explorer.core.report import AnyReport
 from explorer.core.words import shortened
 from explorer.figures.api.links import Box, links_figure
 from explorer.figures.api.sheet import TRACKS
-from explorer.figures.decision import Outcome, decision_figure, first_yes
+from explorer.figures.decision import Leaf, decision_figure, first_yes
 from explorer.figures.figure import Figure
 from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, PADDING, SHARED
 
@@ -23,12 +23,12 @@ SHOWN_PASSES = 4
 SIDE_COLOURS = {Side.KEPT: DATA, Side.REDUCED: GOOD, Side.IDLE: FAINT}
 
 _BRANCHES = {
-    broadcast.IS_SCALAR: Outcome("Duplicate", "scalar: fill the tile"),
-    broadcast.RANK_REFUSED: Outcome("Refused", ApiFinding.RANK.code, BAD),
-    broadcast.IS_NEW_GENERATOR: Outcome("BroadcastExtend", "shaped: one size for each axis"),
-    broadcast.GROUPS_REFUSED: Outcome("Refused", ApiFinding.GROUPS.code, BAD),
-    broadcast.NONE_STRETCHED: Outcome("DataCopy", "copy: nothing to repeat"),
-    broadcast.TWO_STRETCHED: Outcome("Broadcast with four sizes", "two_groups"),
+    broadcast.IS_SCALAR: Leaf("Duplicate", "scalar: fill the tile"),
+    broadcast.RANK_REFUSED: Leaf("Refused", ApiFinding.RANK.code, BAD),
+    broadcast.IS_NEW_GENERATOR: Leaf("BroadcastExtend", "shaped: one size for each axis"),
+    broadcast.GROUPS_REFUSED: Leaf("Refused", ApiFinding.GROUPS.code, BAD),
+    broadcast.NONE_STRETCHED: Leaf("DataCopy", "copy: nothing to repeat"),
+    broadcast.TWO_STRETCHED: Leaf("Broadcast with four sizes", "two_groups"),
 }
 
 
@@ -161,7 +161,7 @@ def has_groups(report: AnyReport) -> bool:
 
 
 def branch_figure(report: AnyReport) -> Figure:
-    return decision_figure(first_yes(_BRANCHES, Outcome("Broadcast with three sizes", "one_group")), report.steps)
+    return decision_figure(first_yes(_BRANCHES, Leaf("Broadcast with three sizes", "one_group")), report.steps)
 
 
 def _axis_title(case: TileCase, axis: int) -> str:

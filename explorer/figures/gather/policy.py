@@ -7,7 +7,7 @@ from explorer.core.lowering.simt.policy import Policy
 from explorer.core.lowering.templates import Template
 from explorer.core.report import Step
 from explorer.core.words import listed, shortened
-from explorer.figures.decision import Outcome, Question, decision_figure
+from explorer.figures.decision import Leaf, Question, decision_figure
 from explorer.figures.figure import Figure
 from explorer.figures.theme import DATA, GOOD, LIME, PADDING, PINK, SHARED
 
@@ -27,7 +27,7 @@ _COSTS = {
     Policy.STATIC_INNER: "a mask and one division",
     Policy.STRUCTURED_MAGIC: "two divisions",
 }
-_ENDS = {policy: Outcome(policy.label, cost, POLICY_COLOURS[policy]) for policy, cost in _COSTS.items()}
+_ENDS = {policy: Leaf(policy.label, cost, POLICY_COLOURS[policy]) for policy, cost in _COSTS.items()}
 _STRUCTURED = Question(
     rules.INNER_IS_POWER,
     Question(rules.AXIS_SPAN_IS_POWER, _ENDS[Policy.STATIC_POWER_OF_TWO], _ENDS[Policy.STATIC_INNER]),

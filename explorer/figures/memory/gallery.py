@@ -10,7 +10,7 @@ from explorer.figures.memory.address_map import address_map_figure, lanes_around
 from explorer.figures.memory.headline import bare_headline, headline_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import lanes_of
-from explorer.figures.memory.layout_status import standings
+from explorer.figures.memory.layout_status import layout_statuses
 from explorer.figures.memory.neighbours import neighbourhood, whole_network
 from explorer.figures.network.figure import network_figure
 
@@ -21,12 +21,12 @@ def gallery(report: MemoryReport) -> Iterator[tuple[str, Figure]]:
     decision, wiring = report.decision, report.decision.wiring
     if failure := bare_headline(decision):
         yield "What the log's headline says", headline_figure(failure)
-    ranked = standings(decision)
-    for rank, standing in enumerate(islice(ranked.values(), SHOWN_LAYOUTS)):
-        layout, name = standing.layout, wiring.nodes[standing.layout.node].name
+    ranked = layout_statuses(decision)
+    for rank, status in enumerate(islice(ranked.values(), SHOWN_LAYOUTS)):
+        layout, name = status.layout, wiring.nodes[status.layout.node].name
         unfolded = lanes_of(decision, ranked, layout)
         shown = lanes_around(len(unfolded.lanes), unfolded.culprit)
-        title = f"Address map of {shortened(name)}: {standing.summary}"
+        title = f"Address map of {shortened(name)}: {status.summary}"
         title += f" (layout {rank + 1} of {len(ranked):,}, failures first)" if len(ranked) > 1 else ""
         title += f". {len(shown)} of {len(unfolded.lanes):,} tensors" if len(shown) < len(unfolded.lanes) else ""
         yield title, address_map_figure(wiring, unfolded, shown)

@@ -12,7 +12,7 @@ from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.moves import Move, fewest_moves
 from explorer.core.memory.seams import seams
 from explorer.core.memory.values import Failure, Layout, Row, StrideSource, or_none
-from explorer.figures.memory.layout_status import Standing, State
+from explorer.figures.memory.layout_status import LayoutStatus, State
 
 _FAULT_NOTES = {
     MemoryFinding.INPUT_ATTRS_CONFLICT: "lists disagree",
@@ -85,7 +85,7 @@ class Lanes:
         return next((number for number, lane in enumerate(self.lanes) if lane.blame is Blame.GUILTY), None)
 
 
-def lanes_of(decision: MemoryDecision, standings: Mapping[LayoutKey, Standing], root: Layout) -> Lanes:
+def lanes_of(decision: MemoryDecision, statuses: Mapping[LayoutKey, LayoutStatus], root: Layout) -> Lanes:
     lanes, parents = _unfolded(decision, root)
     holds = [0] * len(lanes)
     for number in reversed(range(len(lanes))):
@@ -95,9 +95,9 @@ def lanes_of(decision: MemoryDecision, standings: Mapping[LayoutKey, Standing], 
     for number, lane in enumerate(lanes):
         if lane.index is not None:
             siblings.setdefault(lane.layout.key, []).append(number)
-    failures = _failures_by_lane(lanes, [each for key in siblings for each in standings[key].failures])
+    failures = _failures_by_lane(lanes, [each for key in siblings for each in statuses[key].failures])
     # A skipped layout has no moves in the report, but its picture should not blame a bystander either.
-    skipped = [standings[key].layout for key in siblings if standings[key].state is State.HIDDEN_FAULT]
+    skipped = [statuses[key].layout for key in siblings if statuses[key].state is State.HIDDEN_FAULT]
     hidden = (row.tensor for layout in skipped for row in layout.rows if row.error and row.tensor)
     moves = {move.tensor: move for move in fewest_moves(decision.wiring, skipped, hidden)[0]} | dict(decision.moves)
     judged = [

@@ -24,7 +24,7 @@ class State(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class LayoutStatus:
     """A layout, with the failures worth showing: those that count, or those that a skip hides."""
 
     layout: Layout
@@ -37,7 +37,7 @@ class Standing:
         return f"{constraint.title}, {counted(len(self.layout.rows), constraint.side)}"
 
 
-def standings(decision: MemoryDecision) -> dict[LayoutKey, Standing]:
+def layout_statuses(decision: MemoryDecision) -> dict[LayoutKey, LayoutStatus]:
     """Return every layout: failures first, in the order that GE meets them, and outer blocks before nested ones."""
     counting: dict[LayoutKey, list[Failure]] = defaultdict(list)
     for failure in decision.failures:
@@ -49,18 +49,18 @@ def standings(decision: MemoryDecision) -> dict[LayoutKey, Standing]:
         if row.tensor and (inner := decision.wiring.nested(row.tensor, layout.constraint)) is not None
     }
     failing = [
-        Standing(decision.layouts[key], State.FAILS, tuple(each))
+        LayoutStatus(decision.layouts[key], State.FAILS, tuple(each))
         for key, each in counting.items()
         if key in decision.layouts
     ]
-    others = [_standing(layout) for key, layout in decision.layouts.items() if key not in counting]
+    others = [_status(layout) for key, layout in decision.layouts.items() if key not in counting]
     rank = {state: position for position, state in enumerate(State)}
-    others.sort(key=lambda standing: (rank[standing.state], standing.layout.key in nested))
-    return {standing.layout.key: standing for standing in failing + others}
+    others.sort(key=lambda status: (rank[status.state], status.layout.key in nested))
+    return {status.layout.key: status for status in failing + others}
 
 
-def _standing(layout: Layout) -> Standing:
+def _status(layout: Layout) -> LayoutStatus:
     if layout.skipped in (Skip.FFTS, Skip.BUFFER_POOL):
-        return Standing(layout, State.HIDDEN_FAULT if layout.failures else State.SKIPPED, layout.failures)
+        return LayoutStatus(layout, State.HIDDEN_FAULT if layout.failures else State.SKIPPED, layout.failures)
     # A failure that does not count comes from an offset that a log or an early dump does not have.
-    return Standing(layout, State.UNKNOWN if layout.skipped or layout.failures else State.PASSES, ())
+    return LayoutStatus(layout, State.UNKNOWN if layout.skipped or layout.failures else State.PASSES, ())

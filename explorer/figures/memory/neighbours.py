@@ -9,7 +9,7 @@ from explorer.core.memory.explain import displacement
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed
 from explorer.figures.memory.lanes import Blame, Lane
-from explorer.figures.memory.layout_status import Standing, State
+from explorer.figures.memory.layout_status import LayoutStatus, State
 from explorer.figures.network.model import Edge, Group, Network, Node, short_dtype
 from explorer.figures.theme import ALARM, BAD, DATA, GOOD, NEUTRAL, PADDING
 
@@ -26,12 +26,12 @@ _GROUPS = (FAILING, PASSING, UNCHECKED, SECOND_READER, PLAIN, LEFT_OUT)
 _STATE_GROUPS = {State.FAILS: FAILING, State.PASSES: PASSING}
 
 
-def whole_network(decision: MemoryDecision, standings: Mapping[LayoutKey, Standing]) -> Network:
-    return _network(decision, standings, range(len(decision.wiring.nodes)), None, set(decision.moves))
+def whole_network(decision: MemoryDecision, statuses: Mapping[LayoutKey, LayoutStatus]) -> Network:
+    return _network(decision, statuses, range(len(decision.wiring.nodes)), None, set(decision.moves))
 
 
 def neighbourhood(
-    decision: MemoryDecision, standings: Mapping[LayoutKey, Standing], node: int, lanes: Sequence[Lane]
+    decision: MemoryDecision, statuses: Mapping[LayoutKey, LayoutStatus], node: int, lanes: Sequence[Lane]
 ) -> Network:
     """Return the node, with the producers and readers of the lanes' tensors and of a few on its other side."""
     wiring = decision.wiring
@@ -46,7 +46,7 @@ def neighbourhood(
         limit = 3 * NEIGHBOURS if tensor in decision.moves else NEIGHBOURS
         shown.update(port.node for port in wiring.consumers(tensor)[:limit])
     guilty = {lane.row.tensor for lane in lanes if lane.blame is Blame.GUILTY and lane.row.tensor}
-    network = _network(decision, standings, sorted(shown), tensors, guilty)
+    network = _network(decision, statuses, sorted(shown), tensors, guilty)
     stubs = list(_left_out(wiring, node, shown, tensors))
     nodes, edges = (*network.nodes, *(box for box, _ in stubs)), (*network.edges, *(edge for _, edge in stubs))
     return Network(nodes, edges, _GROUPS)
@@ -54,7 +54,7 @@ def neighbourhood(
 
 def _network(
     decision: MemoryDecision,
-    standings: Mapping[LayoutKey, Standing],
+    statuses: Mapping[LayoutKey, LayoutStatus],
     shown: Sequence[int],
     tensors: Collection[Port] | None,
     guilty: set[Port],
@@ -62,9 +62,9 @@ def _network(
     """Return the nodes, with the edges of the tensors, or of all."""
     wiring = decision.wiring
     groups = {port.node: SECOND_READER for tensor in decision.moves for port in wiring.consumers(tensor)}
-    for (node, _), standing in reversed(list(standings.items())):
-        if standing.state is State.FAILS or groups.get(node) is not SECOND_READER:
-            groups[node] = _STATE_GROUPS.get(standing.state, UNCHECKED)
+    for (node, _), status in reversed(list(statuses.items())):
+        if status.state is State.FAILS or groups.get(node) is not SECOND_READER:
+            groups[node] = _STATE_GROUPS.get(status.state, UNCHECKED)
     groups |= {failure.node: FAILING for failure in decision.failures}
     marked = {tensor.node for tensor in guilty}
     nodes = [_box(decision, node, groups.get(node, PLAIN), is_marked=node in marked) for node in shown]

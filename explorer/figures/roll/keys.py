@@ -4,7 +4,7 @@ from explorer.core.roll import refusals, tiling
 from explorer.core.roll.kind import RollReport
 from explorer.core.roll.tiling import Key
 from explorer.core.roll.verdict import KEY_TITLES
-from explorer.figures.decision import Outcome, Question, decision_figure, first_yes
+from explorer.figures.decision import Leaf, Question, decision_figure, first_yes
 from explorer.figures.figure import Figure
 from explorer.figures.theme import BAD, DATA, GOOD, LIME, NEUTRAL, PADDING, PINK, SHARED, SKY
 
@@ -29,7 +29,7 @@ _KERNELS = {
     Key.UNALIGNED_ROWS: "each side of the wrap is a tile",
 }
 _OUTCOMES = {
-    key: Outcome(f"{KEY_TITLES[key]} ({key.value})", kernel, KEY_COLOURS[key]) for key, kernel in _KERNELS.items()
+    key: Leaf(f"{KEY_TITLES[key]} ({key.value})", kernel, KEY_COLOURS[key]) for key, kernel in _KERNELS.items()
 }
 _SMALL_TAILS = Question(tiling.IS_ROW_SHIFTED, _OUTCOMES[Key.SMALL_TAIL], _OUTCOMES[Key.SMALL_TAIL_UNSHIFTED])
 
@@ -47,14 +47,14 @@ _KEYS = first_yes(
 )
 _CHECKS = first_yes(
     {
-        refusals.LACKS_FIGURES: Outcome("Refused", "the platform is incomplete", BAD),
-        refusals.SHAPES_DIFFER: Outcome("Refused", "a roll keeps the shape", BAD),
-        refusals.RANK_TOO_HIGH: Outcome("Refused", "the tiling data holds 8 axes", BAD),
+        refusals.LACKS_FIGURES: Leaf("Refused", "the platform is incomplete", BAD),
+        refusals.SHAPES_DIFFER: Leaf("Refused", "a roll keeps the shape", BAD),
+        refusals.RANK_TOO_HIGH: Leaf("Refused", "the tiling data holds 8 axes", BAD),
         tiling.IS_EMPTY: _OUTCOMES[Key.EMPTY],
-        refusals.COUNTS_DIFFER: Outcome("Refused", "each dim needs one shift", BAD),
-        refusals.DIM_OUTSIDE: Outcome("Refused", "no such axis", BAD),
+        refusals.COUNTS_DIFFER: Leaf("Refused", "each dim needs one shift", BAD),
+        refusals.DIM_OUTSIDE: Leaf("Refused", "no such axis", BAD),
     },
-    Outcome("On to the tiling", "which crashes if it divides by 0", BAD),
+    Leaf("On to the tiling", "which crashes if it divides by 0", BAD),
 )
 
 

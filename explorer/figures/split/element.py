@@ -8,7 +8,7 @@ from explorer.core.row_major import row_major_strides
 from explorer.core.split.case import uint32
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.decision import SplitDecision, SplitReport
-from explorer.core.split.element_origin import follow
+from explorer.core.split.element_origin import origin_of
 from explorer.core.split.index_map import Exit, map_index
 from explorer.core.split.plan import Range, right_elements
 from explorer.core.split.replay import numpy_source
@@ -66,19 +66,19 @@ def element_story(decision: SplitDecision, element: Element) -> str:
     if tiling is None or not cutting.holds(*element):
         return first_pass
     position = cutting.positions(element[0])[element[1]]
-    journey = follow(cutting, tiling, position)
-    each, expected = journey.copied_in, numpy_source(cutting, position)
-    if each is None or journey.mishap:
-        return f"{first_pass}\nThe element {journey.mishap}."
+    origin = origin_of(cutting, tiling, position)
+    each, expected = origin.copied_in, numpy_source(cutting, position)
+    if each is None or origin.mishap:
+        return f"{first_pass}\nThe element {origin.mishap}."
     if each.slice != element[0]:
         second_pass = f"Slice {each.slice}, whose number wraps to {element[0]}, overwrites it"
     else:
         second_pass = f"Core {each.core} writes position {position} from its tile {each.tile}, {_part(each, position)}"
     if each.core:
-        second_pass += f", but out of workspace position {journey.workspace_position}, which is core 0's"
-    if journey.received == expected:
+        second_pass += f", but out of workspace position {origin.workspace_position}, which is core 0's"
+    if origin.received == expected:
         return f"{first_pass}\n{second_pass}."
-    return f"{first_pass}\n{second_pass}: it gets {journey.received}, where NumPy has {expected}."
+    return f"{first_pass}\n{second_pass}: it gets {origin.received}, where NumPy has {expected}."
 
 
 def _part(each: Range, position: int) -> str:

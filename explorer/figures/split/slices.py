@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.core.split.cutting import Cutting
-from explorer.core.split.element_origin import follow
+from explorer.core.split.element_origin import origin_of
 from explorer.core.split.tiling import Tiling
 from explorer.core.view.view import Index
 from explorer.core.words import listed
@@ -32,7 +32,7 @@ def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = Non
     cutting, pieces = excerpt.cutting, excerpt.pieces
     source = None
     if picked and cutting.holds(*picked):
-        source = follow(cutting, tiling, cutting.positions(picked[0])[picked[1]]).received
+        source = origin_of(cutting, tiling, cutting.positions(picked[0])[picked[1]]).received
     inputs: list[Line] = []
     outputs: list[Line] = []
     for piece in pieces:
@@ -70,17 +70,17 @@ def _cells(
     in_slice = (*index[:dim], index[dim] - cutting.coordinates(number).start, *index[dim + 1 :])
     flat = int(np.ravel_multi_index(index, cutting.cut_shape))
     local = int(np.ravel_multi_index(in_slice, cutting.slice_shape(number)))
-    journey = follow(cutting, tiling, cutting.positions(number)[local])
+    origin = origin_of(cutting, tiling, cutting.positions(number)[local])
     colour, pick, is_picked = series_colour(number), element_pick(number, local), picked == (number, local)
     belongs = f"input {listed(index)}, element {flat}\nbelongs in slice {number}"
     given = Cell(CHOSEN if flat == source else colour, str(flat), belongs, pick, flat == source)
     place = f"slice {number} {listed(in_slice)}, index {local}"
-    if journey.received == flat:
+    if origin.received == flat:
         return given, Cell(
             CHOSEN if is_picked else colour, str(flat), f"{place}\nholds element {flat}", pick, is_picked
         )
-    got = "?" if journey.mishap else journey.received
-    hover = f"{place}\n{journey.mishap or f'holds element {got}'}\nNumPy has element {flat}"
+    got = "?" if origin.mishap else origin.received
+    hover = f"{place}\n{origin.mishap or f'holds element {got}'}\nNumPy has element {flat}"
     return given, Cell(BAD, f"{got}\n≠ {flat}" if excerpt.cuts_columns else f"{got} ≠ {flat}", hover, pick, is_picked)
 
 

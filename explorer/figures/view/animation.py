@@ -1,7 +1,7 @@
 """The classifier's walk, one dimension at a time."""
 
 from explorer.core.view.case import ViewCase
-from explorer.core.view.findings import describe_visit
+from explorer.core.view.findings import describe_walked_dim
 from explorer.core.view.layout import Classification
 from explorer.core.words import shortened
 from explorer.figures.animation import Beat, animated, box_path, veil
@@ -23,6 +23,6 @@ def walk_animation(case: ViewCase, classification: Classification) -> Figure:
 
     beats = [beat(0, "The walk starts at the innermost dimension, with a span of 1. Press Play.")]
     for rows, visit in enumerate(classification.walk, start=1):
-        beats.append(beat(rows, f"Step {rows}: {describe_visit(view, visit)}."))
+        beats.append(beat(rows, f"Step {rows}: {describe_walked_dim(view, visit)}."))
     beats.append(beat(view.rank, f"The class is {classification.layout}."))
     return animated(figure, beats, MILLISECONDS)

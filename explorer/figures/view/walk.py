@@ -3,8 +3,8 @@
 from typing import Any
 
 from explorer.core.view.case import ViewCase
-from explorer.core.view.findings import describe_visit
-from explorer.core.view.layout import Classification, Fit, Visit
+from explorer.core.view.findings import describe_walked_dim
+from explorer.core.view.layout import Classification, Fit, WalkedDim
 from explorer.core.words import shortened
 from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.figure import Figure
@@ -42,16 +42,16 @@ FIT_COLOURS = {
 
 def walk_figure(case: ViewCase, classification: Classification) -> Figure:
     """Return a row for each dimension, in the order walked. Each row has its own scale."""
-    view, visits = case.view, {visit.dim: visit for visit in classification.walk}
+    view, visits = case.view, {walked.dim: walked for walked in classification.walk}
     deciding = classification.deciding
     innermost = min(view.rank, (deciding.dim if deciding else view.rank) + MAX_ROWS - 1)
     dims = list(reversed(range(innermost)))[:MAX_ROWS]
     bars: list[Bar] = []
     labels = []
     for row, dim in enumerate(dims):
-        if visit := visits.get(dim):
-            bars += _bars(case, visit, row)
-            labels.append(_outcome_label(case, visit, row, is_deciding=visit is deciding))
+        if walked := visits.get(dim):
+            bars += _bars(case, walked, row)
+            labels.append(_outcome_label(case, walked, row, is_deciding=walked is deciding))
         else:
             why = "not reached: the walk has stopped" if visits else "not tested: a size is symbolic"
             bars.append(_bar(row, 0, 1, FAINT, why, why, lane=2 * LANE))
@@ -82,26 +82,26 @@ def walk_figure(case: ViewCase, classification: Classification) -> Figure:
     )
 
 
-def _bars(case: ViewCase, visit: Visit, row: int) -> list[Bar]:
+def _bars(case: ViewCase, walked: WalkedDim, row: int) -> list[Bar]:
     view = case.view
-    size, stride, hover = view.sizes[visit.dim], view.strides[visit.dim], describe_visit(view, visit)
-    if visit.fit is Fit.ILLEGAL:
+    size, stride, hover = view.sizes[walked.dim], view.strides[walked.dim], describe_walked_dim(view, walked)
+    if walked.fit is Fit.ILLEGAL:
         return [_bar(row, 0, 1, BAD, hover, hover, lane=2 * LANE)]
-    span, step = max(case.example(visit.span), 1), max(case.example(stride), 0)
+    span, step = max(case.example(walked.span), 1), max(case.example(stride), 0)
     width = min(max(span / (span + step), LEAST_SHARE), 1 - LEAST_SHARE) if step else 0.5
     if step and step != span:
         width = min(width, 0.5 - LEAST_SHARE / 2) if step > span else max(width, 0.5 + LEAST_SHARE / 2)
     start = 1 - width if step else 0
     second = (FAINT, "size 1: no such step") if size == 1 else (DATA_ALTERNATE, f"next, from {_brief(stride)}")
-    lane, apart = (0.8 * LANE, 0.8 * LANE) if visit.fit is Fit.OVERLAP else (LANE, LANE / 2)
+    lane, apart = (0.8 * LANE, 0.8 * LANE) if walked.fit is Fit.OVERLAP else (LANE, LANE / 2)
     bars = [
-        _bar(row - apart, 0, width, DATA, f"span {_brief(visit.span)}", hover, lane),
+        _bar(row - apart, 0, width, DATA, f"span {_brief(walked.span)}", hover, lane),
         _bar(row + apart, start, start + width, *second, hover, lane),
     ]
-    if visit.fit is Fit.GAP:
-        bars.append(_bar(row, width, start, PADDING, f"gap {_brief(stride - visit.span)}", hover, lane=2 * LANE))
-    elif visit.fit is Fit.OVERLAP:
-        bars.append(_bar(row, start, width, BAD, f"overlap {_brief(visit.span - stride)}", hover, lane))
+    if walked.fit is Fit.GAP:
+        bars.append(_bar(row, width, start, PADDING, f"gap {_brief(stride - walked.span)}", hover, lane=2 * LANE))
+    elif walked.fit is Fit.OVERLAP:
+        bars.append(_bar(row, start, width, BAD, f"overlap {_brief(walked.span - stride)}", hover, lane))
     return bars
 
 
@@ -109,8 +109,8 @@ def _bar(row: float, start: float, end: float, colour: str, label: str, hover: s
     return Bar(row, start * BARS_WIDTH, end * BARS_WIDTH, colour, label, shortened(hover, 160), thickness=lane)
 
 
-def _outcome_label(case: ViewCase, visit: Visit, row: int, *, is_deciding: bool) -> dict[str, Any]:
-    stride, span = _brief(case.view.strides[visit.dim], 14), _brief(visit.span, 14)
+def _outcome_label(case: ViewCase, walked: WalkedDim, row: int, *, is_deciding: bool) -> dict[str, Any]:
+    stride, span = _brief(case.view.strides[walked.dim], 14), _brief(walked.span, 14)
     text = {
         Fit.TIGHT: f"tight: {stride} = {span}",
         Fit.GAP: f"gap: {stride} > {span}",
@@ -119,14 +119,14 @@ def _outcome_label(case: ViewCase, visit: Visit, row: int, *, is_deciding: bool)
         Fit.OVERLAP: f"overlap: {stride} < {span}",
         Fit.UNPROVEN: f"unknown: {stride} < {span}?",
         Fit.ILLEGAL: "illegal",
-    }[visit.fit]
+    }[walked.fit]
     emphasis = {"bordercolor": TEXT, "borderwidth": 2} if is_deciding else {}
     return {
         "text": f"<b>{plain(text)}</b><br>this decides the class" if is_deciding else plain(text),
         "x": BARS_WIDTH + 0.02,
         "y": row,
         "xanchor": "left",
-        "bgcolor": FIT_COLOURS[visit.fit],
+        "bgcolor": FIT_COLOURS[walked.fit],
         "borderpad": 5,
         "font": {"color": INK},
         **emphasis,

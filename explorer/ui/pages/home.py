@@ -5,7 +5,7 @@ import streamlit as st
 from explorer.ui.page_table import CASE_PAGES, PageEntry
 from explorer.ui.state.compared_pair import COMPARE_PATH
 from explorer.ui.state.session import go_to
-from explorer.ui.state.session_files import current_visit
+from explorer.ui.state.session_files import session_files
 from explorer.ui.widgets.case_list import show_case_list, show_template
 from explorer.ui.widgets.opening import show_formats, show_opener
 from explorer.ui.widgets.text import show_text
@@ -24,13 +24,13 @@ CARDS = (
 
 
 def show_home() -> None:
-    visit = current_visit()
+    files = session_files()
     st.html('<h1 class="home-title">CANN Explorer</h1>')
-    if not visit:
+    if not files:
         show_text(INTRODUCTION)
     show_opener("home", side_by_side=True)
-    if visit:
-        show_case_list(visit)
+    if files:
+        show_case_list(files)
     else:
         show_template()
     st.html('<h3 class="list-title">Or start from a worked example</h3>')

@@ -17,7 +17,7 @@ from explorer.ui.page import Page, Part
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.fields import choice_field, expressions, flag_field, text_field
-from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.text import show_caption, show_formula
 from explorer.ui.widgets.view_fields import chain_field, size_fields
 from explorer.ui.widgets.window_controls import window_controls
@@ -26,7 +26,7 @@ from explorer.ui.widgets.window_controls import window_controls
 def _form(workspace: Workspace) -> None:
     chain_field(workspace)
     size_fields(workspace, workspace.case)
-    show_fold(workspace.page, "More", lambda: _more_fields(workspace))
+    show_lazy_expander(workspace.page, "More", lambda: _more_fields(workspace))
 
 
 def _more_fields(workspace: Workspace) -> None:

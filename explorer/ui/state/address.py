@@ -11,7 +11,7 @@ from explorer.formats.cases.link import pack_case
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample
 from explorer.ui.component import mount
-from explorer.ui.state.oversized_case import LEFT_OUT, keep_in_tab, left_out_case, packed_for_tab
+from explorer.ui.state.oversized_case import OVERSIZED, case_from_tab, keep_in_tab, packed_for_tab
 from explorer.ui.state.session import open_case
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.text import show_caption
@@ -35,7 +35,7 @@ def open_address(page: str) -> InvalidCase | None:
 
 
 def case_of_token(token: str, page: str, parameter: str) -> Case | InvalidCase:
-    return left_out_case(page, parameter) if token == LEFT_OUT else read_text(f"?case={token}")[0]
+    return case_from_tab(page, parameter) if token == OVERSIZED else read_text(f"?case={token}")[0]
 
 
 def newly_asked(page: str, names: tuple[str, ...]) -> dict[str, str]:
@@ -55,7 +55,7 @@ def case_query(workspace: Workspace) -> str | None:
 
 def write_address(workspace: Workspace) -> None:
     query = f"?{urlencode({'sample': workspace.sample})}" if workspace.sample else case_query(workspace)
-    write_query(workspace.page, query or f"?case={LEFT_OUT}")
+    write_query(workspace.page, query or f"?case={OVERSIZED}")
     if query is None:
         case = workspace.case
         packed = workspace.cached("packed for the tab", lambda: packed_for_tab(case))

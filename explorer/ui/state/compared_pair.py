@@ -23,7 +23,7 @@ _PAIR, _PIN = "compared", "pinned"
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class ComparedCase:
     """A case and what it is called. One from opened files knows its `position` among them."""
 
     case: Case | InvalidCase
@@ -68,13 +68,13 @@ class Side:
 
 
 @dataclass(frozen=True, eq=False)
-class Pair:
+class ComparedPair:
     """`marks` holds what the page remembers and has drawn of these two.
 
     With `follows_pin`, the second side gives way to each later case that a page shows beside the pinned one.
     """
 
-    sides: tuple[Side, Side]
+    sides: tuple[ComparedCase, ComparedCase]
     revision: int = 0
     follows_pin: bool = False
     marks: dict[str, object] = field(default_factory=dict)
@@ -84,19 +84,19 @@ class Pair:
         return Comparison(self.sides[0].report, self.sides[1].report)
 
 
-def current_pair() -> Pair:
+def current_pair() -> ComparedPair:
     if _PAIR not in st.session_state:
-        set_pair(*map(Side.of_sample, WORKED_EXAMPLE))
-    pair: Pair = st.session_state[_PAIR]
+        set_pair(*map(ComparedCase.of_sample, WORKED_EXAMPLE))
+    pair: ComparedPair = st.session_state[_PAIR]
     return pair
 
 
-def set_pair(before: Side, after: Side, *, follows_pin: bool = False) -> None:
+def set_pair(before: ComparedCase, after: ComparedCase, *, follows_pin: bool = False) -> None:
     revision = st.session_state[_PAIR].revision + 1 if _PAIR in st.session_state else 0
-    st.session_state[_PAIR] = Pair((before, after), revision, follows_pin)
+    st.session_state[_PAIR] = ComparedPair((before, after), revision, follows_pin)
 
 
-def open_pair(before: Side, after: Side) -> None:
+def open_pair(before: ComparedCase, after: ComparedCase) -> None:
     set_pair(before, after)
     go_to(COMPARE_PATH)
 
@@ -110,23 +110,23 @@ def like_stages(opened: Opened, position: int) -> list[int]:
     ]
 
 
-def stage_pair(opened: Opened, position: int) -> tuple[Side, Side] | None:
+def stage_pair(opened: Opened, position: int) -> tuple[ComparedCase, ComparedCase] | None:
     """Return a stage with the one before it, or the first with the second."""
     stages = like_stages(opened, position)
     if len(stages) < 2:
         return None
     later = max(stages.index(position) if position in stages else 0, 1)
-    return Side.of_entry(opened, stages[later - 1]), Side.of_entry(opened, stages[later])
+    return ComparedCase.of_entry(opened, stages[later - 1]), ComparedCase.of_entry(opened, stages[later])
 
 
-def pinned_side() -> Side | None:
-    side: Side | None = st.session_state.get(_PIN)
+def pinned_case() -> ComparedCase | None:
+    side: ComparedCase | None = st.session_state.get(_PIN)
     return side
 
 
 def show_pin(workspace: Workspace) -> None:
     """Show the button that keeps a page's case as the one to compare others with."""
-    is_pinned = (pinned := pinned_side()) is not None and pinned.case == workspace.case
+    is_pinned = (pinned := pinned_case()) is not None and pinned.case == workspace.case
     st.button(
         ":material/keep_off:" if is_pinned else ":material/keep:",
         key="pin",
@@ -139,21 +139,21 @@ def show_pin(workspace: Workspace) -> None:
 
 
 def show_compare_with_pinned(workspace: Workspace) -> None:
-    if pinned := pinned_side():
+    if pinned := pinned_case():
         is_same, pair = pinned.case == workspace.case, current_pair()
         if pair.follows_pin and not is_same and pair.sides[1].case != workspace.case:
-            set_pair(pinned, Side.of_workspace(workspace), follows_pin=True)
+            set_pair(pinned, ComparedCase.of_workspace(workspace), follows_pin=True)
         st.button(
             "Pinned: now edit, or open another" if is_same else "Compare with the pinned case",
             icon=":material/compare_arrows:",
             width="stretch",
             disabled=is_same,
-            on_click=lambda: open_pair(pinned, Side.of_workspace(workspace)),
+            on_click=lambda: open_pair(pinned, ComparedCase.of_workspace(workspace)),
         )
 
 
 def _pin(workspace: Workspace | None) -> None:
-    earlier, side = pinned_side(), workspace and Side.of_workspace(workspace)
+    earlier, side = pinned_case(), workspace and ComparedCase.of_workspace(workspace)
     st.session_state[_PIN] = side
     if side:
         set_pair(earlier or side, side, follows_pin=True)

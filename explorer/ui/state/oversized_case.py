@@ -13,7 +13,7 @@ from explorer.formats.cases.json_text import case_line
 from explorer.formats.files.opening import open_files
 from explorer.ui.state.browser_store import MAX_KEPT_LENGTH, sync_with_browser
 
-LEFT_OUT = "left-out"  # Stands in the address for such a case.
+OVERSIZED = "left-out"  # Stands in the address for such a case.
 PARAMETERS = ("case", "a", "b")
 _LOST = "The case was too big for the address, or unreadable, and this tab does not have it. Paste or upload it again."
 
@@ -33,13 +33,13 @@ def keep_in_tab(page: str, parameter: str, packed: str) -> None:
 
 def awaits_tab(page: str) -> bool:
     """Ask the tab for the cases that the address leaves out. Return whether an answer is still to come."""
-    left_out = [name for name in PARAMETERS if st.query_params.get(name) == LEFT_OUT and (page, name) not in _kept()]
-    for name in left_out:
+    awaited = [name for name in PARAMETERS if st.query_params.get(name) == OVERSIZED and (page, name) not in _kept()]
+    for name in awaited:
         _sync(page, name)
-    return bool(left_out)
+    return bool(awaited)
 
 
-def left_out_case(page: str, parameter: str) -> Case | InvalidCase:
+def case_from_tab(page: str, parameter: str) -> Case | InvalidCase:
     try:
         data = base64.b64decode(_kept().get((page, parameter), ""))
     except ValueError:

@@ -7,17 +7,17 @@ import streamlit as st
 
 from explorer.core.analysis import analyze
 from explorer.core.case import Case, InvalidCase
-from explorer.core.compare.case_summary import Outcome
+from explorer.core.compare.case_summary import CaseSummary
 from explorer.formats.files.opened import JOINED_STAGE, Opened
 from explorer.ui.page_table import PAGE_OF_KIND
 from explorer.ui.state.session import go_to, open_case
 
-_KEY = "visit"
+_KEY = "session_files"
 _served: list[Opened] = []
 
 
 @dataclass
-class Visit:
+class SessionFiles:
     """`position` is the entry last opened. `other_reading` is a pasted view with its strides in the other unit.
 
     `group` is the verdict that the list is narrowed to.
@@ -28,12 +28,12 @@ class Visit:
     other_reading: Case | None = None
     group: str | None = None
     edited: dict[int, Case] = field(default_factory=dict)  # By position, as each was last shown.
-    _outcomes: dict[int, Outcome] = field(default_factory=dict)
+    _summaries: dict[int, CaseSummary] = field(default_factory=dict)
 
-    def outcome(self, position: int) -> Outcome:
-        if position not in self._outcomes:
-            self._outcomes[position] = Outcome.of(analyze(self.opened.entries[position].case))
-        return self._outcomes[position]
+    def summary(self, position: int) -> CaseSummary:
+        if position not in self._summaries:
+            self._summaries[position] = CaseSummary.of(analyze(self.opened.entries[position].case))
+        return self._summaries[position]
 
     def open(self, position: int) -> None:
         if isinstance(case := self.opened.entries[position].case, Case):
@@ -64,17 +64,17 @@ class Visit:
             go_to("")
 
 
-def current_visit() -> Visit | None:
-    visit: Visit | None = st.session_state.get(_KEY)
-    return visit
+def session_files() -> SessionFiles | None:
+    files: SessionFiles | None = st.session_state.get(_KEY)
+    return files
 
 
-def begin_visit(visit: Visit) -> None:
-    st.session_state[_KEY] = visit
-    visit.arrive()
+def start_with_files(files: SessionFiles) -> None:
+    st.session_state[_KEY] = files
+    files.arrive()
 
 
-def end_visit() -> None:
+def close_files() -> None:
     st.session_state[_KEY] = None
 
 
@@ -86,9 +86,9 @@ def serve_with(opened: Opened) -> None:
 def open_served(page: str) -> None:
     """Give a new session the server's files. An address that asks for something else still gets it."""
     if _served and _KEY not in st.session_state:
-        st.session_state[_KEY] = visit = Visit(_served[0])
-        own_page = PAGE_OF_KIND.get(visit.opened.entries[visit.opened.first].case.kind or "")
+        st.session_state[_KEY] = files = SessionFiles(_served[0])
+        own_page = PAGE_OF_KIND.get(files.opened.entries[files.opened.first].case.kind or "")
         if not st.query_params and not page:
-            visit.arrive()
+            files.arrive()
         elif not st.query_params and own_page and page == own_page.path:
-            visit.open(visit.opened.first)
+            files.open(files.opened.first)

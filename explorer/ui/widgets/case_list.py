@@ -8,7 +8,7 @@ from time import monotonic
 import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
-from explorer.core.compare.case_summary import Outcome
+from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.words import counted, shortened
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import with_terms
@@ -17,8 +17,8 @@ from explorer.formats.csv_export import csv_bytes
 from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened
 from explorer.formats.reading import FORMATS_FOLLOW
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS
-from explorer.ui.state.compared_pair import Side, open_pair, stage_pair
-from explorer.ui.state.session_files import Visit, end_visit
+from explorer.ui.state.compared_pair import ComparedCase, open_pair, stage_pair
+from explorer.ui.state.session_files import SessionFiles, close_files
 from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.text import show_caption, show_error
 
@@ -31,37 +31,37 @@ MAX_COLUMN_PIXELS |= {"Reason": 900, "File": 300}
 LETTER_PIXELS, CELL_MARGIN_PIXELS = 6, 40
 
 
-def show_case_list(visit: Visit) -> None:
-    opened = visit.opened
-    _check_all(visit)
-    failing = [lead for lead in opened.leads if visit.outcome(lead).is_failing or _damaged_stages(opened, lead)]
+def show_case_list(files: SessionFiles) -> None:
+    opened = files.opened
+    _check_all(files)
+    failing = [lead for lead in opened.leads if files.summary(lead).is_failing or _damaged_stages(opened, lead)]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<h3 class="list-title">{_summary(opened, len(failing))}</h3>')
         is_mixed = 0 < len(failing) < len(opened.leads)
         only_failing = is_mixed and st.toggle("Only failing", persist_state="session", key="only-failing")
         leads = list(failing if only_failing else opened.leads)
-        rows = [lead for lead in leads if visit.outcome(lead).group == visit.group] or leads
+        rows = [lead for lead in leads if files.summary(lead).group == files.group] or leads
         if len(rows) < len(leads):
-            st.button(f"Show all {len(leads):,}", on_click=setattr, args=(visit, "group", None))
-        table = _table(visit, rows)
+            st.button(f"Show all {len(leads):,}", on_click=setattr, args=(files, "group", None))
+        table = _table(files, rows)
         _download("Export CSV", "verdicts.csv", [list(table), *zip(*table.values(), strict=True)])
-        st.button("Close", type="tertiary", icon=":material/close:", on_click=end_visit)
+        st.button("Close", type="tertiary", icon=":material/close:", on_click=close_files)
     with st.container():
         if len(opened.leads) >= MIN_CHARTED_ROWS:
-            figure = summary_figure([visit.outcome(lead) for lead in leads], visit.group)
-            show_chart(figure, "summary", partial(_narrow, visit))
+            figure = summary_figure([files.summary(lead) for lead in leads], files.group)
+            show_chart(figure, "summary", partial(_narrow, files))
     passing = set(rows).difference(failing)
     rows = sorted(rows, key=passing.__contains__)
-    ticked = _show_table(visit, rows, _table(visit, rows) if is_mixed else table)
+    ticked = _show_table(files, rows, _table(files, rows) if is_mixed else table)
     if len(ticked) == 2:
-        sides = [Side.of_entry(opened, lead) for lead in ticked]
+        sides = [ComparedCase.of_entry(opened, lead) for lead in ticked]
         st.button("Compare these two", type="primary", on_click=open_pair, args=sides)
     # The first failure, and the best case to open if that failure cannot be opened.
     best = opened.first if opened.first in rows else rows[0]
     worst = best if rows[0] in passing else rows[0]
     for lead in ticked[:2] or dict.fromkeys([worst, worst if isinstance(opened.entries[worst].case, Case) else best]):
         with st.container(border=True):
-            _show_row(visit, lead)
+            _show_row(files, lead)
     if opened.passed_over:
         _show_passed_over(opened)
 
@@ -72,15 +72,15 @@ def show_template() -> None:
         show_caption("To check all of a model's shapes at once, fill this in and drop it above.")
 
 
-def _check_all(visit: Visit) -> None:
+def _check_all(files: SessionFiles) -> None:
     """Analyse every row, with a progress bar if that is long."""
-    leads, progress = visit.opened.leads, st.empty()
+    leads, progress = files.opened.leads, st.empty()
     shown_at = monotonic()
     for done, lead in enumerate(leads):
         if monotonic() - shown_at > PROGRESS_SECONDS:
             progress.progress(done / len(leads), f"Checking case {done + 1:,} of {len(leads):,}…")
             shown_at = monotonic()
-        visit.outcome(lead)
+        files.summary(lead)
     progress.empty()
 
 
@@ -90,29 +90,29 @@ def _download(label: str, file_name: str, rows: Iterable[Iterable[object]]) -> N
     )
 
 
-def _narrow(visit: Visit, pick: Pick) -> None:
-    visit.group = None if pick.data == visit.group else pick.data
+def _narrow(files: SessionFiles, pick: Pick) -> None:
+    files.group = None if pick.data == files.group else pick.data
 
 
-def _table(visit: Visit, rows: list[int]) -> dict[str, Sequence[object]]:
+def _table(files: SessionFiles, rows: list[int]) -> dict[str, Sequence[object]]:
     """Return the columns, by title."""
 
     def cells(lead: int) -> tuple[object, ...]:
-        entry, outcome = visit.opened.entries[lead], visit.outcome(lead)
-        is_damaged = not outcome.is_failing and _damaged_stages(visit.opened, lead)
-        named = "damaged" if is_damaged else outcome.standing, _title(entry), entry.case.kind or ""
-        return *named, outcome.verdict.headline, outcome.warnings, outcome.inputs, _reason(outcome), entry.source
+        entry, summary = files.opened.entries[lead], files.summary(lead)
+        is_damaged = not summary.is_failing and _damaged_stages(files.opened, lead)
+        named = "damaged" if is_damaged else summary.status_word, _title(entry), entry.case.kind or ""
+        return *named, summary.verdict.headline, summary.warnings, summary.inputs, _reason(summary), entry.source
 
     return dict(zip(MAX_COLUMN_PIXELS, zip(*map(cells, rows), strict=True), strict=True))
 
 
-def _show_table(visit: Visit, rows: list[int], table: dict[str, Sequence[object]]) -> list[int]:
+def _show_table(files: SessionFiles, rows: list[int], table: dict[str, Sequence[object]]) -> list[int]:
     """Show the rows, and return those that are ticked. A click on a row opens it, or else says why it cannot."""
-    key = f"case-table-{id(visit)}-{hash(tuple(rows))}"
+    key = f"case-table-{id(files)}-{hash(tuple(rows))}"
 
     def open_clicked() -> None:
         for row, _ in st.session_state[key].selection.cells:
-            visit.open(rows[row])
+            files.open(rows[row])
 
     letters = {title: max(len(str(cell)) for cell in (title, *cells)) for title, cells in table.items()}
     widths = {
@@ -128,7 +128,7 @@ def _show_table(visit: Visit, rows: list[int], table: dict[str, Sequence[object]
         on_select=open_clicked,
         selection_mode=["multi-row", "single-cell"],
     )["selection"]
-    bar = "a bar to see only its rows, " * (len(visit.opened.leads) >= MIN_CHARTED_ROWS)
+    bar = "a bar to see only its rows, " * (len(files.opened.leads) >= MIN_CHARTED_ROWS)
     show_caption(
         f"Click a row to open it, {bar}or a heading to sort. Tick a row to read more below, or two to compare."
     )
@@ -139,8 +139,8 @@ def _title(entry: Entry) -> str:
     return entry.title if entry.case.kind == "memory" else entry.kernel or entry.title
 
 
-def _reason(outcome: Outcome) -> str:
-    return shortened(outcome.verdict.reason.partition(FORMATS_FOLLOW)[0], 400)
+def _reason(summary: CaseSummary) -> str:
+    return shortened(summary.verdict.reason.partition(FORMATS_FOLLOW)[0], 400)
 
 
 def _summary(opened: Opened, failing: int) -> str:
@@ -152,42 +152,42 @@ def _summary(opened: Opened, failing: int) -> str:
     return f"{' and '.join(parts)}: {f'{failing:,}' if failing else 'none'} failing"
 
 
-def _show_row(visit: Visit, lead: int) -> None:
-    entry, outcome = visit.opened.entries[lead], visit.outcome(lead)
-    badge, title, reason = outcome.standing, _title(entry), _reason(outcome)
+def _show_row(files: SessionFiles, lead: int) -> None:
+    entry, summary = files.opened.entries[lead], files.summary(lead)
+    badge, title, reason = summary.status_word, _title(entry), _reason(summary)
     origin = " · ".join(filter(None, [entry.case.kind, shortened(entry.source, 90)]))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(
             f'<div class="case-row"><header>{badge_html(badge, badge)}'
             f'<strong>{escape(shortened(title, 80))}</strong><span class="caption">{escape(origin)}</span></header>'
-            f'<div class="text"><b>{with_terms(outcome.verdict.headline)}.</b> {with_terms(reason)}</div></div>'
+            f'<div class="text"><b>{with_terms(summary.verdict.headline)}.</b> {with_terms(reason)}</div></div>'
         )
-        if stages := stage_pair(visit.opened, lead):
+        if stages := stage_pair(files.opened, lead):
             st.button("Compare stages", key=f"compare-{lead}", on_click=open_pair, args=stages)
         if isinstance(entry.case, Case):
-            st.button("Show this case", key=f"show-{lead}", on_click=visit.open, args=(lead,))
+            st.button("Show this case", key=f"show-{lead}", on_click=files.open, args=(lead,))
     if entry.stage != JOINED_STAGE and getattr(entry.case, "unmatched", None):
         show_caption("This log was not joined with a dump: no open dump has its failing node. Is it the same model?")
-    if len(positions := visit.opened.stages_beside(lead)) > 1:
-        _show_stages(visit, positions, lead)
+    if len(positions := files.opened.stages_beside(lead)) > 1:
+        _show_stages(files, positions, lead)
 
 
-def _show_stages(visit: Visit, stages: tuple[int, ...], lead: int) -> None:
+def _show_stages(files: SessionFiles, stages: tuple[int, ...], lead: int) -> None:
     """Show a button for each stage. The one that the row's verdict is from stands out."""
     with st.container(horizontal=True, gap="xsmall", key=f"stages-{lead}"):
         for step, position in enumerate(stages, start=1):
-            entry = visit.opened.entries[position]
+            entry = files.opened.entries[position]
             # In a code span, a name is not read as Markdown.
             name = " ".join(shortened(entry.stage_title, 50).replace("`", "'").split())
             st.button(
-                f"`{step} {name}{' ✖' * visit.outcome(position).is_failing}`",
+                f"`{step} {name}{' ✖' * files.summary(position).is_failing}`",
                 key=f"stage-{position}",
                 type="primary" if position == lead else "secondary",
                 disabled=not isinstance(entry.case, Case),
-                on_click=visit.open,
+                on_click=files.open,
                 args=(position,),
             )
-    for case in _damaged_stages(visit.opened, lead):
+    for case in _damaged_stages(files.opened, lead):
         show_error(shortened(str(case.errors[0]).partition(FORMATS_FOLLOW)[0], 400))
 
 

@@ -26,7 +26,7 @@ def show_lazy_tabs(key: str, parts: Mapping[str, Callable[[SubjectT], None]], su
                     show_error(str(error))
 
 
-def show_fold(page: str, label: str, show_content: Callable[[], None], *, is_in_use: bool = False) -> None:
+def show_lazy_expander(page: str, label: str, show_content: Callable[[], None], *, is_in_use: bool = False) -> None:
     """Show an expander. It opens by itself when it comes into use, and only the user closes it."""
     key = f"{page}-fold-{label}"
     if is_in_use and not (key in st.session_state and st.session_state.get(f"{key}-in-use")):

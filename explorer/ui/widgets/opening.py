@@ -15,7 +15,7 @@ from explorer.formats.files.opening import Source, open_files, together
 from explorer.formats.pasted.reader import other_reading
 from explorer.formats.reading import FORMATS_FOLLOW
 from explorer.formats.table import FORMATS
-from explorer.ui.state.session_files import Visit, begin_visit, current_visit
+from explorer.ui.state.session_files import SessionFiles, session_files, start_with_files
 from explorer.ui.widgets.text import show_caption, show_error
 
 PASTED = "pasted text"
@@ -47,14 +47,14 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
         persist_state="session",
     )
     is_pasted = right.button("Open", key=f"{place}-open", type="primary")
-    visit = current_visit()
-    adds = visit and left.checkbox(
+    files = session_files()
+    adds = files and left.checkbox(
         "Add to the open files",
         key=f"{place}-add-{_openings()}",
         help="A memory log and the dump of its graph are joined when both are open.",
     )
     if uploads or is_pasted:
-        _take(place, read_given(uploads, text), visit.opened if visit and adds else None, "" if uploads else text)
+        _take(place, read_given(uploads, text), files.opened if files and adds else None, "" if uploads else text)
         st.rerun()
     errors, other = st.session_state.get(f"{place}-errors-{_openings()}", ([], None))
     show_errors(errors)
@@ -90,7 +90,7 @@ def _take(place: str, opened: Opened, earlier: Opened | None, text: str) -> None
         st.session_state[f"{place}-drops"] = st.session_state.get(f"{place}-drops", 0) + 1
         return
     st.session_state[_OPENINGS] = _openings() + 1
-    begin_visit(Visit(together(earlier, opened) if earlier else opened, other_reading=other))
+    start_with_files(SessionFiles(together(earlier, opened) if earlier else opened, other_reading=other))
 
 
 def show_errors(errors: list[CaseError]) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 from explorer.core.case import Model
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.fields import along, integer, set_widget, text_field
-from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.lazy_containers import show_lazy_expander
 
 CUSTOM = "custom"
 
@@ -27,7 +27,7 @@ def preset_field(workspace: Workspace, presets: Mapping[str, Model], tip: str) -
 
 def figure_fields(workspace: Workspace, presets: Mapping[str, Model], labels: Mapping[str, str]) -> None:
     show = partial(_figure_fields, workspace, presets, labels)
-    show_fold(workspace.page, "Platform figures", show, is_in_use=not isinstance(workspace.case.platform, str))
+    show_lazy_expander(workspace.page, "Platform figures", show, is_in_use=not isinstance(workspace.case.platform, str))
 
 
 def _figure_fields(workspace: Workspace, presets: Mapping[str, Model], labels: Mapping[str, str]) -> None:

@@ -8,7 +8,7 @@ from explorer.core.case import Case
 from explorer.core.words import shortened
 from explorer.ui.state.compared_pair import open_pair, stage_pair
 from explorer.ui.state.session import go_to, open_case
-from explorer.ui.state.session_files import Visit, current_visit
+from explorer.ui.state.session_files import SessionFiles, session_files
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.fields import set_widget
 
@@ -17,36 +17,36 @@ REACH = 200
 
 
 def show_stepper(workspace: Workspace) -> None:
-    visit = current_visit()
-    if not visit or visit.position is None or workspace.sample:
+    files = session_files()
+    if not files or files.position is None or workspace.sample:
         return
-    visit.follow(workspace.case)
-    opened, case = visit.opened, visit.opened.entries[visit.position].case
+    files.follow(workspace.case)
+    opened, case = files.opened, files.opened.entries[files.position].case
     if (case.kind, case.name) != (workspace.case.kind, workspace.case.name):
         return
-    visit.edited[visit.position] = workspace.case
-    if visit.other_reading and isinstance(case, Case):
-        _show_other_reading(workspace, case, visit.other_reading)
-    stages = opened.stages_beside(visit.position)
+    files.edited[files.position] = workspace.case
+    if files.other_reading and isinstance(case, Case):
+        _show_other_reading(workspace, case, files.other_reading)
+    stages = opened.stages_beside(files.position)
     steps = [
         each for each in (stages if len(stages) > 1 else opened.leads) if isinstance(opened.entries[each].case, Case)
     ]
     noun = "stage" if len(stages) > 1 else "case"
-    here = steps.index(visit.position) if len(steps) > 1 and visit.position in steps else None
+    here = steps.index(files.position) if len(steps) > 1 and files.position in steps else None
     if here is not None:
-        _show_choice(visit, steps, here, noun)
+        _show_choice(files, steps, here, noun)
     if len(opened.entries) > 1 or opened.passed_over:
         with st.container(horizontal=True, gap="xsmall"):
             st.button("Back to the list", icon=":material/list:", width="stretch", on_click=go_to, args=("",))
             if here is not None:
-                _show_arrows(visit, steps, here, noun)
-    if pair := stage_pair(opened, visit.position):
+                _show_arrows(files, steps, here, noun)
+    if pair := stage_pair(opened, files.position):
         st.button("Compare stages", icon=":material/compare_arrows:", width="stretch", on_click=open_pair, args=pair)
 
 
-def _show_choice(visit: Visit, steps: list[int], here: int, noun: str) -> None:
+def _show_choice(files: SessionFiles, steps: list[int], here: int, noun: str) -> None:
     def label(step: int) -> str:
-        entry = visit.opened.entries[steps[step]]
+        entry = files.opened.entries[steps[step]]
         return f"{step + 1}/{len(steps)} {shortened(entry.stage_title if noun == 'stage' else entry.title, 40)}"
 
     key = "stepper"
@@ -57,12 +57,12 @@ def _show_choice(visit: Visit, steps: list[int], here: int, noun: str) -> None:
         format_func=label,
         key=key,
         label_visibility="collapsed",
-        on_change=lambda: visit.step_to(steps[st.session_state[key]]),
+        on_change=lambda: files.step_to(steps[st.session_state[key]]),
     )
 
 
-def _show_arrows(visit: Visit, steps: list[int], here: int, noun: str) -> None:
-    arrow = partial(st.button, type="tertiary", width=32, on_click=lambda step: visit.step_to(steps[step]))
+def _show_arrows(files: SessionFiles, steps: list[int], here: int, noun: str) -> None:
+    arrow = partial(st.button, type="tertiary", width=32, on_click=lambda step: files.step_to(steps[step]))
     is_last = here == len(steps) - 1
     arrow(":material/chevron_left:", help=f"Previous {noun}", key="step-back", args=(here - 1,), disabled=not here)
     arrow(":material/chevron_right:", help=f"Next {noun}", key="step-on", args=(here + 1,), disabled=is_last)

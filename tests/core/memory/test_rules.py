@@ -102,7 +102,7 @@ def test_without_offsets_only_the_attribute_checks_can_fail():
 
 
 @pytest.mark.parametrize(
-    ("second_offset", "slice_dim", "block_offset", "remarks"),
+    ("second_offset", "slice_dim", "block_offset", "findings"),
     [
         (32, 0, 0, []),
         (31, 0, 0, ["offset_mismatch", "misplaced", "overlap"]),
@@ -110,10 +110,10 @@ def test_without_offsets_only_the_attribute_checks_can_fail():
         (32, 0, 1, ["outside_block"]),
     ],
 )
-def test_remarks_beyond_the_compiler(second_offset, slice_dim, block_offset, remarks):
+def test_findings_beyond_the_compiler(second_offset, slice_dim, block_offset, findings):
     parts = [node(name, tensor(32, offset, shape=[4, 8])) for name, offset in (("a", 0), ("b", second_offset))]
     attrs = CONCAT | {"_reuse_input_on_dim_index": slice_dim}
-    assert codes(analyze(case(*parts, node("c", tensor(64, block_offset), inputs="ab", attrs=attrs)))) == remarks
+    assert codes(analyze(case(*parts, node("c", tensor(64, block_offset), inputs="ab", attrs=attrs)))) == findings
 
 
 def test_verdict_names_the_guilty_tensor_where_ge_blames_its_neighbour():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from explorer.core.analysis import analyze, replay
 from explorer.core.split import index_map
-from explorer.core.split.element_origin import Mishap, follow
+from explorer.core.split.element_origin import Mishap, origin_of
 from explorer.core.split.findings import SplitFinding
 from explorer.core.split.plan import ranges_from
 from explorer.core.split.replay import numpy_source
@@ -56,9 +56,9 @@ def test_the_closed_counts_agree_with_a_walk_over_every_element(fields):
     report = split(**fields)
     cutting, tiling, plan = report.decision.cutting, report.decision.tiling, report.decision.plan
     expected = np.concatenate(numpy_slices(fields), axis=None).tolist()
-    journeys = [follow(cutting, tiling, position) for position in range(len(expected))]
-    copies = [each.copy for each in {journey.copied_in for journey in journeys}]
-    wrong = sum(journey.received != source for journey, source in zip(journeys, expected, strict=True))
+    origins = [origin_of(cutting, tiling, position) for position in range(len(expected))]
+    copies = [each.copy for each in {origin.copied_in for origin in origins}]
+    wrong = sum(origin.received != source for origin, source in zip(origins, expected, strict=True))
 
     assert [numpy_source(cutting, position) for position in range(len(expected))] == expected
     assert (plan.range_count, plan.overrun_count) == (len(copies), sum(copy.overruns for copy in copies))
@@ -90,7 +90,7 @@ def test_replay_catches_each_quirk_that_moves_wrong_data(fields, mismatches, fir
 def test_past_4_gib_replay_finds_the_elements_that_no_core_takes():
     report = split(shape=[2**30 + 8], sections=1, platform={"cores": 1})
     assert replay(report).first_mismatch == {"slice": 0, "local": 8, "expected": 8, "got": None}
-    assert follow(report.decision.cutting, report.decision.tiling, 8).mishap is Mishap.UNCOVERED
+    assert origin_of(report.decision.cutting, report.decision.tiling, 8).mishap is Mishap.UNCOVERED
 
 
 def test_a_large_case_on_one_core_matches_on_a_sample():

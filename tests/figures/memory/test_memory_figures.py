@@ -7,7 +7,7 @@ from explorer.core.memory.findings import MemoryFinding
 from explorer.figures.memory.address_map import address_map_figure, lanes_around
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import lanes_of
-from explorer.figures.memory.layout_status import State, standings
+from explorer.figures.memory.layout_status import State, layout_statuses
 from explorer.figures.memory.neighbours import neighbourhood
 from explorer.figures.memory.sheet import PLOT_PIXELS
 from explorer.formats.reading import read_text
@@ -18,7 +18,7 @@ from tests.drawn import checked, checked_gallery
 
 def first_lanes(graph):
     decision = analyze(graph).decision
-    ranked = standings(decision)
+    ranked = layout_statuses(decision)
     return decision, lanes_of(decision, ranked, next(iter(ranked.values())).layout)
 
 
@@ -114,7 +114,7 @@ def test_failures_come_first_in_the_list():
     parts = [node(name, tensor(512, at)) for name, at in zip("abc", (0, 512, 4096), strict=True)]
     pool = FUSED | {"_buffer_pool_id": 0, "_buffer_pool_size": 1}
     readers = [node(name, inputs=name, attrs=attrs) for name, attrs in (("ab", FUSED), ("ac", pool), ("bc", FUSED))]
-    ranked = standings(analyze(case(*parts, *readers)).decision)
+    ranked = layout_statuses(analyze(case(*parts, *readers)).decision)
     assert [each.state for each in ranked.values()] == [State.FAILS, State.HIDDEN_FAULT, State.PASSES]
 
 
@@ -125,7 +125,7 @@ def test_failures_come_first_in_the_list():
 def test_the_neighbourhood_shows_second_readers_and_what_it_leaves_out(sample, box):
     decision, unfolded = first_lanes(load_sample(sample))
     lanes = [unfolded.lanes[number] for number in lanes_around(len(unfolded.lanes), unfolded.culprit)]
-    network = neighbourhood(decision, standings(decision), decision.failures[0].node, lanes)
+    network = neighbourhood(decision, layout_statuses(decision), decision.failures[0].node, lanes)
     assert box in [(each.name, each.group.symbol) for each in network.nodes]
 
 

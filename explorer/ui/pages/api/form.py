@@ -28,7 +28,7 @@ from explorer.ui.widgets.fields import (
     set_widget,
     text_field,
 )
-from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.text import literal
 
 FIRST_SAMPLES = {
@@ -52,7 +52,7 @@ def show_form(workspace: Workspace) -> None:
         tip = "Fill in the UB strides as the scheduler does, with rows {}."
         _fill_button(workspace, "Align rows", tip.format("padded to 32-byte blocks"), align_rows=True)
         _fill_button(workspace, "Pack rows", tip.format("back to back"), align_rows=False)
-    show_fold(workspace.page, "Axes, tiling and more", lambda: _more_fields(workspace))
+    show_lazy_expander(workspace.page, "Axes, tiling and more", lambda: _more_fields(workspace))
     _tail_fields(workspace)
 
 

@@ -10,14 +10,14 @@ from explorer.core.words import shortened
 from explorer.documents.report_html import badge_html
 from explorer.formats.files.opened import Opened
 from explorer.formats.samples import sample_paths, sample_title
-from explorer.ui.state.compared_pair import Pair, Side, like_stages, pinned_side, set_pair, stage_pair
+from explorer.ui.state.compared_pair import ComparedCase, ComparedPair, like_stages, pinned_case, set_pair, stage_pair
 from explorer.ui.state.session import open_case, workspaces
-from explorer.ui.state.session_files import current_visit
+from explorer.ui.state.session_files import session_files
 from explorer.ui.widgets.opening import read_given, show_errors
 from explorer.ui.widgets.stepper import REACH
 
 
-def show_choice(pair: Pair, number: int) -> None:
+def show_choice(pair: ComparedPair, number: int) -> None:
     side, letter = pair.sides[number], "AB"[number]
     key, choices = f"compare-{letter}-{pair.revision}", _choices(pair, side)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", wrap=False):
@@ -39,7 +39,7 @@ def show_choice(pair: Pair, number: int) -> None:
             tool(":material/swap_horiz:", key="swap", help="Swap A and B", on_click=set_pair, args=pair.sides[::-1])
 
 
-def show_stage_steps(pair: Pair) -> None:
+def show_stage_steps(pair: ComparedPair) -> None:
     """Step through a kernel's stages two at a time, if both sides are among them."""
     before, after = pair.sides
     if not (opened := after.opened) or before.opened is not opened:
@@ -50,7 +50,7 @@ def show_stage_steps(pair: Pair) -> None:
     here = stages.index(after.position)
 
     def step(later: int) -> None:
-        set_pair(Side.of_entry(opened, stages[later - 1]), Side.of_entry(opened, stages[later]))
+        set_pair(ComparedCase.of_entry(opened, stages[later - 1]), ComparedCase.of_entry(opened, stages[later]))
 
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="center"):
         button = partial(st.button, type="tertiary", on_click=step)
@@ -62,28 +62,28 @@ def show_stage_steps(pair: Pair) -> None:
         )
 
 
-def _choices(pair: Pair, side: Side) -> dict[str, Callable[[], Side]]:
+def _choices(pair: ComparedPair, side: ComparedCase) -> dict[str, Callable[[], ComparedCase]]:
     """Return what a side can become, by label: itself, the pinned case, the pages' cases, opened files, samples."""
-    choices: dict[str, Callable[[], Side]] = {shortened(side.title, 90): lambda: side}
-    if pinned := pinned_side():
+    choices: dict[str, Callable[[], ComparedCase]] = {shortened(side.title, 90): lambda: side}
+    if pinned := pinned_case():
         choices[f"Pinned: {shortened(pinned.title)}"] = lambda: pinned
     for path, workspace in workspaces().items():
-        choices[f"As on the {path} page now"] = partial(Side.of_workspace, workspace)
-    visit = current_visit()
-    if opened := side.opened or (visit and visit.opened) or pair.sides[0].opened or pair.sides[1].opened:
+        choices[f"As on the {path} page now"] = partial(ComparedCase.of_workspace, workspace)
+    files = session_files()
+    if opened := side.opened or (files and files.opened) or pair.sides[0].opened or pair.sides[1].opened:
         for position in range(len(opened.entries))[max(side.position - REACH, 0) : side.position + REACH]:
-            title = shortened(Side.of_entry(opened, position).title, 80)
-            choices[f"Opened {position + 1}: {title}"] = partial(Side.of_entry, opened, position)
+            title = shortened(ComparedCase.of_entry(opened, position).title, 80)
+            choices[f"Opened {position + 1}: {title}"] = partial(ComparedCase.of_entry, opened, position)
     for name, file in sorted(sample_paths().items(), key=lambda item: item[1].parent.name != side.case.kind):
-        choices[f"{file.parent.name} sample: {sample_title(name)}"] = partial(Side.of_sample, name)
+        choices[f"{file.parent.name} sample: {sample_title(name)}"] = partial(ComparedCase.of_sample, name)
     return choices
 
 
-def _set_side(pair: Pair, number: int, side: Side) -> None:
+def _set_side(pair: ComparedPair, number: int, side: ComparedCase) -> None:
     set_pair(*((pair.sides[0], side) if number else (side, pair.sides[1])))
 
 
-def _show_opener(pair: Pair, number: int, key: str) -> None:
+def _show_opener(pair: ComparedPair, number: int, key: str) -> None:
     drops = st.session_state.get(f"{key}-drops", 0)
     label = "Drop one file for this side; two files, or a zip of a dump folder, fill both sides"
     uploads = st.file_uploader(label, accept_multiple_files=True, key=f"{key}-upload-{drops}")
@@ -96,7 +96,7 @@ def _show_opener(pair: Pair, number: int, key: str) -> None:
     show_errors(st.session_state.get(f"{key}-errors", []))
 
 
-def _take(pair: Pair, number: int, opened: Opened) -> list[InvalidCase]:
+def _take(pair: ComparedPair, number: int, opened: Opened) -> list[InvalidCase]:
     """Compare what was read. If nothing could be, leave both sides as they are, and return why."""
     invalid = [case for case in opened.cases if isinstance(case, InvalidCase)]
     if len(invalid) == len(opened.entries):
@@ -105,7 +105,7 @@ def _take(pair: Pair, number: int, opened: Opened) -> list[InvalidCase]:
     if stages := stage_pair(opened, opened.first):
         set_pair(*stages)
     elif len(first_two) == 2:
-        set_pair(*(Side.of_entry(opened, position) for position in first_two))
+        set_pair(*(ComparedCase.of_entry(opened, position) for position in first_two))
     else:
-        _set_side(pair, number, Side.of_entry(opened, opened.first))
+        _set_side(pair, number, ComparedCase.of_entry(opened, opened.first))
     return []

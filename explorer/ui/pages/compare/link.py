@@ -8,8 +8,8 @@ from explorer.core.case import Case
 from explorer.formats.cases.json_text import case_line
 from explorer.formats.cases.link import MAX_TOKEN_LENGTH
 from explorer.ui.state.address import case_of_token, newly_asked, write_query
-from explorer.ui.state.compared_pair import COMPARE_PATH, Pair, Side, current_pair, set_pair
-from explorer.ui.state.oversized_case import LEFT_OUT, keep_in_tab
+from explorer.ui.state.compared_pair import COMPARE_PATH, ComparedCase, ComparedPair, current_pair, set_pair
+from explorer.ui.state.oversized_case import OVERSIZED, keep_in_tab
 from explorer.ui.widgets.text import show_caption
 
 PARAMETERS = ("a", "b")
@@ -22,14 +22,14 @@ def open_link() -> None:
         set_pair(*(_side_named(asked[name], name) if name in asked else side for name, side in present))
 
 
-def write_link(pair: Pair) -> None:
+def write_link(pair: ComparedPair) -> None:
     write_query(COMPARE_PATH, _query(pair))
     for name, side in zip(PARAMETERS, pair.sides, strict=True):
         if not side.token:
             keep_in_tab(COMPARE_PATH, name, side.packed)
 
 
-def show_share(pair: Pair) -> None:
+def show_share(pair: ComparedPair) -> None:
     if all(side.token for side in pair.sides):
         show_caption("This link holds both cases. The server stores nothing.")
         st.code(f"{st.context.url or ''}{_query(pair)}", language=None, wrap_lines=True)
@@ -51,10 +51,14 @@ def show_share(pair: Pair) -> None:
     )
 
 
-def _query(pair: Pair) -> str:
-    return f"?{urlencode({name: side.token or LEFT_OUT for name, side in zip(PARAMETERS, pair.sides, strict=True)})}"
+def _query(pair: ComparedPair) -> str:
+    return f"?{urlencode({name: side.token or OVERSIZED for name, side in zip(PARAMETERS, pair.sides, strict=True)})}"
 
 
-def _side_named(token: str, parameter: str) -> Side:
-    is_case = token == LEFT_OUT or token.startswith(_PACKED_START)
-    return Side.of_case(case_of_token(token, COMPARE_PATH, parameter)) if is_case else Side.of_sample(token)
+def _side_named(token: str, parameter: str) -> ComparedCase:
+    is_case = token == OVERSIZED or token.startswith(_PACKED_START)
+    return (
+        ComparedCase.of_case(case_of_token(token, COMPARE_PATH, parameter))
+        if is_case
+        else ComparedCase.of_sample(token)
+    )

@@ -13,7 +13,7 @@ from explorer.figures.compare import changes_network, fork_figure
 from explorer.figures.figure import Figure
 from explorer.figures.kinds import gallery
 from explorer.ui.pages.compare.tables import differences_html, nodes_html, steps_html
-from explorer.ui.state.compared_pair import Pair
+from explorer.ui.state.compared_pair import ComparedPair
 from explorer.ui.widgets.chart import show_chart
 from explorer.ui.widgets.network_chart import Cursor, show_network
 from explorer.ui.widgets.report_parts import show_findings
@@ -25,7 +25,7 @@ ValueT = TypeVar("ValueT")
 Pictures = dict[str, tuple[str, Figure]]
 
 
-def show_nodes(pair: Pair) -> None:
+def show_nodes(pair: ComparedPair) -> None:
     changes = pair.comparison.nodes
     cursor = _kept(pair, "cursor", lambda: Cursor(focus=tuple(changes)[:FOCUSED_NODES]))
     drawing, listing = st.columns([8, 5])
@@ -51,7 +51,7 @@ def show_nodes(pair: Pair) -> None:
             st.html(nodes_html([changes[name] for name in sorted(changes, key=lambda name: name != cursor.chosen)]))
 
 
-def show_pictures(pair: Pair) -> None:
+def show_pictures(pair: ComparedPair) -> None:
     galleries = _kept(pair, "pictures", lambda: [_pictures(pair, number) for number in range(2)])
     names = list(galleries[0] | galleries[1])
     if not names:
@@ -76,7 +76,7 @@ def show_pictures(pair: Pair) -> None:
                 show_chart(figure, f"picture-{letter}")
 
 
-def show_inputs(pair: Pair) -> None:
+def show_inputs(pair: ComparedPair) -> None:
     comparison = pair.comparison
     if comparison.inputs:
         show_caption("The fields that differ. One that a case leaves out counts as its default.")
@@ -85,13 +85,13 @@ def show_inputs(pair: Pair) -> None:
         show_caption("Only the nodes differ." if comparison.nodes else "The inputs are the same.")
 
 
-def show_rules(pair: Pair) -> None:
+def show_rules(pair: ComparedPair) -> None:
     comparison = pair.comparison
     show_chart(fork_figure(comparison), "fork")
     st.html(steps_html(comparison.steps, comparison.parting))
 
 
-def show_results(pair: Pair) -> None:
+def show_results(pair: ComparedPair) -> None:
     if results := pair.comparison.results:
         show_caption("What differs in the result, under the names that the JSON report gives it.")
         st.html(differences_html(results))
@@ -99,7 +99,7 @@ def show_results(pair: Pair) -> None:
         show_caption("The results are the same.")
 
 
-def show_own_findings(pair: Pair) -> None:
+def show_own_findings(pair: ComparedPair) -> None:
     own = pair.comparison.own_findings
     for letter, column, findings in zip("AB", st.columns(2), own, strict=True):
         with column:
@@ -109,13 +109,13 @@ def show_own_findings(pair: Pair) -> None:
         show_caption(f"Both also have {counted(shared, 'finding')} in the same words.")
 
 
-def _kept(pair: Pair, name: str, compute: Callable[[], ValueT]) -> ValueT:
+def _kept(pair: ComparedPair, name: str, compute: Callable[[], ValueT]) -> ValueT:
     if name not in pair.marks:
         pair.marks[name] = compute()
     return cast(ValueT, pair.marks[name])
 
 
-def _pictures(pair: Pair, number: int) -> Pictures:
+def _pictures(pair: ComparedPair, number: int) -> Pictures:
     """Return a side's titles and figures, by the start of the title, which is the same from case to case."""
     pictures: Pictures = {}
     for title, figure in gallery(pair.sides[number].report):

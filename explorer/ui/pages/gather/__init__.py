@@ -9,7 +9,7 @@ from explorer.ui.pages.gather.pictures import gather_pictures
 from explorer.ui.state.session import open_case
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.fields import choice_field, expressions, flag_field, integer, text_field
-from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.view_fields import chain_field, size_fields
 
 AXIS_TIP = "The dimension that the index values count along, as in `torch.gather`. A negative one counts from the end."
@@ -29,7 +29,9 @@ def _form(workspace: Workspace) -> None:
     for name in ("input", "index"):
         size_fields(workspace, getattr(workspace.case, name), f"{name}.", "row-major")
     is_in_use = any(map(workspace.value, ("input.chain", "index.chain", "output")))
-    show_fold(workspace.page, "Dtypes, chains and the output", lambda: _more_fields(workspace), is_in_use=is_in_use)
+    show_lazy_expander(
+        workspace.page, "Dtypes, chains and the output", lambda: _more_fields(workspace), is_in_use=is_in_use
+    )
 
 
 def _more_fields(workspace: Workspace) -> None:

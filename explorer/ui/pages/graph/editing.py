@@ -17,7 +17,7 @@ from explorer.ui.pages.graph.viewing import viewing_of
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.editor import Editor
 from explorer.ui.widgets.fields import Parser, expressions, integer, names
-from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.text import show_caption
 
 MAX_INPUT_FIELDS = 12
@@ -58,7 +58,7 @@ def show_editing(workspace: Workspace, position: int | None) -> None:
         editor.button("delete", "Delete node", delete, help="Its consumers get its first input instead.")
     editor.show_refusal("infer")
     editor.show_refusal("delete")
-    show_fold(workspace.page, "More", lambda: _more_fields(editor, position, node, output))
+    show_lazy_expander(workspace.page, "More", lambda: _more_fields(editor, position, node, output))
 
 
 def _more_fields(editor: Editor, position: int, node: Node, output: int) -> None:

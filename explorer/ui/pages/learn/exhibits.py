@@ -5,8 +5,8 @@ from html import escape
 import streamlit as st
 
 from explorer.core.errors import CaseError
-from explorer.course.facts import fact_text, outcome_of, right_answer
-from explorer.course.lesson_html import Facts, goals_html, outcome_figure, prose_html, setting_text, settings_html
+from explorer.course.facts import analyse_exhibit, fact_text, right_answer
+from explorer.course.lesson_html import Facts, exhibit_figure, goals_html, prose_html, setting_text, settings_html
 from explorer.course.model import Challenge, Control, Question
 from explorer.documents.report_html import badge_html, verdict_html
 from explorer.ui.page_table import PAGE_OF_KIND
@@ -45,7 +45,7 @@ def _show_question(question: Question, attempt: Attempt, facts: Facts, key: str)
 
 
 def _show_challenge(challenge: Challenge, attempt: Attempt, facts: Facts, key: str) -> None:
-    outcome = outcome_of(challenge, attempt.settings)
+    outcome = analyse_exhibit(challenge, attempt.settings)
     st.html(badge_html("Challenge", "info") + prose_html(challenge.task, facts))
     _show_controls(attempt, key)
     marking = goals_html(challenge, outcome)
@@ -84,12 +84,12 @@ def _take(attempt: Attempt, control: Control, widget: str) -> None:
 
 def _show_pictures(attempt: Attempt, key: str) -> None:
     exhibit = attempt.exhibit
-    outcome = outcome_of(exhibit, attempt.settings)
+    outcome = analyse_exhibit(exhibit, attempt.settings)
     if exhibit.verdict:
         st.html(verdict_html(outcome.report, outcome.replay))
     for number, name in enumerate(exhibit.figures):
         try:
-            show_chart(outcome_figure(outcome, name), f"{key}-{number}")
+            show_chart(exhibit_figure(outcome, name), f"{key}-{number}")
         except CaseError:
             show_caption(
                 f"There is no picture at these settings. {outcome.report.verdict.reason * (not exhibit.verdict)}"

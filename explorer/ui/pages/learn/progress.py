@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from explorer.core.errors import CaseError
 from explorer.core.report import Status
-from explorer.course.facts import outcome_of
+from explorer.course.facts import analyse_exhibit
 from explorer.course.model import Challenge, Control, Exhibit, Lesson, Question
 from explorer.ui.state.browser_store import sync_with_browser
 from explorer.ui.widgets.fields import expression, expressions
@@ -33,7 +33,7 @@ class Attempt:
         self.typed |= typed
         try:
             settings = {each.label: self._setting(each) for each in exhibit.controls if each.label in self.typed}
-            outcome = outcome_of(exhibit, settings)
+            outcome = analyse_exhibit(exhibit, settings)
             if outcome.report.status is Status.INVALID:
                 raise CaseError("", outcome.report.verdict.reason)
         except CaseError as error:

@@ -8,7 +8,7 @@ from explorer.core.memory.decision import LayoutKey, MemoryDecision
 from explorer.core.memory.values import Constraint, Layout
 from explorer.figures.memory.address_map import lanes_around
 from explorer.figures.memory.lanes import Lane, Lanes, lanes_of
-from explorer.figures.memory.layout_status import Standing, standings
+from explorer.figures.memory.layout_status import LayoutStatus, layout_statuses
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.network_chart import Cursor
 
@@ -32,7 +32,9 @@ class Focus:
         self._workspace = workspace
         self.decision: MemoryDecision = workspace.pictured.decision
         self.wiring = self.decision.wiring
-        self.standings: Mapping[LayoutKey, Standing] = workspace.cached("standings", lambda: standings(self.decision))
+        self.statuses: Mapping[LayoutKey, LayoutStatus] = workspace.cached(
+            "statuses", lambda: layout_statuses(self.decision)
+        )
         self.marks: _Marks = workspace.marks.setdefault("focus", _Marks())
         marks = self.marks
         # The whole graph's cursor has the node by name, so it also tells when an undo has brought another graph back.
@@ -41,7 +43,7 @@ class Focus:
             marks.node = marks.lane = None
         elif node is None:
             failing = self.decision.failures[0].node if self.decision.failures else 0
-            self.choose_node(*next(iter(self.standings), (failing, None)))
+            self.choose_node(*next(iter(self.statuses), (failing, None)))
         elif node != marks.node:
             self.choose_node(node, None, moves_whole=False)
         else:
@@ -59,7 +61,7 @@ class Focus:
     def unfolded(self) -> Lanes:
         if (layout := self.layout) is None:
             return Lanes((), ())
-        return self._workspace.cached(f"lanes {layout.key}", lambda: lanes_of(self.decision, self.standings, layout))
+        return self._workspace.cached(f"lanes {layout.key}", lambda: lanes_of(self.decision, self.statuses, layout))
 
     @property
     def lane(self) -> Lane | None:

@@ -20,7 +20,7 @@ from explorer.ui.pages.memory.focus import Focus
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.editor import Edit, Editor
 from explorer.ui.widgets.fields import Parser, integer, integers, set_widget
-from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.text import show_caption
 
 MAX_OPTIONS = 2000
@@ -43,16 +43,18 @@ def show_form(workspace: Workspace) -> None:
         if lane.row.tensor:
             _tensor_fields(editor, lane, lane.row.tensor)
     _input_buttons(editor, focus, node)
-    show_fold(workspace.page, "Flags of the node", lambda: _flag_fields(editor, node), is_in_use=not focus.layout)
+    show_lazy_expander(
+        workspace.page, "Flags of the node", lambda: _flag_fields(editor, node), is_in_use=not focus.layout
+    )
 
 
 def _layout_choice(focus: Focus, node: int) -> None:
-    keys, layout = list(focus.standings)[:MAX_OPTIONS], focus.layout
+    keys, layout = list(focus.statuses)[:MAX_OPTIONS], focus.layout
     if layout and layout.key not in keys:
         keys.append(layout.key)
     labels = []
     for position, (each, constraint) in enumerate(keys, start=1):
-        symbol, name = focus.standings[each, constraint].state.symbol, shortened(focus.wiring.nodes[each].name, 80)
+        symbol, name = focus.statuses[each, constraint].state.symbol, shortened(focus.wiring.nodes[each].name, 80)
         labels.append(f"{position}. {symbol} {name} ({constraint.side}s)")
     chosen = keys.index(layout.key) if layout else None
     if labels:

@@ -45,7 +45,7 @@ def _show_map_and_neighbours(workspace: Workspace) -> None:
     _show_map(focus)
     marks = focus.marks
     lanes = focus.unfolded.lanes[marks.shown.start : marks.shown.stop]
-    network = neighbourhood(focus.decision, focus.standings, marks.node or 0, lanes)
+    network = neighbourhood(focus.decision, focus.statuses, marks.node or 0, lanes)
     show_network(network, marks.cursor, "neighbours", (marks.node, marks.shown), height=NEIGHBOURHOOD_PIXELS)
 
 
@@ -107,10 +107,10 @@ def _show_list(workspace: Workspace) -> None:
 
 def _show_whole_graph(workspace: Workspace) -> None:
     focus = Focus(workspace)
-    start = "Constrained nodes are coloured." if focus.standings else "No node here has a constraint to check."
-    if workspace.pictured.case.logged and not focus.standings:
+    start = "Constrained nodes are coloured." if focus.statuses else "No node here has a constraint to check."
+    if workspace.pictured.case.logged and not focus.statuses:
         start = "The log names this node, and has no table for it."
-    network = workspace.cached("network", lambda: whole_network(focus.decision, focus.standings))
+    network = workspace.cached("network", lambda: whole_network(focus.decision, focus.statuses))
     show_caption(f"{start} {neighbourhood_note(network) or 'Click a node to edit it. Drag to pan, scroll to zoom.'}")
     show_network(network, focus.marks.whole, "graph", len(network.nodes))
 

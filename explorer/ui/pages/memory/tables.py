@@ -66,14 +66,14 @@ def show_layout_list(workspace: Workspace, focus: Focus) -> None:
     search = st.text_input(
         "Search",
         key="memory-search",
-        placeholder=f"Search {len(focus.standings):,} layouts by node, op or kind. Click a row to draw it.",
+        placeholder=f"Search {len(focus.statuses):,} layouts by node, op or kind. Click a row to draw it.",
         label_visibility="collapsed",
         live=True,
     )
     matching = (
-        standing
-        for (node, _), standing in focus.standings.items()
-        if search.strip().lower() in f"{nodes[node].name} {nodes[node].op} {standing.summary}".lower()
+        status
+        for (node, _), status in focus.statuses.items()
+        if search.strip().lower() in f"{nodes[node].name} {nodes[node].op} {status.summary}".lower()
     )
     listed = list(islice(matching, MAX_LISTED))
     key = workspace.key(f"list-{search}")

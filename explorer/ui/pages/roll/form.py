@@ -6,7 +6,7 @@ from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.roll.platform import PRESETS
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.fields import along, choice_field, integer, integers, text_field
-from explorer.ui.widgets.lazy_containers import show_fold
+from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.platform_fields import figure_fields, preset_field
 from explorer.ui.widgets.text import show_caption
 
@@ -32,7 +32,7 @@ def show_form(workspace: Workspace) -> None:
         if case.platform == "teaching" and not workspace.sample:
             show_caption("This platform is a toy. Choose ascend950 for a real chip's verdict.")
     figure_fields(workspace, PRESETS, _FIGURES)
-    show_fold(workspace.page, "More", lambda: _more_fields(workspace))
+    show_lazy_expander(workspace.page, "More", lambda: _more_fields(workspace))
 
 
 def _more_fields(workspace: Workspace) -> None:

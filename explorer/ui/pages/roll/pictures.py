@@ -51,7 +51,7 @@ def show_elements(workspace: Workspace) -> None:
         show_caption(f"{colours} Thick lines are the wraps. {cells}")
     show_chart(elements_figure(tensor, window, colouring, picked), "elements", follow)
     if picked is not None:
-        show_formula(_journey(tensor, picked))
+        show_formula(_route_text(tensor, picked))
 
 
 def _switch(workspace: Workspace, label: str, options: list[str], default: str) -> str:
@@ -70,14 +70,14 @@ def _switch(workspace: Workspace, label: str, options: list[str], default: str) 
     return choice
 
 
-def _journey(tensor: RolledTensor, position: int) -> str:
+def _route_text(tensor: RolledTensor, position: int) -> str:
     landing = tensor.normalised.destination(position)
     stops = [f"source {tensor.named(position)} (element {position:,})"]
     if tensor.plan:
         place = tensor.plan.place_of(position)
         stops.append(f"core {place.core}, tile {place.number:,}")
-    journey = " → ".join([*stops, f"result {tensor.named(landing)} (element {landing:,})"])
-    return f"{journey}\nThe orange tile: {describe_tile(tensor.plan, place.tile)}" if tensor.plan else journey
+    route = " → ".join([*stops, f"result {tensor.named(landing)} (element {landing:,})"])
+    return f"{route}\nThe orange tile: {describe_tile(tensor.plan, place.tile)}" if tensor.plan else route
 
 
 def show_normalising(workspace: Workspace) -> None:
