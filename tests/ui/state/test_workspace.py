@@ -1,3 +1,5 @@
+import pytest
+
 from explorer.formats.samples import load_sample
 from explorer.ui.state.workspace import Workspace
 
@@ -29,3 +31,22 @@ def test_an_edited_sample_loses_its_description():
     workspace = hidden_states()
     workspace.edit({"strides": [0, 768, 1]})
     assert (workspace.sample, workspace.case.description) == (None, "")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda workspace: workspace.edit({"strides": [98304, 0, 1]}),
+        lambda workspace: workspace.apply(load_sample("sliced_rows")),
+        lambda workspace: workspace.open(load_sample("sliced_rows")),
+    ],
+    ids=["edit", "apply", "open"],
+)
+def test_a_change_after_an_undo_leaves_nothing_to_redo(change):
+    workspace = hidden_states()
+    workspace.edit({"strides": [0, 768, 1]})
+    workspace.undo()
+    change(workspace)
+    changed = workspace.case
+    workspace.redo()
+    assert workspace.case == changed
