@@ -51,7 +51,7 @@ def findings_html(findings: Sequence[Finding], code_html: Callable[[str], str] =
     shown = findings[:MAX_ROWS]
     codes = {code: code_html(code) for code in {finding.code for finding in shown}}
     rows = "".join(_finding_html(finding, codes[finding.code]) for finding in shown)
-    return (rows or text_html("Nothing to report.", "caption")) + _left_out_html(len(findings), "findings")
+    return (rows or text_html("Nothing to report.", "caption")) + row_limit_html(len(findings), "findings")
 
 
 def steps_html(steps: Sequence[Step]) -> str:
@@ -59,7 +59,7 @@ def steps_html(steps: Sequence[Step]) -> str:
     # A gather tries some hundred rules, so they are folded by candidate.
     parts = [list(group) for _, group in groupby(steps[:MAX_ROWS], key=_candidate)]
     body = "".join(map(_folded_steps_html if len(parts) > 1 else _steps_table_html, parts))
-    return caption + body + _left_out_html(len(steps), "steps")
+    return caption + body + row_limit_html(len(steps), "steps")
 
 
 def result_html(report: AnyReport, replay: Replay | None) -> str:
@@ -127,8 +127,8 @@ def _finding_html(finding: Finding, code_html: str) -> str:
     )
 
 
-def _left_out_html(count: int, what: str) -> str:
-    note = f"These are the first {MAX_ROWS} of {count:,} {what}. The report as JSON holds them all."
+def row_limit_html(count: int, what: str, advice: str = " The report as JSON holds them all.") -> str:
+    note = f"These are the first {MAX_ROWS} of {count:,} {what}.{advice}"
     return text_html(note, "caption") if count > MAX_ROWS else ""
 
 

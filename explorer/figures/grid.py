@@ -99,14 +99,14 @@ def every_tick(labels: Sequence[object]) -> dict[str, Any]:
     return {"tickvals": list(range(len(labels))), "ticktext": list(map(plain, labels))}
 
 
-def last_digits(number: int, room: int) -> str:
-    """Return as much of a number's end as fits a cell. The hover text has all of it.
+def last_digits(number: int, room: int, kept: int | None = None) -> str:
+    """Return a number of up to `room` characters whole, and of a longer one the sign and the last `kept` digits.
 
-    >>> last_digits(4096, 4), last_digits(65536, 4)
-    ('4096', '…536')
+    >>> last_digits(4096, 4), last_digits(65536, 4), last_digits(-25536, 4, kept=2)
+    ('4096', '…536', '-…36')
     """
     text = str(number)
-    return text if len(text) <= room else f"…{text[1 - room :]}"
+    return text if len(text) <= room else f"{'-' * (number < 0)}…{text[-(kept or room - 1) :]}"
 
 
 def _column_count(panel: Panel) -> int:

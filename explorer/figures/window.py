@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import prod
 from typing import Self
 
@@ -85,3 +86,15 @@ class Window:
     def _index(self, row: int, column: int) -> Index:
         moved = {self.row_dim: row, self.column_dim: column}
         return tuple(moved.get(dim, coordinate) for dim, coordinate in enumerate(self.origin))
+
+
+def with_gaps(places: set[int], count: int) -> list[int | None]:
+    """Return some of `count` places in order, with None wherever others are skipped.
+
+    >>> with_gaps({0, 1, 5}, 8)
+    [0, 1, None, 5, None]
+    """
+    shown: list[int | None] = []
+    for previous, place in pairwise([-1, *sorted(places), count]):
+        shown += [place] if place == previous + 1 else [None, place]
+    return shown[:-1]

@@ -7,9 +7,9 @@ from explorer.core.api.case import ReduceCase
 from explorer.core.api.reduce import Pattern, neutral_value
 from explorer.core.api.replay.routes import FoldRouter
 from explorer.core.words import listed
-from explorer.figures.api.sheet import Excerpt, Sheet, sheets_figure, short_number
+from explorer.figures.api.sheet import Excerpt, Sheet, sheets_figure
 from explorer.figures.figure import Figure
-from explorer.figures.grid import Cell
+from explorer.figures.grid import Cell, last_digits
 from explorer.figures.theme import BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, PADDING, note_figure
 
 MOST_CELLS = (9, 26)
@@ -36,7 +36,7 @@ def folded_figure(case: ReduceCase, router: FoldRouter, shown: Excerpt) -> Figur
 
     def result(place: int | None) -> Cell | None:
         hover = f"dst[{place}] = {case.op} of {'row' if by_rows else 'column'} {place}"
-        return None if place is None else Cell(GOOD, short_number(place), hover)
+        return None if place is None else Cell(GOOD, last_digits(place, 4, kept=2), hover)
 
     if by_rows:
         cells = [[*row, None, result(place)] for row, place in zip(tile.cells, shown.rows, strict=True)]
@@ -71,11 +71,11 @@ def _cells(router: FoldRouter, shown: Excerpt, neutral: str) -> Iterator[Cell]:
             yield Cell(FAINT, hover=f"{where}\nno element: whatever lies here is reduced too")
         elif handled and target == wanted:
             hover = f"{where}\nelement {listed(index)}, reduced into dst[{wanted}]"
-            yield Cell((DATA, DATA_ALTERNATE)[wanted % 2], f"→{short_number(wanted, 3)}", hover)
+            yield Cell((DATA, DATA_ALTERNATE)[wanted % 2], f"→{last_digits(wanted, 3)}", hover)
         else:
             fate = f"is reduced into dst[{target}]" if handled else "is overwritten as padding"
             yield Cell(
                 BAD,
-                f"✗{short_number(wanted, 3)}",
+                f"✗{last_digits(wanted, 3)}",
                 f"{where}\nelement {listed(index)} belongs to dst[{wanted}], but {fate}",
             )

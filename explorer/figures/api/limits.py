@@ -5,8 +5,8 @@ from math import log2
 from explorer.core.api.bursts import limits
 from explorer.core.api.case import CopyCase
 from explorer.core.api.copy import Descriptor
-from explorer.figures.api.sheet import short_number
 from explorer.figures.figure import Figure, new_trace
+from explorer.figures.grid import last_digits
 from explorer.figures.theme import BAD, FAINT, GOOD, new_figure
 
 ROW_PIXELS = 40
@@ -21,7 +21,7 @@ def limits_figure(case: CopyCase, descriptor: Descriptor) -> Figure:
     names, labels, colours = [field.name for field in fields], [], []
     for row, (field, value) in enumerate(zip(fields, values, strict=True)):
         fault = "✗ negative: " if value < 0 else "✗ too large: " if value > field.largest else ""
-        shown = f"{value:,}" if abs(value) < 10**18 else short_number(value, 12)
+        shown = f"{value:,}" if abs(value) < 10**18 else last_digits(value, 12, kept=10)
         text = f"{fault}<b>{shown}{field.unit}</b> of at most {field.largest:,}{field.unit}"
         labels.append({"text": text, "x": 1.01, "xref": "paper", "y": row, "xanchor": "left"})
         colours.append(BAD if fault else GOOD)

@@ -9,9 +9,9 @@ from explorer.core.api.replay.addresses import Numbers, Placement
 from explorer.core.api.replay.routes import RepeatRouter, WalkRouter
 from explorer.core.api.transpose import TransposePlan
 from explorer.core.words import listed
-from explorer.figures.api.sheet import TRACKS, Excerpt, Sheet, chosen_places, sheets_figure, short_number
+from explorer.figures.api.sheet import TRACKS, Excerpt, Sheet, chosen_places, sheets_figure
 from explorer.figures.figure import Figure
-from explorer.figures.grid import Cell, Panel
+from explorer.figures.grid import Cell, Panel, last_digits
 from explorer.figures.theme import BAD, CHOSEN, FAINT, PADDING
 
 MOST_CELLS = (10, 16)
@@ -89,7 +89,7 @@ def offset_table_figure(case: TransposeCase, plan: TransposePlan, memories: Memo
         cells.append(
             Cell(
                 colour,
-                short_number(offset, 6),
+                last_digits(offset, 6, kept=4),
                 f"{case.tile.named(case.perm[-inner:])} = {listed(entry)}\n{terms} = {offset}",
             )
         )
@@ -103,7 +103,7 @@ def _table(plan: TransposePlan, memories: Memories) -> Placement:
 
 def _panel(shown: Excerpt, name: str, title: str, cells: Sequence[Cell]) -> Panel:
     sheet = shown.sheet
-    panel = shown.panel(name, title, cells, lambda row: short_number(sheet.offset + row * sheet.pitch, 13))
+    panel = shown.panel(name, title, cells, lambda row: last_digits(sheet.offset + row * sheet.pitch, 13, kept=11))
     return replace(panel, row_title="row starts at" * (len(shown.rows) > 2), column_title="+ elements")
 
 
@@ -130,7 +130,9 @@ def _source_cells(memories: Memories, picked: int | None) -> Iterator[Cell]:
     for address, colour, is_used in zip(addresses.tolist(), memories.colours(positions), is_element, strict=True):
         hover = f"source address {address:,}" + ("" if is_used else "\nno element of the tile lies here")
         fill = CHOSEN if address == picked else colour if is_used else FAINT
-        yield Cell(fill, short_number(address) if is_used else "", hover, str(address), outlined=address == picked)
+        yield Cell(
+            fill, last_digits(address, 4, kept=2) if is_used else "", hover, str(address), outlined=address == picked
+        )
 
 
 def _target_cells(memories: Memories, picked: int | None) -> Iterator[Cell]:
@@ -142,7 +144,7 @@ def _target_cells(memories: Memories, picked: int | None) -> Iterator[Cell]:
     rows = zip(memories.colours(positions), *(column.tolist() for column in columns), strict=True)
     for colour, address, source, written, wanted, wanted_source, index in rows:
         holds = f"address {address:,} " + (f"gets source address {source:,}" if written else "is not written")
-        label, pick = (short_number(source), str(source)) if written else ("", "")
+        label, pick = (last_digits(source, 4, kept=2), str(source)) if written else ("", "")
         if not wanted:
             stray = PADDING if isinstance(router, RepeatRouter) else BAD
             fill, needs = stray if written else FAINT, "no element belongs here"
@@ -152,5 +154,5 @@ def _target_cells(memories: Memories, picked: int | None) -> Iterator[Cell]:
             fill = colour if written and source == wanted_source else BAD
             needs = f"element {listed(index)} belongs here, from source address {wanted_source:,}"
         is_picked = written and source == picked
-        label = f"✗{short_number(source, 3) * written}" if fill == BAD else label
+        label = f"✗{last_digits(source, 3) * written}" if fill == BAD else label
         yield Cell(CHOSEN if is_picked and fill != BAD else fill, label, f"{holds}\n{needs}", pick, outlined=is_picked)

@@ -9,6 +9,7 @@ from explorer.core.api.replay.addresses import Numbers, Placement, exact
 from explorer.figures.figure import Figure
 from explorer.figures.grid import GRIDS, Cell, Panel, axes_suffix, every_tick, grid_figure, used_legend
 from explorer.figures.theme import DATA, DATA_ALTERNATE, GOOD, SHARED
+from explorer.figures.window import with_gaps
 
 ELLIPSIS = "…"
 LANDMARK_REACH = 3
@@ -33,7 +34,7 @@ def excerpt(count: int, start: int, most: int, landmark: int = 0) -> list[int | 
     fixed = {count - 1, *(place for place in near if 0 <= place < count)}
     for length in range(most, 0, -1):
         first = min(start, count - length)
-        shown = _with_gaps(fixed.union(range(first, first + length)), count)
+        shown = with_gaps(fixed.union(range(first, first + length)), count)
         if len(shown) <= most:
             break
     return shown
@@ -45,15 +46,8 @@ def chosen_places(places: set[int], count: int, most: int) -> list[int | None]:
     >>> chosen_places({0, 1, 224, 225, 448}, 449, 6), chosen_places({0, 1, 224, 225, 448}, 449, 7)
     ([0, 1, None, 224, 225, None], [0, 1, None, 224, 225, None, 448])
     """
-    shown = _with_gaps(places, count)
-    return shown if len(shown) <= most else _with_gaps({each for each in shown[: most - 1] if each is not None}, count)
-
-
-def _with_gaps(places: set[int], count: int) -> list[int | None]:
-    shown: list[int | None] = []
-    for previous, place in pairwise([-1, *sorted(places), count]):
-        shown += [place] if place == previous + 1 else [None, place]
-    return shown[:-1]
+    shown = with_gaps(places, count)
+    return shown if len(shown) <= most else with_gaps({each for each in shown[: most - 1] if each is not None}, count)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,13 +125,3 @@ def sheets_figure(panels: Sequence[Panel], legend: Mapping[str, str]) -> Figure:
     return figure.with_layout(margin={"b": bottom}, **axes).with_traces(
         GRIDS, textfont={"size": 10 if is_crowded else 12}
     )
-
-
-def short_number(number: int, digits: int = 4) -> str:
-    """Return a number that fits a cell. The hover text has all of it.
-
-    >>> short_number(4096), short_number(40003), short_number(-25536)
-    ('4096', '…03', '-…36')
-    """
-    text = str(number)
-    return text if len(text) <= digits else f"{'-' * (number < 0)}{ELLIPSIS}{text[min(2 - digits, -2) :]}"

@@ -9,9 +9,9 @@ from typing import Any, Self
 
 from explorer.core.api.replay.transfer import Burst, Run, Transfer
 from explorer.core.words import counted
-from explorer.figures.api.sheet import short_number
 from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.figure import Figure, Trace, new_trace
+from explorer.figures.grid import last_digits
 from explorer.figures.theme import (
     ALARM,
     BAD,
@@ -158,7 +158,7 @@ def _wanted_place(ruler: Ruler, run: Run, row: float, number: int) -> dict[str, 
     inwards = 1 if row == UB_ROW else -1
     near, far = (row + inwards * (HALF_STRIP + distance) for distance in (0.02, 0.16))
     place = {"x0": ruler(run.start), "x1": ruler(run.stop), "y0": near, "y1": far}
-    label = {"text": f"#{short_number(number)}", "font": {"size": 11, "color": TEXT}}
+    label = {"text": f"#{last_digits(number, 4, kept=2)}", "font": {"size": 11, "color": TEXT}}
     return {"type": "rect", "line": _WANTED_LINE, "fillcolor": PAPER, "label": label, **place}
 
 
@@ -191,7 +191,7 @@ def _address_labels(ruler: Ruler, runs: Sequence[Run], width: float, row: float)
         "scatter",
         x=list(map(ruler, starts)),
         y=[row] * len(starts),
-        text=[short_number(start, 14) for start in starts],
+        text=[last_digits(start, 14, kept=12) for start in starts],
         mode="text",
         textposition="middle right",
         textfont={"size": 12},

@@ -7,6 +7,7 @@ from explorer.core.split.tensor_list import TENSOR_NUMBERS, WORD_BYTES, Lookup
 from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.figure import Figure, Trace, new_trace
 from explorer.figures.theme import BAD, CHOSEN, DATA, HIDDEN_AXIS, NEUTRAL, PAPER, SHARED, TEXT, new_figure
+from explorer.figures.window import with_gaps
 
 MOST_WORDS = 11
 ROW_PIXELS = 32
@@ -74,12 +75,8 @@ def _rows(count: int, lookup: Lookup) -> list[int | None]:
     """Return the words to draw, with None where some are skipped."""
     near = (0, 1, lookup.table_word, lookup.table_word + 1, lookup.word - 1, lookup.word + 1, count - 1)
     inside = range(count) if count <= MOST_WORDS else [word for word in near if 0 <= word < count]
-    rows: list[int | None] = []
-    previous = -1
-    for word in sorted({*inside, lookup.table_word, lookup.word}):
-        rows += [word] if word == previous + 1 else [None, word]
-        previous = word
-    return rows
+    words = {*inside, lookup.table_word, lookup.word}
+    return with_gaps(words, max(words) + 1)
 
 
 def _word_bar(words: Sequence[int], lookup: Lookup, word: int, row: int) -> Bar:

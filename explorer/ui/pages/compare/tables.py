@@ -12,7 +12,7 @@ from explorer.core.compare.traces import StepPair
 from explorer.core.compare.values import Difference
 from explorer.core.report import Step
 from explorer.core.words import counted, named_values, shortened
-from explorer.documents.report_html import MAX_ROWS, badge_html, subject_title
+from explorer.documents.report_html import MAX_ROWS, badge_html, row_limit_html, subject_title
 from explorer.documents.text_html import text_html, with_terms
 
 GIST_FIELDS = 3
@@ -47,7 +47,7 @@ def differences_html(differences: Sequence[Difference]) -> str:
         f'<td class="values">{_value_html(after, before)}</td></tr>'
         for path, before, after in differences[:MAX_ROWS]
     )
-    return f'<table class="rows sides">{_HEAD}{rows}</table>{_left_out_html(len(differences), "fields")}'
+    return f'<table class="rows sides">{_HEAD}{rows}</table>{row_limit_html(len(differences), "fields", advice="")}'
 
 
 def steps_html(pairs: Sequence[StepPair], parting: int | None) -> str:
@@ -76,7 +76,7 @@ def nodes_html(nodes: Sequence[NodeChange]) -> str:
             f'<div class="node-change">{badge_html(node.change, _CHANGE_STYLES[node.change])} '
             f"<b>{escape(shortened(node.op))}</b> {escape(shortened(node.name, 100))}{''.join(fields)}</div>"
         )
-    return "".join(blocks) + _left_out_html(len(nodes), "nodes")
+    return "".join(blocks) + row_limit_html(len(nodes), "nodes", advice="")
 
 
 def _parting_html(pair: StepPair, position: int, count: int) -> str:
@@ -134,7 +134,3 @@ def _text(value: object) -> str:
 
 def _marked(text: str, is_marked: bool) -> str:
     return f"<mark>{escape(text)}</mark>" if is_marked else escape(text)
-
-
-def _left_out_html(count: int, what: str) -> str:
-    return text_html(f"These are the first {MAX_ROWS} of {count:,} {what}.", "caption") if count > MAX_ROWS else ""
