@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from explorer.core.advice_words import finding_changes, finding_codes
+from explorer.core.advice import finding_changes, finding_codes
 from explorer.core.analysis import analyze, replay
 from explorer.core.api.case import BroadcastCase, CopyCase, ReduceCase, TileCase, TransposeCase
 from explorer.core.api.findings import ApiFinding

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from explorer.core.advice_words import pad_line
+from explorer.core.advice import pad_line
 from explorer.core.case import Case
 from explorer.core.errors import CaseError
 from explorer.core.gather.case import GatherCase, InputFields

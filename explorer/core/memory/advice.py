@@ -7,7 +7,7 @@ from enum import Enum, auto
 from itertools import accumulate
 from typing import NamedTuple
 
-from explorer.core.advice_words import finding_changes
+from explorer.core.advice import finding_changes
 from explorer.core.errors import CaseError
 from explorer.core.memory import edits
 from explorer.core.memory.case import MemoryCase, Port

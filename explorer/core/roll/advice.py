@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from explorer.core.advice_words import finding_changes, finding_codes, pad_line, padding_cost, resized
+from explorer.core.advice import finding_changes, finding_codes, pad_line, padding_cost, resized
 from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.report import Status, Trace

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise, product
 from math import gcd, prod
 
-from explorer.core.advice_words import finding_changes, finding_codes, pad_line, padding_cost, resized
+from explorer.core.advice import finding_changes, finding_codes, pad_line, padding_cost, resized
 from explorer.core.analysis import analyze
 from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.report import Severity, Status, Trace

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from explorer.core.advice_words import finding_codes
+from explorer.core.advice import finding_codes
 from explorer.core.analysis import analyze
 from explorer.core.graph.findings import GraphFinding, joined
 from explorer.core.lowering.decision import GraphReport
