@@ -12,11 +12,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from explorer.ui.page_table import CASE_PAGES
+from explorer.core.kinds import TOPICS
 from scripts.browser import TIMEOUT_SECONDS, Visitor, running_browser, running_server
 
 ROOT = Path(__file__).parents[1]
-PAGES_WITH_CHARTS = (*(entry.path for entry in CASE_PAGES), "compare", "learn?lesson=strides")
+PAGES_WITH_CHARTS = (*(topic.name for topic in TOPICS), "compare", "learn?lesson=strides")
 
 
 def build_wheel(folder: Path) -> str:

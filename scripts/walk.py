@@ -8,10 +8,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from explorer.core.kinds import KINDS
 from explorer.course.catalogue import course
 from explorer.formats.reference import code_entries, quirks
 from explorer.formats.samples import sample_paths
-from explorer.ui.page_table import PAGE_OF_KIND
 from scripts.browser import Visitor, running_browser, running_server
 
 SIZES = ((1366, 768), (1920, 1080))
@@ -21,7 +21,7 @@ _FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8
 
 def addresses() -> Iterator[str]:
     yield from ("/", "/compare")
-    yield from (f"/{PAGE_OF_KIND[path.parent.name].path}?sample={name}" for name, path in sample_paths().items())
+    yield from (f"/{KINDS[path.parent.name].name}?sample={name}" for name, path in sample_paths().items())
     yield from (f"/learn?lesson={slug}" for slug in course())
     yield from (f"/reference?code={code}" for code in code_entries())
     yield from (f"/reference?quirk={slug}" for slug in quirks())

@@ -1,11 +1,46 @@
-"""What several advisers say alike: which findings a change removes, and what padding costs."""
+"""What the topics' advisers share: a proposal, how its outcome ranks, and the words for its effect and cost."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import dropwhile
 
-from explorer.core.report import AnyReport, FindingType, Severity
+from explorer.core.report import AnyReport, FindingType, Severity, Status
 from explorer.core.symbolic import Expr
 from explorer.core.words import byte_size, listed
+
+FREE = "Free: no data moves."
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A change that computes the same values, padding aside.
+
+    `fields` replace those of the case. `cost` is said in words, and `cost_bytes` (copied or padded) ranks it.
+    `pytorch` is the line that makes the change, where there is one.
+    """
+
+    title: str
+    fields: dict[str, object]
+    cost: str = FREE
+    cost_bytes: int = 0
+    pytorch: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Adviser:
+    """A kind's proposals, and how it ranks and words their outcome.
+
+    `merit` orders reports that have equally many errors, and more is better. `effect` takes the report before and
+    the one after, and says what differs; it claims no speed.
+    """
+
+    propose: Callable[[AnyReport], Iterable[Proposal]]
+    merit: Callable[[AnyReport], tuple[float, ...]]
+    effect: Callable[[AnyReport, AnyReport], str]
+
+
+def health(report: AnyReport) -> tuple[bool, int]:
+    return report.status is Status.OK, -sum(finding.severity is Severity.ERROR for finding in report.findings)
 
 
 def finding_codes(report: AnyReport, *severities: Severity) -> list[str]:

@@ -4,13 +4,11 @@ from collections.abc import Mapping
 
 from explorer.core.case import Case, InvalidCase
 from explorer.core.collector import collector_paused
-from explorer.core.errors import CaseError
-from explorer.core.kinds import kind_named
+from explorer.core.kinds import rules_of
 from explorer.core.replay import Replay
-from explorer.core.report import AnyReport, Finding, Report, Severity, Status, Verdict
+from explorer.core.report import AnyReport, Status
+from explorer.core.rules import invalid_report
 from explorer.core.validation import parse_case
-
-INVALID_CODE = "case.invalid"
 
 
 @collector_paused()
@@ -23,28 +21,9 @@ def analyze(case: Case | InvalidCase | Mapping[str, object]) -> AnyReport:
     'strided'
     """
     parsed = case if isinstance(case, Case | InvalidCase) else parse_case(case)
-    if isinstance(parsed, InvalidCase):
-        return _invalid_report(parsed)
-    try:
-        return kind_named(parsed.kind).analyze(parsed)
-    except CaseError as error:
-        return _invalid_report(InvalidCase((error,), parsed.kind, parsed.name))
+    return invalid_report(parsed) if isinstance(parsed, InvalidCase) else rules_of(parsed.kind).analyze(parsed)
 
 
 def replay(report: AnyReport) -> Replay | None:
     """Carry the decided plan out against NumPy. None where there is no plan, or the example values do not fit it."""
-    if report.status is Status.INVALID or not (run := kind_named(report.case.kind).replay):
-        return None
-    try:
-        return run(report)
-    except CaseError:
-        return None
-
-
-def _invalid_report(invalid: InvalidCase) -> Report[None, None]:
-    findings = tuple(
-        Finding(INVALID_CODE, Severity.ERROR, str(error), error.field or None, field=error.field)
-        for error in invalid.errors
-    )
-    verdict = Verdict(invalid.headline, findings[0].message)
-    return Report(invalid.name, invalid.kind, Status.INVALID, verdict, {}, findings, (), None, None)
+    return None if report.status is Status.INVALID else rules_of(report.case.kind).replay(report)

@@ -1,38 +1,61 @@
-"""The table of kinds. A topic's module is imported when its first case arrives."""
+"""The table of topics. It stands above them, and imports one when its first case arrives."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
-from pkgutil import resolve_name
-from typing import Any
+from typing import Literal, NamedTuple
 
-from explorer.core.case import Case
-from explorer.core.replay import Replay
-from explorer.core.report import AnyReport
+from explorer.core.rules import Rules
 
 
-@dataclass(frozen=True, slots=True)
-class Kind:
-    case_type: type[Case]
-    analyze: Callable[[Any], AnyReport]
-    replay: Callable[[AnyReport], Replay | None] | None = None
+class Topic(NamedTuple):
+    """What is known of a topic before it is imported. `name` is also the address of its page."""
+
+    name: Literal["view", "gather", "graph", "roll", "split", "api", "memory"]
+    title: str
+    question: str
+    kinds: tuple[str, ...]
+    has_nodes: bool = False
 
 
-KINDS = {
-    "view": "explorer.core.view.kind:VIEW",
-    "gather": "explorer.core.gather.kind:GATHER",
-    "graph": "explorer.core.lowering.kind:GRAPH",
-    "roll": "explorer.core.roll.kind:ROLL",
-    "split": "explorer.core.split.kind:SPLIT",
-    "copy": "explorer.core.api.kind:COPY",
-    "reduce": "explorer.core.api.kind:REDUCE",
-    "transpose": "explorer.core.api.kind:TRANSPOSE",
-    "broadcast": "explorer.core.api.kind:BROADCAST",
-    "memory": "explorer.core.memory.kind:MEMORY",
-}
+TOPICS = (
+    Topic("view", "View", "Which layout class does a tensor view get, and which stride decided it?", ("view",)),
+    Topic("gather", "Gather", "Which SIMT address policy does a gather get, and what does a thread read?", ("gather",)),
+    Topic(
+        "graph", "Graph", "Why did a fused kernel fail to compile, or get a slow template?", ("graph",), has_nodes=True
+    ),
+    Topic("roll", "Roll", "How is a roll cut over cores and buffer tiles?", ("roll",)),
+    Topic("split", "Split", "Where does each slice's element come from, and how is it copied out?", ("split",)),
+    Topic(
+        "api",
+        "API",
+        "What does a DMA copy, reduce, transpose or broadcast call really move?",
+        ("copy", "reduce", "transpose", "broadcast"),
+    ),
+    Topic(
+        "memory",
+        "Memory",
+        "Which tensor broke a continuous-memory check, and by how many bytes?",
+        ("memory",),
+        has_nodes=True,
+    ),
+)
+KINDS = {kind: topic for topic in TOPICS for kind in topic.kinds}
 
 
 @cache
-def kind_named(name: str) -> Kind:
-    kind: Kind = resolve_name(KINDS[name])
-    return kind
+def rules_of(kind: str) -> Rules:
+    match KINDS[kind].name:
+        case "view":
+            from explorer.core.view.kind import RULES
+        case "gather":
+            from explorer.core.gather.kind import RULES
+        case "graph":
+            from explorer.core.lowering.kind import RULES
+        case "roll":
+            from explorer.core.roll.kind import RULES
+        case "split":
+            from explorer.core.split.kind import RULES
+        case "api":
+            from explorer.core.api.kind import RULES
+        case "memory":
+            from explorer.core.memory.kind import RULES
+    return RULES

@@ -4,12 +4,12 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from explorer.core.kinds import KINDS, kind_named
+from explorer.core.kinds import KINDS, rules_of
 
 
 def case_schema() -> dict[str, Any]:
     """Return the schema that every case fits. Rules between fields, such as a stride for each size, are not in it."""
-    models = {kind: kind_named(kind).case_type for kind in KINDS}
+    models = {kind: rules_of(kind).kinds[kind].case_type for kind in KINDS}
     references, definitions = models_json_schema([(model, "validation") for model in models.values()])
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

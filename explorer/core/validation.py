@@ -2,26 +2,12 @@
 
 from collections.abc import Mapping
 
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
-
 from explorer.core.case import CASE_VERSION, Case, InvalidCase
 from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
-from explorer.core.kinds import KINDS, kind_named
+from explorer.core.field_errors import invalid_case
+from explorer.core.kinds import KINDS, rules_of
 from explorer.core.words import nearest_hint, shortened
-
-MAX_ERRORS = 50
-
-# pydantic speaks of Python's types, and users write JSON.
-_EXPECTED = {
-    "int_type": "a whole number",
-    "bool_type": "true or false",
-    "string_type": "text",
-    "tuple_type": "a list",
-    "dict_type": "an object",
-    "model_type": "an object",
-}
 
 
 @collector_paused()
@@ -29,19 +15,11 @@ def parse_case(document: object) -> Case | InvalidCase:
     """Return the case that the data describes, or why there is none."""
     if not isinstance(document, Mapping):
         return InvalidCase((CaseError("", "a case must be a JSON object, with a version and a kind"),))
-    kind, name = (value if isinstance(value := document.get(key), str) else None for key in ("kind", "name"))
     try:
         _check_envelope(document)
-        return kind_named(document["kind"]).case_type.model_validate(dict(document))
-    except (CaseError, ValidationError) as error:
-        return InvalidCase(case_errors(error), kind, name or "")
-
-
-def case_errors(error: CaseError | ValidationError) -> tuple[CaseError, ...]:
-    """Return each fault of a failed validation, with the path of its field."""
-    if isinstance(error, CaseError):
-        return (error,)
-    return tuple(map(_case_error, error.errors()[:MAX_ERRORS]))
+    except CaseError as error:
+        return invalid_case(document, error)
+    return rules_of(document["kind"]).parse(document)
 
 
 def _check_envelope(document: Mapping[str, object]) -> None:
@@ -56,21 +34,3 @@ def _check_envelope(document: Mapping[str, object]) -> None:
         raise CaseError("version", f"this release reads version {CASE_VERSION}, not {version}: upgrade cann-explorer")
     if not isinstance(kind, str) or kind not in KINDS:
         raise CaseError("kind", f"unknown kind {shortened(repr(kind))}; {nearest_hint(str(kind), KINDS)}")
-
-
-def _case_error(details: ErrorDetails) -> CaseError:
-    path = list(details["loc"])
-    context = details.get("ctx", {})
-    if isinstance(cause := context.get("error"), CaseError):
-        path += [cause.field] if cause.field else []
-        message = cause.message
-    elif details["type"] == "missing":
-        message = "this field is required"
-    elif details["type"] == "too_long":
-        message = f"{len(details['input']):,} items are past the limit of {context['max_length']:,}"
-    else:
-        expected = _EXPECTED.get(details["type"])
-        demand = f"must be {expected}" if expected else details["msg"].replace("Input should", "must")
-        message = f"{demand}, not {shortened(repr(details['input']))}"
-    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)
-    return CaseError(field.removeprefix("."), message)

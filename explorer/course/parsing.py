@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from explorer.core.case import CASE_VERSION, Case, Model
 from explorer.core.errors import CaseError
-from explorer.core.validation import case_errors
+from explorer.core.field_errors import case_errors
 from explorer.core.words import nearest_hint
 from explorer.course.model import Block, Challenge, Exhibit, Header, Lesson, Question, lesson_error
 from explorer.course.paths import with_value

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from explorer.core.compare.comparison import Comparison
-from explorer.core.compare.nodes import Change, Nodes, node_prefix
+from explorer.core.compare.nodes import Change, Nodes
 from explorer.core.compare.traces import StepPair
+from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport, Step
 from explorer.core.words import counted, named_values, shortened
 from explorer.figures.figure import Figure, new_trace
@@ -68,7 +69,7 @@ def _network(report: AnyReport, nodes: Nodes) -> Network:
     else:
         network = graph_network(Scene(report), Colouring.FINDINGS)
     keys = dict(zip((node.key for node in network.nodes), nodes, strict=True))
-    prefix = node_prefix(report.case)
+    prefix = rules_of(report.case.kind).node_prefix(report.case)
     edges = (
         replace(edge, source=keys.get(edge.source, edge.source.removeprefix(prefix)), target=keys[edge.target])
         for edge in network.edges

@@ -5,17 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from importlib.resources import files
-from pkgutil import resolve_name
 from typing import Any, Literal
 
-from explorer.core.analysis import INVALID_CODE
 from explorer.core.case import CASE_VERSION, Case, InvalidCase
+from explorer.core.kinds import TOPICS, rules_of
 from explorer.core.report import AnyReport, Severity
+from explorer.core.rules import INVALID_CODE
 from explorer.core.validation import parse_case
 from explorer.formats.samples import load_sample
-
-TOPICS = ("view", "gather", "graph", "roll", "split", "api", "memory")
-_FOLDERS = {"gather": "lowering"}
 
 # The name of a sample, or a case less its version.
 Example = str | Mapping[str, Any]
@@ -64,9 +61,9 @@ class Quirk:
 def code_entries() -> dict[str, CodeEntry]:
     examples = _read("examples.toml")
     entries = [
-        CodeEntry(topic, finding.code, finding.severity, finding.meaning, examples[finding.code])
+        CodeEntry(topic.name, finding.code, finding.severity, finding.meaning, examples[finding.code])
         for topic in TOPICS
-        for finding in resolve_name(f"explorer.core.{_FOLDERS.get(topic, topic)}.findings:{topic.title()}Finding")
+        for finding in rules_of(topic.kinds[0]).findings
     ]
     meaning = "A case of any kind cannot be read. The message names the field or the line."
     entries.append(CodeEntry("view", INVALID_CODE, Severity.ERROR, meaning, examples[INVALID_CODE]))

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from explorer.core.kinds import TOPICS
 from explorer.documents.report_html import REPORT_STYLE
 from explorer.ui.component import mount, read_assets
-from explorer.ui.page import show_case_page
-from explorer.ui.page_table import CASE_PAGES
+from explorer.ui.page_table import show_topic_page
 from explorer.ui.pages.compare import show_compare
 from explorer.ui.pages.home import show_home
 from explorer.ui.pages.reference import show_reference
@@ -25,8 +25,7 @@ _SCRIPT = read_assets("load_plotly.js", "page.js")
 def main() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=310)
     pages = {"": st.Page(show_home, title="CANN Explorer", default=True)} | {
-        entry.path: st.Page(partial(show_case_page, entry), title=entry.title, url_path=entry.path)
-        for entry in CASE_PAGES
+        topic.name: st.Page(partial(show_topic_page, topic), title=topic.title, url_path=topic.name) for topic in TOPICS
     }
     pages[COMPARE_PATH] = st.Page(show_compare, title="Compare", url_path=COMPARE_PATH)
     pages["learn"] = st.Page(_show_learn, title="Learn", url_path="learn")

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from pkgutil import resolve_name
 
 import streamlit as st
 
 from explorer.core.case import Case
+from explorer.core.kinds import Topic
 from explorer.core.report import AnyReport
 from explorer.documents.report_html import result_html, steps_html
 from explorer.formats.samples import load_sample, sample_paths, sample_title
-from explorer.ui.page_table import PageEntry
 from explorer.ui.state.address import write_address
 from explorer.ui.state.compared_pair import show_compare_with_pinned, show_pin
 from explorer.ui.state.session import open_case, workspaces
@@ -43,13 +42,12 @@ class Page:
     findings: Part = lambda workspace: show_findings(workspace.report.findings)
 
 
-def show_case_page(entry: PageEntry) -> None:
-    page: Page = resolve_name(f"explorer.ui.pages.{entry.path}:PAGE")
-    if entry.path not in workspaces():
-        workspaces()[entry.path] = Workspace(entry.path, _sample(page.first_sample), is_sample=True)
-    workspace = workspaces()[entry.path]
+def show_case_page(topic: Topic, page: Page) -> None:
+    if topic.name not in workspaces():
+        workspaces()[topic.name] = Workspace(topic.name, _sample(page.first_sample), is_sample=True)
+    workspace = workspaces()[topic.name]
     with st.sidebar:
-        _show_sample_choice(entry, workspace)
+        _show_sample_choice(topic, workspace)
     with st.container(key="verdict"):
         show_verdict(workspace.report, workspace.replay)
         if workspace.pictured is not workspace.report:
@@ -88,8 +86,8 @@ def _show_result(workspace: Workspace) -> None:
     st.html(result_html(workspace.report, workspace.replay))
 
 
-def _show_sample_choice(entry: PageEntry, workspace: Workspace) -> None:
-    key, paths = f"{entry.path}-sample", sample_paths(*entry.kinds)
+def _show_sample_choice(topic: Topic, workspace: Workspace) -> None:
+    key, paths = f"{topic.name}-sample", sample_paths(*topic.kinds)
     set_widget(key, workspace.sample)
     st.selectbox(
         "Sample",
@@ -98,7 +96,7 @@ def _show_sample_choice(entry: PageEntry, workspace: Workspace) -> None:
         key=key,
         placeholder="Choose a sample",
         label_visibility="collapsed",
-        format_func=lambda name: sample_title(name.removeprefix(f"{entry.path}_")),
+        format_func=lambda name: sample_title(name.removeprefix(f"{topic.name}_")),
         on_change=lambda: _open_sample(st.session_state[key]),
     )
 

@@ -1,32 +1,23 @@
-"""The table of pages that edit a case. A page's module is imported on its first visit."""
+"""Each topic's page, which is imported on its first visit."""
 
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True, slots=True)
-class PageEntry:
-    """The page at `/path`, whose code is `PAGE` in `explorer.ui.pages.<path>`."""
-
-    path: str
-    title: str
-    question: str
-    kinds: tuple[str, ...]
+from explorer.core.kinds import Topic
+from explorer.ui.page import show_case_page
 
 
-CASE_PAGES = (
-    PageEntry("view", "View", "Which layout class does a tensor view get, and which stride decided it?", ("view",)),
-    PageEntry(
-        "gather", "Gather", "Which SIMT address policy does a gather get, and what does a thread read?", ("gather",)
-    ),
-    PageEntry("graph", "Graph", "Why did a fused kernel fail to compile, or get a slow template?", ("graph",)),
-    PageEntry("roll", "Roll", "How is a roll cut over cores and buffer tiles?", ("roll",)),
-    PageEntry("split", "Split", "Where does each slice's element come from, and how is it copied out?", ("split",)),
-    PageEntry(
-        "api",
-        "API",
-        "What does a DMA copy, reduce, transpose or broadcast call really move?",
-        ("copy", "reduce", "transpose", "broadcast"),
-    ),
-    PageEntry("memory", "Memory", "Which tensor broke a continuous-memory check, and by how many bytes?", ("memory",)),
-)
-PAGE_OF_KIND = {kind: entry for entry in CASE_PAGES for kind in entry.kinds}
+def show_topic_page(topic: Topic) -> None:
+    match topic.name:
+        case "view":
+            from explorer.ui.pages.view import PAGE
+        case "gather":
+            from explorer.ui.pages.gather import PAGE
+        case "graph":
+            from explorer.ui.pages.graph import PAGE
+        case "roll":
+            from explorer.ui.pages.roll import PAGE
+        case "split":
+            from explorer.ui.pages.split import PAGE
+        case "api":
+            from explorer.ui.pages.api import PAGE
+        case "memory":
+            from explorer.ui.pages.memory import PAGE
+    show_case_page(topic, PAGE)

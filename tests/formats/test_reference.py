@@ -1,8 +1,9 @@
 import pytest
 
-from explorer.core.analysis import INVALID_CODE, analyze, replay
-from explorer.core.kinds import KINDS, kind_named
+from explorer.core.analysis import analyze, replay
+from explorer.core.kinds import KINDS, rules_of
 from explorer.core.report import FindingType
+from explorer.core.rules import INVALID_CODE
 from explorer.documents.report_html import findings_html
 from explorer.figures.kinds import gallery
 from explorer.formats.reference import code_entries, example_case, quirks
@@ -11,7 +12,7 @@ from explorer.ui.widgets.report_parts import linked_code_html
 
 def test_every_catalogue_is_in_the_reference():
     for kind in KINDS:
-        kind_named(kind)
+        rules_of(kind)
     codes = {finding.code for catalogue in FindingType.__subclasses__() for finding in catalogue}
     assert set(code_entries()) == codes | {INVALID_CODE}
 

@@ -9,23 +9,22 @@ from explorer.core.kinds import KINDS
 from explorer.documents.text_html import with_terms
 from explorer.figures.figure import Figure
 from explorer.formats.samples import SAMPLES_FOLDER, load_sample, sample_paths
-from explorer.ui.page_table import PAGE_OF_KIND
 from tests.drawn import checked, checked_gallery
 
 SCRIPT = """
 from explorer.ui.state.address import open_address
-from explorer.ui.page import show_case_page
-from explorer.ui.page_table import PAGE_OF_KIND
+from explorer.ui.page_table import show_topic_page
+from explorer.core.kinds import KINDS
 
 assert open_address({path!r}) is None
-show_case_page(PAGE_OF_KIND[{kind!r}])
+show_topic_page(KINDS[{kind!r}])
 """
 REPORT_TABS = ["Findings", "Why", "What if", "Sweep", "Details", "Share"]
 
 
 def open_sample(name):
     kind = load_sample(name).kind
-    app = AppTest.from_string(SCRIPT.format(path=PAGE_OF_KIND[kind].path, kind=kind), default_timeout=60)
+    app = AppTest.from_string(SCRIPT.format(path=KINDS[kind].name, kind=kind), default_timeout=60)
     app.query_params["sample"] = name
     return app.run()
 
@@ -66,7 +65,7 @@ def test_every_tab_of_a_page_opens_with_figures_that_plotly_accepts(kind, monkey
     assert pictures
     for row, labels in (("pictures", pictures), ("report", REPORT_TABS)):
         for label in labels:
-            app.session_state[f"{PAGE_OF_KIND[kind].path}-tabs-{row}"] = label
+            app.session_state[f"{KINDS[kind].name}-tabs-{row}"] = label
             assert not app.run().exception, label
             assert next(tab for tab in app.main.tabs if tab.label == label).children, label
             assert not [html for html in app.main.get("html") if 'role="alert"' in html.proto.body], label

@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from explorer.core.advice import finding_changes, finding_codes
-from explorer.core.analysis import analyze, replay
+from explorer.core.advice import Adviser, Proposal, finding_changes, finding_codes
 from explorer.core.api.case import BroadcastCase, CopyCase, ReduceCase, TileCase, TransposeCase
 from explorer.core.api.findings import ApiFinding
+from explorer.core.api.kind import RULES
 from explorer.core.api.tile import scheduled_strides
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.errors import CaseError
 from explorer.core.report import AnyReport, Report, Severity, Status
-from explorer.core.suggestions import Adviser, Proposal
 from explorer.core.symbolic import Expr, product
 from explorer.core.view.view import View
 from explorer.core.words import byte_size, listed
@@ -115,8 +114,8 @@ def _propose(report: AnyReport) -> Iterator[Proposal]:
         return
     for proposal in _CHANGES[report.case.kind](report):
         # Not every wrong address has a finding, so a change must also come through replay.
-        after = analyze(report.case.fields() | proposal.fields)
-        if after.status is Status.OK and (outcome := replay(after)) and not outcome.mismatches:
+        after = RULES.analyze(report.case.fields() | proposal.fields)
+        if after.status is Status.OK and (outcome := RULES.replay(after)) and not outcome.mismatches:
             yield proposal
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar, get_args
 
-from explorer.core.analysis import analyze
 from explorer.core.api.case import CopyOp, ReduceOp
+from explorer.core.api.kind import RULES
 from explorer.core.case import CASE_VERSION, checked_expression
 from explorer.core.dtypes import UNDEFINED
 from explorer.core.errors import CaseError
@@ -84,7 +84,7 @@ def api_params(case: GraphCase) -> dict[str, dict[str, Any]]:
 
 def _entry(fields: _Fields, values: Mapping[str, int]) -> dict[str, Any]:
     document = {"version": CASE_VERSION, **fields}
-    report = analyze(document)
+    report = RULES.analyze(document)
     used = symbols_in(report.case.expressions()) if values and report.case else ()
     if examples := {name: values[name] for name in sorted(used) if name in values}:
         document["values"] = examples

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from explorer.core.advice import Adviser
 from explorer.core.api import broadcast, copy, copy_findings, reduce, reduce_findings, transpose
 from explorer.core.api.case import BroadcastCase, CopyCase, ReduceCase, TileCase, TransposeCase
 from explorer.core.api.findings import ApiFinding, RefusedError
 from explorer.core.api.tile import C_TYPES
-from explorer.core.kinds import Kind
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Report, Severity, Status, Trace, Verdict
+from explorer.core.rules import Kind, Rules, Sweeper
 
 CaseT = TypeVar("CaseT", bound=TileCase)
 PlanT = TypeVar("PlanT")
@@ -48,32 +49,32 @@ def _replay(report: AnyReport) -> Replay | None:
     return replay_call(report)
 
 
-COPY = Kind(
-    CopyCase,
-    _Analysis(copy.plan_copy, copy_findings.add_copy_findings, copy_findings.copy_verdict, copy.copy_result),
-    _replay,
+def _adviser() -> Adviser:
+    from explorer.core.api.advice import ADVISER
+
+    return ADVISER
+
+
+def _sweeper(kind: str) -> Sweeper:
+    from explorer.core.api.sweep import SWEEPER_OF_KIND
+
+    return SWEEPER_OF_KIND[kind]
+
+
+_COPY = _Analysis(copy.plan_copy, copy_findings.add_copy_findings, copy_findings.copy_verdict, copy.copy_result)
+_REDUCE = _Analysis(
+    reduce.plan_reduce, reduce_findings.add_reduce_findings, reduce_findings.reduce_verdict, reduce.reduce_result
 )
-REDUCE = Kind(
-    ReduceCase,
-    _Analysis(
-        reduce.plan_reduce, reduce_findings.add_reduce_findings, reduce_findings.reduce_verdict, reduce.reduce_result
-    ),
-    _replay,
+_TRANSPOSE = _Analysis(
+    transpose.plan_transpose, transpose.add_transpose_findings, transpose.transpose_verdict, lambda _, plan: plan
 )
-TRANSPOSE = Kind(
-    TransposeCase,
-    _Analysis(
-        transpose.plan_transpose, transpose.add_transpose_findings, transpose.transpose_verdict, lambda _, plan: plan
-    ),
-    _replay,
+_BROADCAST = _Analysis(
+    broadcast.plan_broadcast, broadcast.add_broadcast_findings, broadcast.broadcast_verdict, broadcast.broadcast_result
 )
-BROADCAST = Kind(
-    BroadcastCase,
-    _Analysis(
-        broadcast.plan_broadcast,
-        broadcast.add_broadcast_findings,
-        broadcast.broadcast_verdict,
-        broadcast.broadcast_result,
-    ),
-    _replay,
-)
+_KINDS = {
+    "copy": Kind(CopyCase, _COPY),
+    "reduce": Kind(ReduceCase, _REDUCE),
+    "transpose": Kind(TransposeCase, _TRANSPOSE),
+    "broadcast": Kind(BroadcastCase, _BROADCAST),
+}
+RULES = Rules(_KINDS, ApiFinding, _adviser, _sweeper, _replay)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.core.api.case import MAX_AXES, ReduceCase, TileCase, default_axis_names
+from explorer.core.api.case import MAX_AXES, BroadcastCase, ReduceCase, TileCase, TransposeCase, default_axis_names
+from explorer.core.api.kind import RULES
 from explorer.core.api.tile import C_TYPES, scheduled_strides
 from explorer.core.case import Case, InvalidCase, checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.report import json_data
 from explorer.core.symbolic import Expr
-from explorer.core.validation import parse_case
 
 Draft = Mapping[str, Any]
 
@@ -86,7 +86,7 @@ def completed_edit(
     except (CaseError, LookupError, TypeError):
         return dict(changes)
     # Strides that followed a typo would pass for the user's own once it is mended.
-    outcome = parse_case({key: value for key, value in {**draft, **changes, **following}.items() if value is not None})
+    outcome = RULES.parse({key: value for key, value in {**draft, **changes, **following}.items() if value is not None})
     if isinstance(outcome, InvalidCase) and any(error.field.partition("[")[0] in changes for error in outcome.errors):
         return dict(changes)
     return {**changes, **following}
@@ -124,15 +124,15 @@ def _expressions(values: Sequence[object]) -> list[Expr]:
 
 def _reshaped(case: TileCase, edited: Draft, changes: Mapping[str, object]) -> dict[str, object]:
     """Return the lists that must follow a change of rank or of the axes' names. Axes are matched from the last."""
-    sizes = edited["dst_sizes" if case.kind == "broadcast" else "sizes"]
+    sizes = edited["dst_sizes" if isinstance(case, BroadcastCase) else "sizes"]
     rank, following = len(sizes), dict[str, object]()
     if not 1 <= rank <= MAX_AXES:
         raise CaseError("sizes", "the rank is out of range")
     if rank != len(case.tile_sizes) and not changes.keys().isdisjoint(("sizes", "dst_sizes")):
         following["axes"] = None
-        if case.kind == "transpose":
+        if isinstance(case, TransposeCase):
             following["perm"] = list(reversed(range(rank)))
-        if case.kind == "reduce":
+        if isinstance(case, ReduceCase):
             following["dst_strides"] = [*[1] * rank, *case.document()["dst_strides"]][-rank:]
         if edited.get("src_sizes"):
             following["src_sizes"] = [*[1] * rank, *edited["src_sizes"]][-rank:]

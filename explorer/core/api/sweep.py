@@ -12,6 +12,7 @@ from explorer.core.api.scheduling import completed_edit
 from explorer.core.api.tile import aligned
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.report import AnyReport, Status
+from explorer.core.rules import Sweeper
 from explorer.core.sweep.knobs import (
     Controls,
     Draft,
@@ -23,7 +24,7 @@ from explorer.core.sweep.knobs import (
     symbol_knobs,
     turned,
 )
-from explorer.core.sweep.readings import Category, Probe, Reading, Sweeper, Tone, measure, status_of, status_reading
+from explorer.core.sweep.readings import Category, Probe, Reading, Tone, measure, status_of, status_reading
 from explorer.core.symbolic import Expr, constants, product
 
 _STRIDE_TITLES = {
@@ -133,21 +134,23 @@ def _sweeper(*readings: Reading) -> Sweeper:
     return Sweeper(_controls, (*readings, *shared), lambda case, _: 500 + 100 * len(case.tile_sizes))
 
 
-COPY = _sweeper(
-    _outcome("Form of the copy", _copy_form),
-    status_reading(),
-    _measure("Bursts", _bursts),
-    _measure("Burst length, bytes", _burst_bytes),
-)
-REDUCE = _sweeper(
-    _outcome("Pattern", _reduce_form),
-    status_reading(),
-    _measure("Folded rows", lambda _, plan: plan.merged[0]),
-    _measure("Folded row length", lambda _, plan: plan.merged[1]),
-)
-TRANSPOSE = _sweeper(
-    _outcome("Call", lambda plan: Category(f"TransposeExtend<{plan.inner_axes}, {plan.total_axes}>")),
-    status_reading(),
-    _measure("Offsets in the table", lambda _, plan: plan.table_length),
-)
-BROADCAST = _sweeper(_outcome("Call", _broadcast_form), status_reading())
+SWEEPER_OF_KIND = {
+    "copy": _sweeper(
+        _outcome("Form of the copy", _copy_form),
+        status_reading(),
+        _measure("Bursts", _bursts),
+        _measure("Burst length, bytes", _burst_bytes),
+    ),
+    "reduce": _sweeper(
+        _outcome("Pattern", _reduce_form),
+        status_reading(),
+        _measure("Folded rows", lambda _, plan: plan.merged[0]),
+        _measure("Folded row length", lambda _, plan: plan.merged[1]),
+    ),
+    "transpose": _sweeper(
+        _outcome("Call", lambda plan: Category(f"TransposeExtend<{plan.inner_axes}, {plan.total_axes}>")),
+        status_reading(),
+        _measure("Offsets in the table", lambda _, plan: plan.table_length),
+    ),
+    "broadcast": _sweeper(_outcome("Call", _broadcast_form), status_reading()),
+}

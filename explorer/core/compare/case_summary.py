@@ -4,11 +4,9 @@ import re
 from typing import NamedTuple, Self
 
 from explorer.core.case import Case
+from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport, Severity, Status, Verdict
 from explorer.core.words import counted, listed, shortened
-
-# These headlines begin with the path that the compiler takes. The others hold only the case's own figures.
-_KINDS_WITH_PATHS = ("view", "gather", "graph", "roll")
 
 
 class CaseSummary(NamedTuple):
@@ -39,7 +37,7 @@ def _group(report: AnyReport) -> str:
         return report.verdict.headline
     if report.has_errors:
         words = report.findings[0].code.rpartition(".")[2].replace("_", " ")
-    elif report.kind in _KINDS_WITH_PATHS:
+    elif rules_of(report.case.kind).headline_names_path:
         words = re.split(r":| · (?!\d+-bit)", report.verdict.headline)[0]
     else:
         words = "accepted" if report.status is Status.OK else report.status.value

@@ -8,6 +8,7 @@ from explorer.core.case import Case
 from explorer.core.compare.nodes import NodeChange, Nodes, keyed_nodes, node_changes
 from explorer.core.compare.traces import StepPair, paired_steps, parting_position
 from explorer.core.compare.values import Difference, differences
+from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport, Finding
 
 _NOT_INPUT = {"version", "name", "description", "nodes"}
@@ -29,7 +30,7 @@ class Comparison:
         """Why the inputs, rules and results cannot be compared, or ""."""
         if invalid := [letter for letter, report in zip("AB", self.reports, strict=True) if report.case is None]:
             return f"{' and '.join(invalid)} could not be read, so the compiler's rules were not tried there."
-        if self.before.kind != self.after.kind and {self.before.kind, self.after.kind} != {"gather", "graph"}:
+        if self.cases[0].kind != self.cases[1].kind:
             return (
                 f"A is a {self.before.kind} and B is a {self.after.kind} case. The compiler asks them different "
                 "questions, so only their verdicts, pictures and findings stand side by side."
@@ -40,9 +41,7 @@ class Comparison:
     def cases(self) -> tuple[Case, Case]:
         """The two cases. Beside a graph, a gather is the graph that it stands for."""
         is_mixed = self.before.kind != self.after.kind
-        before, after = (
-            each.case.as_graph() if is_mixed and each.kind == "gather" else each.case for each in self.reports
-        )
+        before, after = (rules_of(each.case.kind).expand(each.case) if is_mixed else each.case for each in self.reports)
         return before, after
 
     @cached_property

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from explorer.core.case import Case
 from explorer.core.compare.values import Difference, differences
+from explorer.core.kinds import rules_of
 
 Nodes = dict[str, dict[str, Any]]
 
@@ -22,15 +23,10 @@ class NodeChange(NamedTuple):
     differences: tuple[Difference, ...] = ()
 
 
-def node_prefix(case: Case) -> str:
-    """Inductor puts a kernel's name before each node's, which would leave two kernels with no node in common."""
-    return f"{case.name}/" if case.kind == "graph" else ""
-
-
 def keyed_nodes(case: Case) -> Nodes:
     """Return a case's nodes as JSON data, in order. A key is the name, with a count if an earlier node has it too."""
     nodes: Nodes = {}
-    prefix, repeats = node_prefix(case), 0
+    prefix, repeats = rules_of(case.kind).node_prefix(case), 0
     for node in case.model_dump(mode="json", include={"nodes"}).get("nodes", ()):
         key = node["name"] = node["name"].removeprefix(prefix)
         node["inputs"] = [name and name.removeprefix(prefix) for name in node["inputs"]]

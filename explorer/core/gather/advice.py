@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from explorer.core.advice import pad_line
+from explorer.core.advice import FREE, Adviser, Proposal, pad_line
 from explorer.core.case import Case
 from explorer.core.errors import CaseError
 from explorer.core.gather.case import GatherCase, InputFields
+from explorer.core.gather.kind import RULES
 from explorer.core.lowering.advice.ranking import Edit, Fields, effect, merit, worthwhile
 from explorer.core.lowering.advice.sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
 from explorer.core.lowering.decision import GraphReport
 from explorer.core.lowering.scheduler.refusals import MAX_SIMT_RANK
 from explorer.core.lowering.simt.policy import Policy, SimtPolicy
-from explorer.core.suggestions import FREE, Adviser, Proposal
 from explorer.core.symbolic import Expr, is_less, substitute, symbol
 from explorer.core.view.advice import (
     FIXED_SHAPE_COST,
@@ -46,7 +46,7 @@ def output_changes(case: Case, view: View, dtype: str) -> Iterator[ViewChange]:
 def _propose(report: GraphReport) -> Iterator[Proposal]:
     case: GatherCase = report.case
     choices = [list(_operand_edits(case, field)) for field in NAMES]
-    yield from worthwhile(report, [*choices, list(_output_edits(case))])
+    yield from worthwhile(RULES, report, [*choices, list(_output_edits(case))])
     yield from _fixed_symbols(case)
     if not (gather := report.decision.gather):
         return

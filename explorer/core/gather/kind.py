@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from explorer.core.advice import Adviser
 from explorer.core.gather.case import GatherCase
-from explorer.core.kinds import Kind
 from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.kind import analyze_graph, replay_graph
+from explorer.core.rules import Kind, Rules, Sweeper
 
 
 def analyze_gather(case: GatherCase) -> GraphReport:
@@ -16,4 +18,24 @@ def analyze_gather(case: GatherCase) -> GraphReport:
     return replace(report, findings=findings)
 
 
-GATHER = Kind(GatherCase, analyze_gather, replay_graph)
+def _adviser() -> Adviser:
+    from explorer.core.gather.advice import ADVISER
+
+    return ADVISER
+
+
+def _sweeper(_kind: str) -> Sweeper:
+    from explorer.core.gather.sweep import SWEEPER
+
+    return SWEEPER
+
+
+RULES = Rules(
+    {"gather": Kind(GatherCase, analyze_gather)},
+    GatherFinding,
+    _adviser,
+    _sweeper,
+    replay_graph,
+    headline_names_path=True,
+    expand=GatherCase.as_graph,
+)

@@ -25,8 +25,9 @@ from explorer.core.lowering.simt.policy import choose_policy
 from explorer.core.lowering.simt.regions import Regions
 from explorer.core.lowering.sweep import READINGS, THREADS, GraphProbe, Threads
 from explorer.core.lowering.templates import Template
+from explorer.core.rules import Sweeper
 from explorer.core.sweep.knobs import Controls, Draft, Knob, TightStrides, draft_of, list_knobs, symbol_knobs, turned
-from explorer.core.sweep.readings import UNRECORDED, Sweeper, caused
+from explorer.core.sweep.readings import UNRECORDED, caused
 from explorer.core.symbolic import constants
 from explorer.core.view.layout import Classification, Layout, classify
 from explorer.core.view.sweep import unchained

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
+from explorer.core.advice import Adviser
 from explorer.core.case import Case
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.findings import GraphFinding, RejectionError, joined
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.operators import GATHER
 from explorer.core.graph.structure import structural_faults
-from explorer.core.kinds import Kind
 from explorer.core.lowering.candidates import try_candidates
 from explorer.core.lowering.checks import check_graph
 from explorer.core.lowering.decision import GraphDecision, GraphReport
@@ -20,6 +20,7 @@ from explorer.core.lowering.result import graph_result
 from explorer.core.lowering.verdict import add_objection, failure_verdict, judge_candidates
 from explorer.core.replay import Replay
 from explorer.core.report import Status, Trace, Verdict
+from explorer.core.rules import Kind, Rules, Sweeper
 from explorer.core.tensor_names import tensor_name
 from explorer.core.view.findings import LAYOUT_TITLES
 from explorer.core.view.layout import Classification, classify
@@ -103,4 +104,25 @@ def replay_graph(report: GraphReport) -> Replay | None:
     return replay_gather(report)
 
 
-GRAPH = Kind(GraphCase, analyze_graph, replay_graph)
+def _adviser() -> Adviser:
+    from explorer.core.lowering.advice.proposals import ADVISER
+
+    return ADVISER
+
+
+def _sweeper(_kind: str) -> Sweeper:
+    from explorer.core.lowering.sweep import SWEEPER
+
+    return SWEEPER
+
+
+RULES = Rules(
+    {"graph": Kind(GraphCase, analyze_graph)},
+    GraphFinding,
+    _adviser,
+    _sweeper,
+    replay_graph,
+    headline_names_path=True,
+    # Inductor puts a kernel's name before each node's, which would leave two kernels with no node in common.
+    node_prefix=lambda case: f"{case.name}/",
+)

@@ -12,12 +12,12 @@ from explorer.core.lowering.simd import FALLBACK_TITLES
 from explorer.core.lowering.simt.policy import Policy, SimtPolicy
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.report import Status
+from explorer.core.rules import Sweeper
 from explorer.core.sweep.knobs import Controls, Draft, Knob, Settings, symbol_knobs
 from explorer.core.sweep.readings import (
     Category,
     Probe,
     Reading,
-    Sweeper,
     Tone,
     caused,
     status_of,

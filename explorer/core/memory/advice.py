@@ -7,7 +7,7 @@ from enum import Enum, auto
 from itertools import accumulate
 from typing import NamedTuple
 
-from explorer.core.advice import finding_changes
+from explorer.core.advice import Adviser, Proposal, finding_changes
 from explorer.core.errors import CaseError
 from explorer.core.memory import edits
 from explorer.core.memory.case import MemoryCase, Port
@@ -18,7 +18,6 @@ from explorer.core.memory.moves import fewest_moves
 from explorer.core.memory.values import Constraint, Layout, Mode, Row
 from explorer.core.memory.wiring import Wiring
 from explorer.core.report import Status, Trace
-from explorer.core.suggestions import Adviser, Proposal
 from explorer.core.words import counted, shortened
 
 # A larger block can push its neighbours on, and a move can push a part out of its block.

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from explorer.core.case import Model
 from explorer.core.errors import CaseError
+from explorer.core.field_errors import case_errors
 from explorer.core.memory.case import (
     FUSION_STRIDES,
     INPUT_OFFSET_LIST,
@@ -26,7 +27,6 @@ from explorer.core.memory.moves import Move
 from explorer.core.memory.values import Constraint, or_none
 from explorer.core.memory.wiring import Wiring
 from explorer.core.tensor_names import tensor_name
-from explorer.core.validation import case_errors
 
 _ModelT = TypeVar("_ModelT", bound=Model)
 _FIRST_INPUT = Tensor(dtype="float32", shape=(120,), size=512, offset=0)

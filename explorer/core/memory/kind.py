@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
-from explorer.core.kinds import Kind
+from explorer.core.advice import Adviser
 from explorer.core.memory.case import MemoryCase
 from explorer.core.memory.checks.effective import effective_sizes
 from explorer.core.memory.decision import MemoryDecision, MemoryReport, decide
 from explorer.core.memory.diagnosis import add_findings
+from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.values import Extent, Failure, Layout
 from explorer.core.memory.verdict import memory_verdict
 from explorer.core.memory.wiring import Wiring
 from explorer.core.report import Status, Trace
+from explorer.core.rules import Kind, Rules, Sweeper
 
 
 def analyze_memory(case: MemoryCase) -> MemoryReport:
@@ -84,4 +86,16 @@ def _extent_data(wiring: Wiring, extent: Extent) -> dict[str, object]:
     }
 
 
-MEMORY = Kind(MemoryCase, analyze_memory)
+def _adviser() -> Adviser:
+    from explorer.core.memory.advice import ADVISER
+
+    return ADVISER
+
+
+def _sweeper(_kind: str) -> Sweeper:
+    from explorer.core.memory.sweep import SWEEPER
+
+    return SWEEPER
+
+
+RULES = Rules({"memory": Kind(MemoryCase, analyze_memory)}, MemoryFinding, _adviser, _sweeper)

@@ -7,8 +7,9 @@ from explorer.core.memory.case import Port
 from explorer.core.memory.checks.sizes import ALIGNMENT
 from explorer.core.memory.decision import MemoryDecision, MemoryReport
 from explorer.core.memory.edits import with_tensor
+from explorer.core.rules import Sweeper
 from explorer.core.sweep.knobs import Controls, Draft, Knob, Settings
-from explorer.core.sweep.readings import Category, Probe, Reading, Sweeper, Tone, code_in_words, measure, status_reading
+from explorer.core.sweep.readings import Category, Probe, Reading, Tone, code_in_words, measure, status_reading
 
 MAX_TENSORS = 100
 STEPS_TO_THE_MOVE = 4

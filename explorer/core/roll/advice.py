@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import prod
 
-from explorer.core.advice import finding_changes, finding_codes, pad_line, padding_cost, resized
+from explorer.core.advice import Adviser, Proposal, finding_changes, finding_codes, pad_line, padding_cost, resized
 from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.report import Status, Trace
@@ -14,7 +14,6 @@ from explorer.core.roll.kind import RollReport
 from explorer.core.roll.plan import Plan
 from explorer.core.roll.refusals import attribute_refusal
 from explorer.core.roll.tiling import SMALL_TAIL_KEYS, HostCrashError, choose_tiling
-from explorer.core.suggestions import Adviser, Proposal
 from explorer.core.words import byte_size, listed
 
 DTYPES_BY_BYTES = {2: "float16", 4: "int32", 8: "int64"}

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from explorer.core.advice import Adviser
 from explorer.core.dtypes import dtype_bytes
-from explorer.core.kinds import Kind
 from explorer.core.replay import Replay
 from explorer.core.report import Report, Severity, Status, Trace, Verdict
 from explorer.core.roll import findings
@@ -15,6 +15,7 @@ from explorer.core.roll.refusals import Refusal, attribute_refusal, tensor_refus
 from explorer.core.roll.tiling import IS_EMPTY, HostCrashError, Tiling, choose_tiling, empty_tiling
 from explorer.core.roll.tiling_data import tiling_words, words_text
 from explorer.core.roll.verdict import tiling_verdict
+from explorer.core.rules import Kind, Rules, Sweeper
 
 # Always asked for, though no kernel uses it.
 WORKSPACE_BYTES = 16 * 2**20
@@ -123,4 +124,18 @@ def _replay(report: RollReport) -> Replay | None:
     return replay_plan(report.case, report.decision.plan) if report.decision.plan else None
 
 
-ROLL = Kind(RollCase, analyze_roll, _replay)
+def _adviser() -> Adviser:
+    from explorer.core.roll.advice import ADVISER
+
+    return ADVISER
+
+
+def _sweeper(_kind: str) -> Sweeper:
+    from explorer.core.roll.sweep import SWEEPER
+
+    return SWEEPER
+
+
+RULES = Rules(
+    {"roll": Kind(RollCase, analyze_roll)}, RollFinding, _adviser, _sweeper, _replay, headline_names_path=True
+)

@@ -13,13 +13,13 @@ from explorer.core.roll.plan import Plan, make_plan
 from explorer.core.roll.refusals import attribute_refusal, tensor_refusal
 from explorer.core.roll.tiling import HostCrashError, Tiling, choose_tiling, empty_tiling
 from explorer.core.roll.verdict import KEY_TITLES
+from explorer.core.rules import Sweeper
 from explorer.core.sweep.knobs import Controls, Knob, draft_of, list_knobs, platform_controls
 from explorer.core.sweep.readings import (
     UNRECORDED,
     Category,
     Probe,
     Reading,
-    Sweeper,
     Tone,
     measure,
     status_reading,

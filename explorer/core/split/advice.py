@@ -8,16 +8,24 @@ from dataclasses import replace
 from itertools import pairwise, product
 from math import gcd, prod
 
-from explorer.core.advice import finding_changes, finding_codes, pad_line, padding_cost, resized
-from explorer.core.analysis import analyze
+from explorer.core.advice import (
+    FREE,
+    Adviser,
+    Proposal,
+    finding_changes,
+    finding_codes,
+    pad_line,
+    padding_cost,
+    resized,
+)
 from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.report import Severity, Status, Trace
 from explorer.core.split.case import SplitCase
 from explorer.core.split.cutting import Mode
 from explorer.core.split.decision import SplitReport
 from explorer.core.split.findings import SplitFinding
+from explorer.core.split.kind import RULES
 from explorer.core.split.tiling import Tiling
-from explorer.core.suggestions import FREE, Adviser, Proposal
 from explorer.core.words import byte_size, counted, listed
 
 WORD_BYTES = 4
@@ -176,7 +184,7 @@ def _chain(report: SplitReport, read_axis: Mend, read_cut: Mend) -> list[Proposa
         if mend is not read_axis and not (0 <= case.axis < len(case.shape) and all(case.shape)):
             break
         if (not causes or any(cause.code in codes for cause in causes)) and (step := mend(report)):
-            after = analyze(case.fields() | step.fields)
+            after = RULES.analyze(case.fields() | step.fields)
             spreads = SplitFinding.STALE_WORKSPACE.code in set(finding_codes(after)) - set(codes)
             if after.status is not Status.INVALID and not (mend is _whole_blocks and spreads):
                 chain.append(step)
@@ -185,7 +193,7 @@ def _chain(report: SplitReport, read_axis: Mend, read_cut: Mend) -> list[Proposa
 
 
 def _propose(report: SplitReport) -> Iterator[Proposal]:
-    operator_alone = analyze(report.case.changed(probes=(), copies=(), tensor_list=None))
+    operator_alone = RULES.analyze(report.case.changed(probes=(), copies=(), tensor_list=None))
     # NumPy and the operator read these two differently, and only the user knows which was meant.
     axis_readings = (_axis_from_end, _flattened)[: 1 + (report.case.axis < 0)]
     cut_readings = (_second_cut, _cut_as_sections)[: 1 + (len(report.case.indices or ()) == 1)]

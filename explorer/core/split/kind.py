@@ -1,7 +1,8 @@
 """The analysis of a `split` case."""
 
-from explorer.core.kinds import Kind
+from explorer.core.advice import Adviser
 from explorer.core.report import Status, Trace, Verdict
+from explorer.core.rules import Kind, Rules, Sweeper
 from explorer.core.split.case import SplitCase
 from explorer.core.split.copy_out import copy_out
 from explorer.core.split.cutting import Cutting
@@ -54,4 +55,16 @@ def _probe(case: SplitCase, cutting: Cutting, trace: Trace) -> tuple[Fetch, ...]
     )
 
 
-SPLIT = Kind(SplitCase, analyze_split, replay_split)
+def _adviser() -> Adviser:
+    from explorer.core.split.advice import ADVISER
+
+    return ADVISER
+
+
+def _sweeper(_kind: str) -> Sweeper:
+    from explorer.core.split.sweep import SWEEPER
+
+    return SWEEPER
+
+
+RULES = Rules({"split": Kind(SplitCase, analyze_split)}, SplitFinding, _adviser, _sweeper, replay_split)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from explorer.core.rules import Sweeper
 from explorer.core.split.case import SplitCase
 from explorer.core.split.decision import SplitReport
 from explorer.core.split.plan import MAX_PLANNED_SLICES, CopyPlan
 from explorer.core.sweep.knobs import Controls, Knob, draft_of, list_knobs, platform_controls
-from explorer.core.sweep.readings import Reading, Sweeper, measure, status_reading
+from explorer.core.sweep.readings import Reading, measure, status_reading
 
 LARGEST_UB_BYTES = 262_144
 MOST_SECTIONS = 128

@@ -1,10 +1,9 @@
-"""Running a sweep, and the table of each kind's knobs and readings."""
+"""Running a sweep."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from math import prod
-from pkgutil import resolve_name
 from typing import Self
 
 from pydantic import ValidationError
@@ -12,27 +11,16 @@ from pydantic import ValidationError
 from explorer.core.case import Case, InvalidCase
 from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
+from explorer.core.field_errors import case_errors
+from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport
+from explorer.core.rules import Sweeper
 from explorer.core.sweep.knobs import Controls, Knob, Settings, substituted
-from explorer.core.sweep.readings import INVALID, Reading, Sweeper, Value
-from explorer.core.validation import case_errors
+from explorer.core.sweep.readings import INVALID, Probe, Reading, Value
 from explorer.core.words import nearest_hint, shortened
 
 MAX_CELLS = 40_000
 PROGRESS_MICROSECONDS = 100_000
-
-SWEEPERS = {
-    "view": "explorer.core.view.sweep:SWEEPER",
-    "gather": "explorer.core.gather.sweep:SWEEPER",
-    "graph": "explorer.core.lowering.sweep:SWEEPER",
-    "roll": "explorer.core.roll.sweep:SWEEPER",
-    "split": "explorer.core.split.sweep:SWEEPER",
-    "copy": "explorer.core.api.sweep:COPY",
-    "reduce": "explorer.core.api.sweep:REDUCE",
-    "transpose": "explorer.core.api.sweep:TRANSPOSE",
-    "broadcast": "explorer.core.api.sweep:BROADCAST",
-    "memory": "explorer.core.memory.sweep:SWEEPER",
-}
 
 # A cell's position on each axis.
 Place = tuple[int, ...]
@@ -54,7 +42,7 @@ class Landscape:
 
     @classmethod
     def around(cls, report: AnyReport) -> Self:
-        sweeper: Sweeper = resolve_name(SWEEPERS[report.case.kind])
+        sweeper = rules_of(report.case.kind).sweeper(report.case.kind)
         return cls(report.case, sweeper, sweeper.controls(report))
 
     @property
@@ -90,7 +78,7 @@ class Landscape:
 
     def _read_case(self, case: Case | InvalidCase, readings: Sequence[Reading]) -> tuple[Value, ...]:
         if isinstance(case, Case):
-            probe = self.sweeper.probe(case)
+            probe = (self.sweeper.probe or Probe)(case, rules_of(case.kind).analyze)
             try:
                 return tuple([reading.read(probe) for reading in readings])
             except CaseError:

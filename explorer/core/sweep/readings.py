@@ -6,10 +6,8 @@ from enum import Enum, auto
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from explorer.core.analysis import analyze
 from explorer.core.case import Case
 from explorer.core.report import AnyReport, Severity, Status, Trace
-from explorer.core.sweep.knobs import Controls
 from explorer.core.symbolic import Expr
 
 
@@ -34,12 +32,13 @@ INVALID = Category("Not a valid case", Tone.BLANK)
 class Probe:
     """One cell's case. What a reading asks of it is worked out once, and only then."""
 
-    def __init__(self, case: Any) -> None:
+    def __init__(self, case: Any, analyze: Callable[[Case], AnyReport]) -> None:
         self.case = case
+        self._analyze = analyze
 
     @cached_property
     def report(self) -> AnyReport:
-        return analyze(self.case)
+        return self._analyze(self.case)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,19 +52,6 @@ class Reading:
     read: Callable[[Any], Value]
     is_measure: bool = False
     depth: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Sweeper:
-    """A kind's knobs and readings. The first reading is its main outcome.
-
-    `effort` guesses the microseconds that a cell takes at a depth, so that a default sweep is sized to be quick.
-    """
-
-    controls: Callable[[AnyReport], Controls]
-    readings: tuple[Reading, ...]
-    effort: Callable[[Any, int], int]
-    probe: Callable[[Case], Probe] = Probe
 
 
 class _Unrecorded(Trace):

@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import prod
 
+from explorer.core.advice import FREE, Adviser, Proposal
 from explorer.core.case import Case
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.errors import CaseError
-from explorer.core.suggestions import FREE, Adviser, Proposal
 from explorer.core.symbolic import Expr, symbols_in
 from explorer.core.view.findings import LAYOUT_TITLES
 from explorer.core.view.kind import ViewReport

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from explorer.core.kinds import Kind
+from explorer.core.advice import Adviser
 from explorer.core.report import Report, Status, Trace, Verdict
+from explorer.core.rules import Kind, Rules, Sweeper
 from explorer.core.view.case import ViewCase
 from explorer.core.view.findings import ViewFinding, add_layout_findings, layout_verdict
 from explorer.core.view.layout import Classification, Layout, classify
@@ -64,4 +65,16 @@ def analyze_view(case: ViewCase) -> ViewReport:
     return trace.report(case, status, verdict, decision, result)
 
 
-VIEW = Kind(ViewCase, analyze_view)
+def _adviser() -> Adviser:
+    from explorer.core.view.advice import ADVISER
+
+    return ADVISER
+
+
+def _sweeper(_kind: str) -> Sweeper:
+    from explorer.core.view.sweep import SWEEPER
+
+    return SWEEPER
+
+
+RULES = Rules({"view": Kind(ViewCase, analyze_view)}, ViewFinding, _adviser, _sweeper, headline_names_path=True)

@@ -1,7 +1,8 @@
 """What can be swept in a view, and what is read off it."""
 
+from explorer.core.rules import Sweeper
 from explorer.core.sweep.knobs import Controls, Draft, TightStrides, draft_of, list_knobs, symbol_knobs, turned
-from explorer.core.sweep.readings import Category, Probe, Reading, Sweeper, Tone, measure, status_of, status_reading
+from explorer.core.sweep.readings import Category, Probe, Reading, Tone, measure, status_of, status_reading
 from explorer.core.symbolic import constants
 from explorer.core.view.case import ViewFields
 from explorer.core.view.findings import LAYOUT_TITLES

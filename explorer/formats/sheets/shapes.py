@@ -11,7 +11,7 @@ import re2
 
 from explorer.core.case import CASE_VERSION, Case, InvalidCase
 from explorer.core.errors import CaseError
-from explorer.core.kinds import kind_named
+from explorer.core.kinds import KINDS, rules_of
 from explorer.core.words import counted, nearest_hint, shortened
 from explorer.formats.sheets import cells as sheet_cells
 from explorer.formats.sheets.patterns import SHAPE_SHEET_HEADER
@@ -20,7 +20,7 @@ from explorer.formats.sheets.rows import row_case, sheet_rows
 MAX_ROWS = 50_000
 MAX_COLUMNS = 200
 # A row that names no kind is of the first whose fields hold all of its cells.
-SHEET_KINDS = ("view", "roll", "split", "gather", "copy", "reduce", "transpose", "broadcast")
+SHEET_KINDS = [kind for kind, topic in KINDS.items() if not topic.has_nodes]
 TYPO_LIKENESS = 0.85
 
 _TEMPLATE_CASES: tuple[dict[str, object], ...] = (
@@ -162,7 +162,7 @@ def _plain(column: str) -> str:
 @cache
 def _fields_of(kind: str) -> dict[str, _Field]:
     """Return the fields that a cell can hold, by each name that their column may have."""
-    schema = kind_named(kind).case_type.model_json_schema()
+    schema = rules_of(kind).kinds[kind].case_type.model_json_schema()
     fields = list(_fields_in(schema, schema.get("$defs", {}), ""))
     by_name: dict[str, _Field] = {}
     for field in fields:

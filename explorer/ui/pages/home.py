@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from explorer.ui.page_table import CASE_PAGES, PageEntry
+from explorer.core.kinds import TOPICS
 from explorer.ui.state.compared_pair import COMPARE_PATH
 from explorer.ui.state.session import go_to
 from explorer.ui.state.session_files import session_files
@@ -16,10 +16,10 @@ INTRODUCTION = (
 )
 CARDS_A_ROW = 5
 CARDS = (
-    *CASE_PAGES,
-    PageEntry(COMPARE_PATH, "Compare", "Why do two shapes, or two dumps, get different verdicts?", ()),
-    PageEntry("learn", "Learn", "New to this? Ten short lessons, from strides to a failing dump.", ()),
-    PageEntry("reference", "Reference", "What does a finding or a term mean, and which quirks are known?", ()),
+    *((topic.name, topic.title, topic.question) for topic in TOPICS),
+    (COMPARE_PATH, "Compare", "Why do two shapes, or two dumps, get different verdicts?"),
+    ("learn", "Learn", "New to this? Ten short lessons, from strides to a failing dump."),
+    ("reference", "Reference", "What does a finding or a term mean, and which quirks are known?"),
 )
 
 
@@ -35,9 +35,11 @@ def show_home() -> None:
         show_template()
     st.html('<h3 class="list-title">Or start from a worked example</h3>')
     for start in range(0, len(CARDS), CARDS_A_ROW):
-        for column, entry in zip(st.columns(CARDS_A_ROW), CARDS[start : start + CARDS_A_ROW], strict=False):
-            with column.container(border=True, height="stretch", key=f"card-{entry.path}"):
-                st.button(f"**{entry.title}** →", type="tertiary", on_click=go_to, args=(entry.path,))
-                show_text(entry.question)
+        for column, (path, title, question) in zip(
+            st.columns(CARDS_A_ROW), CARDS[start : start + CARDS_A_ROW], strict=False
+        ):
+            with column.container(border=True, height="stretch", key=f"card-{path}"):
+                st.button(f"**{title}** →", type="tertiary", on_click=go_to, args=(path,))
+                show_text(question)
     with st.expander("What can be opened, and how to get it from CANN"):
         show_formats()

@@ -8,6 +8,7 @@ import streamlit as st
 
 from explorer.core.analysis import analyze, replay
 from explorer.core.case import Case
+from explorer.core.kinds import KINDS, TOPICS
 from explorer.core.report import AnyReport
 from explorer.core.words import nearest_hint, shortened
 from explorer.course.catalogue import lesson_for_finding
@@ -15,7 +16,6 @@ from explorer.documents.glossary import GLOSSARY
 from explorer.documents.report_html import SEVERITY_NOUNS, badge_html, findings_html
 from explorer.figures.kinds import gallery
 from explorer.formats.reference import Example, code_entries, example_case, matches, quirks
-from explorer.ui.page_table import CASE_PAGES, PAGE_OF_KIND
 from explorer.ui.state.session import go_to, open_case
 from explorer.ui.widgets.chart import show_chart
 from explorer.ui.widgets.fields import set_widget
@@ -24,7 +24,7 @@ from explorer.ui.widgets.text import show_caption, show_error, show_facts, show_
 
 FIRST_CODE = "view.overlap"
 MAX_EXAMPLE_FINDINGS = 2
-TOPIC_TITLES = {entry.path: entry.title for entry in CASE_PAGES}
+TOPIC_TITLES = {topic.name: topic.title for topic in TOPICS}
 EVIDENCE = {
     "run": ("seen on a CPU", "ok", "The compiler's own code did this when it was run on a CPU."),
     "read": ("read in the source", "warning", "This rests, at least in part, on reading the compiler's source."),
@@ -140,7 +140,7 @@ def _show_code(code: str, _: Sequence[str]) -> None:
 
 
 def _quirk_rows() -> dict[str, Row]:
-    return {slug: Row(quirk.title, "", quirk.words, PAGE_OF_KIND[quirk.kind].path) for slug, quirk in quirks().items()}
+    return {slug: Row(quirk.title, "", quirk.words, KINDS[quirk.kind].name) for slug, quirk in quirks().items()}
 
 
 def _show_quirk(slug: str, _: Sequence[str]) -> None:
@@ -174,7 +174,7 @@ def _show_example(example: Example, codes: Sequence[str], related: Mapping[str, 
     report = analyze(case)
     with st.container(horizontal=True, vertical_alignment="center"):
         if isinstance(case, Case):
-            label, is_sample = f"Open on the {PAGE_OF_KIND[case.kind].title} page", isinstance(example, str)
+            label, is_sample = f"Open on the {KINDS[case.kind].title} page", isinstance(example, str)
             st.button(label, type="primary", on_click=open_case, args=(case,), kwargs={"is_sample": is_sample})
         if codes and (lesson := lesson_for_finding(codes[0])):
             st.button(f"Lesson: {lesson.title}", on_click=_open_lesson, args=(lesson.slug,))

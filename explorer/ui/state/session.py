@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.core.case import Case
-from explorer.ui.page_table import PAGE_OF_KIND
+from explorer.core.kinds import KINDS
 from explorer.ui.state.workspace import Workspace
 
 _DESTINATION = "destination"
@@ -16,7 +16,7 @@ def workspaces() -> dict[str, Workspace]:
 
 def open_case(case: Case, *, is_sample: bool = False) -> None:
     """Open a case on its own page. Call it from a widget's callback, or follow it with `st.rerun()`."""
-    path = PAGE_OF_KIND[case.kind].path
+    path = KINDS[case.kind].name
     if path in workspaces():
         workspaces()[path].open(case, is_sample=is_sample)
     else:

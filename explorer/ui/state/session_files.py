@@ -8,8 +8,8 @@ import streamlit as st
 from explorer.core.analysis import analyze
 from explorer.core.case import Case, InvalidCase
 from explorer.core.compare.case_summary import CaseSummary
+from explorer.core.kinds import KINDS
 from explorer.formats.files.opened import JOINED_STAGE, Opened
-from explorer.ui.page_table import PAGE_OF_KIND
 from explorer.ui.state.session import go_to, open_case
 
 _KEY = "session_files"
@@ -87,8 +87,8 @@ def open_served(page: str) -> None:
     """Give a new session the server's files. An address that asks for something else still gets it."""
     if _served and _KEY not in st.session_state:
         st.session_state[_KEY] = files = SessionFiles(_served[0])
-        own_page = PAGE_OF_KIND.get(files.opened.entries[files.opened.first].case.kind or "")
+        own_page = KINDS.get(files.opened.entries[files.opened.first].case.kind or "")
         if not st.query_params and not page:
             files.arrive()
-        elif not st.query_params and own_page and page == own_page.path:
+        elif not st.query_params and own_page and page == own_page.name:
             files.open(files.opened.first)

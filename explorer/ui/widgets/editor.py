@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from explorer.core.case import Case
 from explorer.core.errors import CaseError
-from explorer.core.validation import case_errors
+from explorer.core.field_errors import case_errors
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.fields import set_widget
 from explorer.ui.widgets.text import show_error

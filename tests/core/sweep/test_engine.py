@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from explorer.core.analysis import analyze
 from explorer.core.errors import CaseError
 from explorer.core.kinds import KINDS
-from explorer.core.sweep.engine import MAX_CELLS, SWEEPERS, Landscape
+from explorer.core.sweep.engine import MAX_CELLS, Landscape
 from explorer.core.sweep.readings import INVALID
 from explorer.formats.samples import load_sample, sample_paths
 
@@ -21,10 +21,6 @@ def case_at(landscape, settings):
 def cells(sweep):
     header, *rows = sweep.table()
     return [dict(zip(header, row, strict=True)) for row in rows]
-
-
-def test_every_kind_can_be_swept():
-    assert SWEEPERS.keys() == KINDS.keys()
 
 
 @pytest.mark.parametrize("dtype", ["int8", "float32"])

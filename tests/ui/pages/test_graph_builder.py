@@ -5,9 +5,9 @@ import json
 from streamlit.testing.v1 import AppTest
 
 SCRIPT = """
-from explorer.ui.page import show_case_page
-from explorer.ui.page_table import PAGE_OF_KIND
-show_case_page(PAGE_OF_KIND["graph"])
+from explorer.ui.page_table import show_topic_page
+from explorer.core.kinds import KINDS
+show_topic_page(KINDS["graph"])
 """
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from explorer.core.advice import Adviser, Proposal
 from explorer.core.gather.advice import output_changes
 from explorer.core.graph.case import GraphCase, Tensor
 from explorer.core.graph.examples import at_examples
@@ -14,9 +15,9 @@ from explorer.core.lowering.advice.resizing import resizing_proposals
 from explorer.core.lowering.advice.rewiring import Nodes, cut_off, loaded_operand, reloaded, restrided
 from explorer.core.lowering.decision import GraphReport
 from explorer.core.lowering.findings import GatherFinding
+from explorer.core.lowering.kind import RULES
 from explorer.core.lowering.simt.policy import Policy
 from explorer.core.report import Finding, Severity
-from explorer.core.suggestions import Adviser, Proposal
 from explorer.core.view.advice import ViewChange, copy_cost, fixed_symbols_proposal, view_changes
 from explorer.core.view.view import View
 from explorer.core.words import byte_size, shortened
@@ -53,7 +54,9 @@ def _propose(report: GraphReport) -> Iterator[Proposal]:
     choices = [list(_operand_edits(report, graph, gather, number)) for number in (0, 1)]
     changes = output_changes(case, output.view, output.dtype)
     choices.append([_changing(each, partial(restrided, start=gather, view=each.view)) for each in changes])
-    yield from worthwhile(report, [each[-1:] for each in choices] if len(graph.nodes) > LARGE_GRAPH_NODES else choices)
+    yield from worthwhile(
+        RULES, report, [each[-1:] for each in choices] if len(graph.nodes) > LARGE_GRAPH_NODES else choices
+    )
     yield from resizing_proposals(decision)
     if load := next(iter(_misread_loads(report.findings)), None):
         view = graph.output(load).view

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from explorer.core.advice import finding_codes
-from explorer.core.analysis import analyze
+from explorer.core.advice import FREE, Proposal, finding_codes, health
 from explorer.core.graph.findings import GraphFinding, joined
 from explorer.core.lowering.decision import GraphReport
 from explorer.core.lowering.findings import GatherFinding
@@ -16,7 +15,7 @@ from explorer.core.lowering.simt.plan import SimtPlan
 from explorer.core.lowering.simt.policy import Policy
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.report import Severity, Status
-from explorer.core.suggestions import FREE, Proposal, health
+from explorer.core.rules import Rules
 
 Fields = dict[str, Any]
 
@@ -50,7 +49,7 @@ class Edit:
     pytorch: str = ""
 
 
-def worthwhile(report: GraphReport, choices: Sequence[Sequence[Edit]]) -> Iterator[Proposal]:
+def worthwhile(rules: Rules, report: GraphReport, choices: Sequence[Sequence[Edit]]) -> Iterator[Proposal]:
     """Try at most one edit of each choice together, and yield what achieves more than everything cheaper."""
     combinations = [[edit for edit in edits if edit] for edits in product(*([None, *each] for each in choices))]
     combinations.sort(key=lambda edits: (sum(edit.cost_bytes for edit in edits), len(edits)))
@@ -59,7 +58,7 @@ def worthwhile(report: GraphReport, choices: Sequence[Sequence[Edit]]) -> Iterat
         fields = report.case.fields()
         for edit in edits:
             fields |= edit.apply(fields)
-        after = analyze(fields)
+        after = rules.analyze(fields)
         # Getting SIMT refused would silence its errors, and mend nothing.
         if after.status is Status.OK and (_simt(after) or not _simt(report)) and (health(after), merit(after)) > best:
             best = (health(after), merit(after))

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
+from explorer.core.advice import Proposal
 from explorer.core.graph.case import Tensor
 from explorer.core.graph.operators import LOADS, is_reduction
 from explorer.core.lowering.advice.ranking import Fields
 from explorer.core.lowering.advice.sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
 from explorer.core.lowering.decision import GraphDecision
-from explorer.core.suggestions import Proposal
 from explorer.core.view.advice import copy_cost
 from explorer.core.view.view import View
 from explorer.core.words import byte_size

@@ -5,11 +5,11 @@ from html import escape
 import streamlit as st
 
 from explorer.core.errors import CaseError
+from explorer.core.kinds import KINDS
 from explorer.course.facts import analyse_exhibit, fact_text, right_answer
 from explorer.course.lesson_html import Facts, exhibit_figure, goals_html, prose_html, setting_text, settings_html
 from explorer.course.model import Challenge, Control, Question
 from explorer.documents.report_html import badge_html, verdict_html
-from explorer.ui.page_table import PAGE_OF_KIND
 from explorer.ui.pages.learn.progress import Attempt, session_progress
 from explorer.ui.state.session import open_case
 from explorer.ui.widgets.chart import show_chart
@@ -99,5 +99,5 @@ def _show_pictures(attempt: Attempt, key: str) -> None:
         session_progress().anchor = f"st-key-{key}"
         open_case(outcome.report.case)
 
-    title = PAGE_OF_KIND[outcome.report.case.kind].title
+    title = KINDS[outcome.report.case.kind].title
     st.button(f"Open on the {title} page →", f"{key}-open", "Learn brings you back here.", leave, type="tertiary")
