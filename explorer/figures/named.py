@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from explorer.core.errors import CaseError
+from explorer.core.lowering.decision import Tried
 from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.lowering.templates import Template
 from explorer.core.report import AnyReport
@@ -41,7 +42,7 @@ def _extras(report: AnyReport) -> Iterator[tuple[str, Callable[[], Figure]]]:
         yield "Walk animation", lambda: walk_animation(report.case, decision.classification)
     if report.kind == "roll" and decision.plan:
         yield "Tiles animation", lambda: tiles_animation(RolledTensor.of(report))
-    if report.kind in ("gather", "graph") and decision.gather:
+    if isinstance(decision, Tried):
         yield "Reads animation", lambda: _threads(report, with_working=False)
         yield "Threads animation", lambda: _threads(report, with_working=True)
         if Template.SIMT in decision.candidates:
@@ -50,7 +51,7 @@ def _extras(report: AnyReport) -> Iterator[tuple[str, Callable[[], Figure]]]:
 
 def _threads(report: AnyReport, *, with_working: bool) -> Figure:
     lookup = Lookup.of(report.decision)
-    launch = Launch.of(report.decision, lookup) if report.decision.simt else None
+    launch = Launch.of(report.decision, lookup)
     return threads_animation(lookup, launch, with_working=with_working)
 
 

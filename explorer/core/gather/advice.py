@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from explorer.core.advice import FREE, Adviser, Proposal, pad_line
-from explorer.core.case import Case
 from explorer.core.errors import CaseError
 from explorer.core.gather.case import GatherCase, InputFields
 from explorer.core.gather.kind import RULES
+from explorer.core.lowering.advice.proposals import output_changes
 from explorer.core.lowering.advice.ranking import Edit, Fields, effect, merit, worthwhile
 from explorer.core.lowering.advice.sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
-from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.decision import GraphReport, tried
 from explorer.core.lowering.scheduler.refusals import MAX_SIMT_RANK
 from explorer.core.lowering.simt.policy import Policy, SimtPolicy
 from explorer.core.symbolic import Expr, is_less, substitute, symbol
@@ -32,24 +32,14 @@ MAX_SYMBOLS_TRIED_ALONE = 4
 RANKED_LAST = 2**256
 
 
-def output_changes(case: Case, view: View, dtype: str) -> Iterator[ViewChange]:
-    """Yield the change that makes a gather's output row-major, unless it is."""
-    dense = View.row_major(view.sizes)
-    if not view.valid_output:
-        cost, size_bytes = copy_cost(case, dense, dtype)
-        cost = f"{cost[:-1]}, if the result is needed with its old strides."
-        yield ViewChange("Write the output contiguously", dense, cost, size_bytes, "")
-    elif view != dense:
-        yield ViewChange("Rewrite the strides of the output's size-1 dimensions", dense, FREE, 0, "")
-
-
 def _propose(report: GraphReport) -> Iterator[Proposal]:
     case: GatherCase = report.case
     choices = [list(_operand_edits(case, field)) for field in NAMES]
     yield from worthwhile(RULES, report, [*choices, list(_output_edits(case))])
     yield from _fixed_symbols(case)
-    if not (gather := report.decision.gather):
+    if not (decision := tried(report)):
         return
+    gather = decision.gather
     if case.axis < 0:
         line = f"y = torch.gather(x, {gather.axis}, index)"
         yield Proposal(f"Write the axis as {gather.axis}", {"axis": gather.axis}, pytorch=line)
@@ -57,7 +47,7 @@ def _propose(report: GraphReport) -> Iterator[Proposal]:
         yield _padded_from_empty(case)
     if gather.rank > MAX_SIMT_RANK:
         yield _squeezed(case, gather.axis)
-    if simt := report.decision.simt:
+    if simt := decision.simt:
         yield from _padded(case, simt.policy)
         yield from _in_pieces(case, simt.policy)
         yield from _index_as_broadcast(case, simt.policy)

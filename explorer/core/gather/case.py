@@ -8,12 +8,12 @@ from pydantic import StrictBool, model_validator
 from explorer.core.case import Case, Dtype, Expressions, Int64, Model, checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.graph.case import Axis, GraphCase, Node, Tensor
+from explorer.core.graph.operators import INDEX_DTYPES
 from explorer.core.symbolic import Expr
 from explorer.core.view.case import ViewFields
 from explorer.core.view.view import View
 from explorer.core.words import counted
 
-INDEX_DTYPES = ("int32", "int64")
 _NO_TENSOR = Tensor()
 
 

@@ -1,6 +1,7 @@
 """The classes into which the scheduler sorts operators."""
 
 GATHER = "IndirectLoad"
+INDEX_DTYPES = ("int32", "int64")
 FEEDS = frozenset({"Data", "ScalarData", "Scalar"})
 LOADS = frozenset({"Load", "Nddma"})
 REDUCTIONS = frozenset({"Sum", "Mean", "Max", "Min", "Prod", "Any", "All", "Softmax"})

@@ -5,17 +5,12 @@ from collections.abc import Collection, Iterator, Mapping
 
 from explorer.core.graph.case import GraphCase, Node
 from explorer.core.graph.findings import GraphFinding, Objection, named, quoted
-from explorer.core.lowering.scheduler.roles import Role
-from explorer.core.lowering.templates import Template
 from explorer.core.tensor_names import split_tensor_name, tensor_name
-from explorer.core.words import counted, nearest_hint, shortened
+from explorer.core.words import counted, nearest_hint
 
-TEMPLATE_AXIS_KEYS = ("outer", "tile_outer", "tile_inner")
 # Looking for the nearest name costs a pass over all names, so only a few faults of a small graph get the hint.
 MAX_HINTS = 20
 MAX_NAMES_TO_SEARCH = 2000
-
-_CHOICES = {"role": [role.value for role in Role], "template": [template.value for template in Template]}
 
 
 def structural_faults(case: GraphCase) -> list[Objection]:
@@ -28,7 +23,6 @@ def structural_faults(case: GraphCase) -> list[Objection]:
         *_unknown_inputs(case, nodes),
         *_cycles(nodes),
         *(fault for node in case.nodes for fault in _tensor_faults(node, axes)),
-        *(fault for node in case.nodes if node.attrs for fault in _annotation_faults(node, axes)),
     ]
 
 
@@ -87,30 +81,11 @@ def _tensor_faults(node: Node, axes: set[str]) -> Iterator[Objection]:
             )
             yield Objection(GraphFinding.LENGTHS_DIFFER, reason, (node.name,))
         if not axes.issuperset(used := tensor.axes + tensor.vectorized_axes):
-            yield _unknown_axes(node, used, axes)
+            yield unknown_axes(node, used, axes)
 
 
-def _unknown_axes(node: Node, used: Collection[str], axes: set[str]) -> Objection:
+def unknown_axes(node: Node, used: Collection[str], axes: set[str]) -> Objection:
     unknown = [axis for axis in dict.fromkeys(used) if axis not in axes]
     noun = "axis" if len(unknown) == 1 else "axes"
     reason = f"{quoted(node.name)} uses the {noun} {named(unknown)}, which the graph does not declare."
     return Objection(GraphFinding.UNKNOWN_AXIS, reason, (node.name,))
-
-
-def _annotation_faults(node: Node, axes: set[str]) -> Iterator[Objection]:
-    def fault(key: str, demand: str) -> Objection:
-        reason = f"{quoted(node.name)} has the {key} {shortened(repr(node.attrs[key]))}; {demand}"
-        return Objection(GraphFinding.BAD_ANNOTATION, reason, (node.name,))
-
-    for key, choices in _CHOICES.items():
-        if key in node.attrs and node.attrs[key] not in choices:
-            yield fault(key, f"it must be one of {', '.join(choices)}.")
-    if node.attrs.get("row_broadcast", False) not in (True, False):
-        yield fault("row_broadcast", "it must be true or false.")
-    given = node.attrs.get("template_axes", {})
-    if not isinstance(given, dict) or not all(
-        key in TEMPLATE_AXIS_KEYS and isinstance(axis, str | None) for key, axis in given.items()
-    ):
-        yield fault("template_axes", f"they must be axis names under {', '.join(TEMPLATE_AXIS_KEYS)}.")
-    elif not axes.issuperset(used := [axis for axis in given.values() if isinstance(axis, str)]):
-        yield _unknown_axes(node, used, axes)

@@ -1,15 +1,18 @@
 """Trying each candidate: the scheduler's preparation, then the lowering (`FinalizeLoweringMetadata`)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
+from explorer.core.graph.case import GraphCase
 from explorer.core.graph.findings import GraphFinding, ObjectionError, RejectionError, quoted
 from explorer.core.graph.graph import Graph
+from explorer.core.graph.operators import GATHER
 from explorer.core.lowering.access import analyze_access, score
-from explorer.core.lowering.checks import Gather
-from explorer.core.lowering.decision import Candidate, Lowering
+from explorer.core.lowering.checks import Gather, check_graph
+from explorer.core.lowering.decision import Candidate, FailedCheck, Lowering, NoGather, Refusal, Tried
 from explorer.core.lowering.operands import Operand, logical_operand
-from explorer.core.lowering.scheduler.marking import Marks, annotated_marks, mark
+from explorer.core.lowering.scheduler.annotations import annotated_marks
+from explorer.core.lowering.scheduler.marking import Marks, mark
 from explorer.core.lowering.scheduler.reductions import (
     Tail,
     find_tail,
@@ -19,24 +22,35 @@ from explorer.core.lowering.scheduler.reductions import (
 )
 from explorer.core.lowering.scheduler.refusals import refuse_dtype, refuse_layout, refuse_rank
 from explorer.core.lowering.scheduler.rewrites import Rewrite, fold, hoist, takes_hoist, write_back
-from explorer.core.lowering.scheduler.roles import plan_nodes, skipped_chain_result
+from explorer.core.lowering.scheduler.roles import plan_nodes
 from explorer.core.lowering.simd import plan_simd
 from explorer.core.lowering.simt.plan import plan_simt
 from explorer.core.lowering.templates import Template
 from explorer.core.report import Trace
 
 
-def try_candidates(graph: Graph, gather: Gather, trace: Trace) -> dict[Template, Candidate]:
-    """Try all four on a raw graph, or the one that an annotated graph names. A fatal refusal ends the trying."""
+def lower_graph(
+    case: GraphCase, trace: Trace, templates: Iterable[Template] = Template
+) -> NoGather | FailedCheck | Tried:
+    """Check a well-formed graph and try the templates, or the one that it names. A fatal refusal ends the trying."""
+    graph = Graph.of(case.nodes)
+    gathers = graph.in_order(graph.names_of(GATHER))
+    if not trace.check("Is there a gather?", bool(gathers)):
+        return NoGather(case)
+    try:
+        gather = check_graph(graph, gathers, trace)
+    except RejectionError as error:
+        return FailedCheck(case, graph, error.objection)
+
     annotated = graph.nodes[gather.name].attrs.get("template")
     hoisted = None if annotated else hoist(graph, gather)
     tail_of = cache(lambda rewritten: find_tail(rewritten, gather))  # Most candidates leave the graph as it is.
     candidates = {}
-    for template in [Template(str(annotated))] if annotated else Template:
-        candidates[template] = _try(graph, gather, template, hoisted, tail_of, trace.about(template))
-        if candidates[template].fatal:
+    for template in [Template(str(annotated))] if annotated else templates:
+        candidates[template] = candidate = _try(graph, gather, template, hoisted, tail_of, trace.about(template))
+        if isinstance(candidate, Refusal) and candidate.fatal:
             break
-    return candidates
+    return Tried(case, graph, gather, candidates)
 
 
 def _try(
@@ -72,27 +86,24 @@ def _try(
             refuse_reduce_ending(rewrite.graph, gather, tail, trace)
             refuse_reduce_layout(rewrite.graph, gather, template, tail, trace)
             marks = mark(rewrite.graph, gather, template, operands, tail, trace)
-        return Candidate(template, rewrite, operands, _lower(rewrite.graph, gather, template, operands, marks, trace))
+        return _lower(rewrite, gather, template, operands, marks, trace)
     except ObjectionError as error:
-        return Candidate(template, rewrite, operands, refusal=error.objection, fatal=isinstance(error, RejectionError))
+        return Refusal(template, rewrite, operands, error.objection, fatal=isinstance(error, RejectionError))
 
 
 def _lower(
-    graph: Graph, gather: Gather, template: Template, operands: tuple[Operand, Operand], marks: Marks, trace: Trace
+    rewrite: Rewrite, gather: Gather, template: Template, operands: tuple[Operand, Operand], marks: Marks, trace: Trace
 ) -> Lowering:
-    is_simt = template is Template.SIMT
+    graph, is_simt = rewrite.graph, template is Template.SIMT
     outer = marks.tiling.tile_axis
     if template is not Template.SK and not trace.check("Is there an outer axis?", outer is not None, outer=outer):
         reason = f"{quoted(gather.name)} names a template but no outer axis. Give it template_axes with 'outer'."
         raise RejectionError(GraphFinding.NO_TEMPLATE_AXES, reason, gather.name)
     if is_simt:
         refuse_rank(gather, trace)
-    reduced = graph.producer(gather.post_reduce) if gather.post_reduce else None
-    plans = plan_nodes(graph, marks.roles, gather.name if is_simt else None, reduced)
+    plans = plan_nodes(graph, marks.roles, gather.name if is_simt else None, gather.post_reduce_input(graph))
     access = analyze_access(graph, gather, *operands, trace)
     simd = plan_simd(template, *operands, gather.output, access, trace) if template.is_simd else None
     simt = plan_simt(graph, gather, operands, access, plans, marks.row_broadcasts, trace) if is_simt else None
     points = score(template, access, bool(gather.post_reduce and graph.op(gather.post_reduce) == "Softmax"), trace)
-    return Lowering(
-        access, points, reduced, plans, skipped_chain_result(graph, gather.name, plans), marks.tiling, simd, simt
-    )
+    return Lowering(template, rewrite, operands, access, points, plans, marks.tiling, simd, simt)

@@ -33,6 +33,9 @@ class Gather:
     def rank(self) -> int:
         return len(self.output.sizes)
 
+    def post_reduce_input(self, graph: Graph) -> str | None:
+        return graph.producer(self.post_reduce) if self.post_reduce else None
+
 
 def check_graph(graph: Graph, gathers: Sequence[str], trace: Trace) -> Gather:
     """Return the graph's one gather, or raise `RejectionError`."""
@@ -51,11 +54,7 @@ def check_graph(graph: Graph, gathers: Sequence[str], trace: Trace) -> Gather:
     post_reduce = next((each for each in graph.downstream([name]) if each in reductions), None) if reductions else None
     if post_reduce:
         _check_rank_is_kept(graph, post_reduce, trace)
-    return check_gather(graph, name, graph.output(name), post_reduce, trace)
-
-
-def check_gather(graph: Graph, name: str, output: Tensor, post_reduce: str | None, trace: Trace) -> Gather:
-    """Check the gather's axis and the views of its tensors, in a graph whose nodes have passed."""
+    output = graph.output(name)
     written_axis = _check_axis(graph, name, len(output.sizes), trace)
     gather = Gather(name, written_axis % len(output.sizes), written_axis, output, post_reduce)
     _check_shapes(graph, gather, trace)
@@ -99,10 +98,10 @@ def _check_rank_is_kept(graph: Graph, reduction: str, trace: Trace) -> None:
 
 def _check_axis(graph: Graph, gather: str, rank: int, trace: Trace) -> int:
     axis = graph.nodes[gather].attrs.get("axis")
-    in_range = type(axis) is int and -rank <= axis < rank
+    dim = axis if type(axis) is int else rank
+    in_range = -rank <= dim < rank
     if trace.check("Is the axis a dimension of the output?", in_range, axis=shortened(repr(axis)), rank=rank):
-        assert isinstance(axis, int)
-        return axis
+        return dim
     has = "no axis" if axis is None else f"the axis {shortened(repr(axis))}"
     allowed = f"so the axis must be from {-rank} to {rank - 1}" if rank else "so there is none to gather along"
     reason = f"The gather has {has}. Its output has {counted(rank, 'dimension')}, {allowed}."

@@ -1,7 +1,8 @@
 """What the analysis of a graph decides, as typed values for figures and pages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 from explorer.core.graph.case import GraphCase
@@ -13,70 +14,107 @@ from explorer.core.lowering.operands import Operand
 from explorer.core.lowering.scheduler.marking import Tiling
 from explorer.core.lowering.scheduler.rewrites import Rewrite
 from explorer.core.lowering.scheduler.roles import NodePlan
-from explorer.core.lowering.simd import SimdPlan
+from explorer.core.lowering.simd import FALLBACK_TITLES, SimdPlan
 from explorer.core.lowering.simt.plan import SimtPlan
 from explorer.core.lowering.templates import Template
 from explorer.core.report import Report
 from explorer.core.symbolic import constants
-from explorer.core.view.layout import Classification
+from explorer.core.tensor_names import tensor_name
+from explorer.core.view.layout import Classification, classify
 from explorer.core.view.view import View
 
 
 @dataclass(frozen=True, slots=True)
 class Lowering:
-    """An accepted candidate's plan. `nodes` has every node of the candidate's own graph."""
+    """An accepted candidate. `operands` are the input and the index, and `nodes` has every node of its own graph."""
 
+    template: Template
+    rewrite: Rewrite
+    operands: tuple[Operand, Operand]
     access: Access
     score: int
-    post_reduce_input: str | None
     nodes: Mapping[str, NodePlan]
-    skipped_chain_result: str
     tiling: Tiling
     simd: SimdPlan | None
     simt: SimtPlan | None
 
+    @property
+    def title(self) -> str:
+        """How it runs, in a few words."""
+        if self.simd:
+            return f"{'row copy, else ' if self.simd.try_embedding else ''}{FALLBACK_TITLES[self.simd.fallback]}"
+        return self.simt.label.lower() if self.simt else "stages"
+
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
-    """One way to run the gather, as far as it got: it has either a `lowering` or a `refusal`.
-
-    A `fatal` refusal fails the whole compile. `operands` are the input and the index, unless it was refused before.
-    """
+class Refusal:
+    """A refused candidate, as far as it got. A `fatal` refusal fails the whole compile."""
 
     template: Template
     rewrite: Rewrite
-    operands: tuple[Operand, Operand] | None = None
-    lowering: Lowering | None = None
-    refusal: Objection | None = None
-    fatal: bool = False
+    operands: tuple[Operand, Operand] | None
+    objection: Objection
+    fatal: bool
 
 
-@dataclass(frozen=True, slots=True)
-class GraphDecision:
-    """`case` is the graph as written, also for a `gather` case, and `layouts` classifies each tensor with a view.
+Candidate = Lowering | Refusal
 
-    `graph` is None with a structural fault. `gather` is None unless there is one and it passed the checks;
-    `rejection` is the check that it failed.
-    """
+
+@dataclass(frozen=True)
+class _Decision:
+    """`case` is the graph as written, also for a `gather` case."""
 
     case: GraphCase
-    layouts: Mapping[str, Classification]
-    graph: Graph | None = None
-    gather: Gather | None = None
-    candidates: Mapping[Template, Candidate] = field(default_factory=dict)
-    rejection: Objection | None = None
+
+    @cached_property
+    def layouts(self) -> dict[str, Classification]:
+        """The class of each tensor that has a view."""
+        classified = cache(lambda sizes, strides: classify(View(sizes, strides)))
+        return {
+            tensor_name(node.name, number): classified(tensor.sizes, tensor.strides)
+            for node in self.case.nodes
+            for number, tensor in enumerate(node.outputs)
+            if tensor.has_view
+        }
+
+
+class Malformed(_Decision):
+    """The graph has a structural fault, so no rule was tried."""
+
+
+class NoGather(_Decision):
+    """The graph has nothing to lower."""
+
+
+@dataclass(frozen=True)
+class FailedCheck(_Decision):
+    """The graph or its gather failed a check, so no candidate was tried."""
+
+    graph: Graph
+    objection: Objection
+
+
+@dataclass(frozen=True)
+class Tried(_Decision):
+    """The gather passed its checks, and the candidates were tried in this order."""
+
+    graph: Graph
+    gather: Gather
+    candidates: Mapping[Template, Candidate]
+
+    @property
+    def accepted(self) -> dict[Template, Lowering]:
+        return {template: each for template, each in self.candidates.items() if isinstance(each, Lowering)}
 
     @property
     def simt(self) -> SimtPlan | None:
         """The SIMT candidate's plan, if it was accepted."""
-        candidate = self.candidates.get(Template.SIMT)
-        return candidate.lowering.simt if candidate and candidate.lowering else None
+        lowering = self.accepted.get(Template.SIMT)
+        return lowering.simt if lowering else None
 
     @property
     def operand_views(self) -> tuple[View, View]:
         """The input and the index as SIMT sees them, or else another candidate, or else as they enter the gather."""
-        assert self.graph
-        assert self.gather
         for candidate in (self.candidates.get(Template.SIMT), *self.candidates.values()):
             if candidate and candidate.operands:
                 return candidate.operands[0].view, candidate.operands[1].view
@@ -84,9 +122,7 @@ class GraphDecision:
 
     @property
     def is_dynamic(self) -> bool:
-        """There is a gather, and a symbol in its input, its index or its output."""
-        if not self.gather:
-            return False
+        """There is a symbol in the gather's input, its index or its output."""
         views, output = self.operand_views, self.gather.output
         values = [each for view in (*views, output.view) for each in view.sizes + view.strides]
         return constants([*values, *output.vectorized_strides]) is None
@@ -96,5 +132,12 @@ class GraphDecision:
         return self.case.model_copy(update={"nodes": tuple(self.candidates[template].rewrite.graph.nodes.values())})
 
 
-# Its case is a `GraphCase` or a `GatherCase`.
+GraphDecision = Malformed | NoGather | FailedCheck | Tried
+# Their case is a `GraphCase` or a `GatherCase`.
 GraphReport = Report[Any, GraphDecision]
+TriedReport = Report[Any, Tried]
+
+
+def tried(report: GraphReport) -> Tried | None:
+    """Return the report's decision if it got as far as the candidates."""
+    return report.decision if isinstance(report.decision, Tried) else None

@@ -4,18 +4,18 @@ from dataclasses import replace
 from math import prod
 
 from explorer.core.dtypes import UNDEFINED
-from explorer.core.gather.case import INDEX_DTYPES
 from explorer.core.graph.findings import GraphFinding, quoted
 from explorer.core.graph.graph import Graph
-from explorer.core.lowering.access import Access, Proof
+from explorer.core.graph.operators import INDEX_DTYPES
+from explorer.core.lowering.access import Proof
 from explorer.core.lowering.checks import Gather
-from explorer.core.lowering.decision import Candidate, GraphDecision
+from explorer.core.lowering.decision import Lowering, Tried
 from explorer.core.lowering.findings import GatherFinding
-from explorer.core.lowering.operands import Operand, dims_by_axis
+from explorer.core.lowering.operands import dims_by_axis
 from explorer.core.lowering.simt.addresses import AddressPlan, Thread
 from explorer.core.lowering.simt.loads import Addressing, LoadPlan, real_offset
 from explorer.core.lowering.simt.plan import SimtPlan
-from explorer.core.lowering.simt.policy import OFFSET_LIMIT, SimtPolicy
+from explorer.core.lowering.simt.policy import SimtPolicy
 from explorer.core.lowering.templates import Template
 from explorer.core.report import Trace
 from explorer.core.row_major import row_major_strides
@@ -23,20 +23,15 @@ from explorer.core.symbolic import Expr, Truth, constants, is_equal, is_less
 from explorer.core.words import listed
 
 
-def add_hazards(decision: GraphDecision, trace: Trace) -> None:
+def add_hazards(decision: Tried, trace: Trace) -> None:
     graph, gather = decision.graph, decision.gather
-    assert graph
-    assert gather
     _check_index_dtype(graph, gather, trace)
-    for template, candidate in decision.candidates.items():
-        if not (lowering := candidate.lowering):
-            continue
-        assert candidate.operands
+    for template, lowering in decision.accepted.items():
         if lowering.simt:
             _check_width(gather, lowering.simt, trace)
-            _check_loads(candidate.rewrite.graph, lowering.simt, trace)
-            _check_input_view(graph, gather, candidate, trace)
-            _check_embedding(candidate.rewrite.graph, gather, candidate.operands, lowering.access, lowering.simt, trace)
+            _check_loads(lowering.rewrite.graph, lowering.simt, trace)
+            _check_input_view(graph, gather, lowering, trace)
+            _check_embedding(gather, lowering, lowering.simt, trace)
         if template is Template.SIMD and lowering.simd and lowering.simd.padded is Truth.UNKNOWN:
             message = (
                 f"Whether the UB strides {listed(gather.output.vectorized_strides)} leave padding between the output's "
@@ -51,14 +46,14 @@ def add_hazards(decision: GraphDecision, trace: Trace) -> None:
             trace.find(GatherFinding.NEGATIVE_AXIS, message, gather.name)
 
 
-def input_load(written: Graph, gather: Gather, candidate: Candidate) -> tuple[str, list[Expr]] | None:
+def input_load(written: Graph, gather: Gather, lowering: Lowering) -> tuple[str, list[Expr]] | None:
     """Return the load whose buffer SIMT threads read, and that buffer's own stride on each dimension of the input."""
-    graph = candidate.rewrite.graph
+    graph = lowering.rewrite.graph
     load = graph.producer(gather.name)
     load = graph.producer(load) if graph.op(load) == "Transpose" else load
-    if graph.op(load) != "Load" or not candidate.operands:
+    if graph.op(load) != "Load":
         return None
-    source = candidate.operands[0]
+    source = lowering.operands[0]
     moving = {axis: stride for axis, (size, stride) in dims_by_axis(written.output(load)).items() if is_less(1, size)}
     return load, [moving.get(axis, stride) for axis, stride in zip(source.axes, source.view.strides, strict=True)]
 
@@ -78,7 +73,7 @@ def _check_index_dtype(graph: Graph, gather: Gather, trace: Trace) -> None:
 
 def _check_width(gather: Gather, simt: SimtPlan, trace: Trace) -> None:
     if simt.policy.offset_bits == 64:
-        message = f"SIMT threads compute their offsets in 64 bits, because {why_wide(simt.policy)}."
+        message = f"SIMT threads compute their offsets in 64 bits, because {simt.policy.width_reason}."
         trace.find(GatherFinding.WIDE_OFFSETS, message, gather.name)
         return
     plan = AddressPlan.of(simt.policy, _number_or_zero, simt.row_copy)
@@ -93,17 +88,6 @@ def _check_width(gather: Gather, simt: SimtPlan, trace: Trace) -> None:
             f"gather has {plan.elements:,}."
         )
         trace.find(GatherFinding.DIVISION_WRAPS, message, gather.name)
-
-
-def why_wide(policy: SimtPolicy) -> str:
-    for name, view in (("input", policy.input), ("index", policy.index.view), ("output", policy.output)):
-        if constants(view.sizes + view.strides) is None:
-            return f"the {name}'s largest offset, {view.span - 1}, is symbolic"
-        if view.max_offset is None:
-            return f"the {name} {view} has no largest offset below 2^64"
-        if view.max_offset >= OFFSET_LIMIT:
-            return f"the {name}'s largest offset, {view.max_offset:,}, is 2^32 or more"
-    return "a size or span that they divide by is 2^31 or more"
 
 
 def _check_loads(graph: Graph, simt: SimtPlan, trace: Trace) -> None:
@@ -149,10 +133,10 @@ def _why_misread(load: LoadPlan, policy: SimtPolicy) -> str:
     return f"It is read {load.addressing}, where its axes call for the strides {right}."
 
 
-def _check_input_view(written: Graph, gather: Gather, candidate: Candidate, trace: Trace) -> None:
-    if not (found := input_load(written, gather, candidate)) or not candidate.operands:
+def _check_input_view(written: Graph, gather: Gather, lowering: Lowering, trace: Trace) -> None:
+    if not (found := input_load(written, gather, lowering)):
         return
-    (load, strides), source = found, candidate.operands[0]
+    (load, strides), source = found, lowering.operands[0]
     if any(is_equal(own, used) is Truth.FALSE for own, used in zip(strides, source.view.strides, strict=True)):
         message = (
             f"SIMT reads the buffer of {written.label(load)} with the strides {listed(source.view.strides)} of "
@@ -162,10 +146,8 @@ def _check_input_view(written: Graph, gather: Gather, candidate: Candidate, trac
         trace.find(GraphFinding.INPUT_VIEW_MISMATCH, message, load, (source.stored,))
 
 
-def _check_embedding(
-    graph: Graph, gather: Gather, operands: tuple[Operand, Operand], access: Access, simt: SimtPlan, trace: Trace
-) -> None:
-    source, index = operands
+def _check_embedding(gather: Gather, lowering: Lowering, simt: SimtPlan, trace: Trace) -> None:
+    graph, (source, index), access = lowering.rewrite.graph, lowering.operands, lowering.access
     if access.embedding_like is Truth.UNKNOWN:
         message = (
             f"This is a row lookup, but the input's stride on the axis, {source.view.strides[gather.axis]}, cannot be "
@@ -182,9 +164,8 @@ def _check_embedding(
         ):
             message = (
                 f"{graph.label(arange)} makes the index vary along {quoted(varying)}, yet the compiler looks only "
-                "at the "
-                "index's loads and takes it for one value a row. SIMT still computes it for each element, but SIMD's "
-                "row copy would not."
+                "at the index's loads and takes it for one value a row. SIMT still computes it for each element, but "
+                "SIMD's row copy would not."
             )
             trace.find(GraphFinding.ARANGE_HIDES_VARIATION, message, arange, (gather.name,))
             return

@@ -3,28 +3,23 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 
 from explorer.core.advice import Adviser
 from explorer.core.case import Case
 from explorer.core.graph.case import GraphCase
-from explorer.core.graph.findings import GraphFinding, RejectionError, joined
-from explorer.core.graph.graph import Graph
-from explorer.core.graph.operators import GATHER
+from explorer.core.graph.findings import GraphFinding, joined
 from explorer.core.graph.structure import structural_faults
-from explorer.core.lowering.candidates import try_candidates
-from explorer.core.lowering.checks import check_graph
-from explorer.core.lowering.decision import GraphDecision, GraphReport
+from explorer.core.lowering.candidates import lower_graph
+from explorer.core.lowering.decision import FailedCheck, GraphDecision, GraphReport, Malformed, NoGather
 from explorer.core.lowering.hazards import add_hazards
 from explorer.core.lowering.result import graph_result
+from explorer.core.lowering.scheduler.annotations import annotation_faults
 from explorer.core.lowering.verdict import add_objection, failure_verdict, judge_candidates
 from explorer.core.replay import Replay
 from explorer.core.report import Status, Trace, Verdict
 from explorer.core.rules import Kind, Rules, Sweeper
-from explorer.core.tensor_names import tensor_name
 from explorer.core.view.findings import LAYOUT_TITLES
-from explorer.core.view.layout import Classification, classify
-from explorer.core.view.view import View
+from explorer.core.view.layout import Classification
 from explorer.core.words import counted
 
 
@@ -38,31 +33,21 @@ def analyze_graph(case: GraphCase, shorthand: Case | None = None) -> GraphReport
 
 
 def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, Verdict, GraphDecision]:
-    layouts = _classify_tensors(case)
-    faults = structural_faults(case)
+    faults = structural_faults(case) + annotation_faults(case)
     if not trace.check("Is the graph well formed?", not faults, nodes=len(case.nodes), faults=len(faults)):
         for fault in faults:
             add_objection(fault, trace)
         verdict = Verdict(f"Malformed graph: {counted(len(faults), 'fault')}", faults[0].reason)
-        return Status.INVALID, verdict, GraphDecision(case, layouts)
+        return Status.INVALID, verdict, Malformed(case)
 
-    graph = Graph.of(case.nodes)
-    gathers = graph.in_order(graph.names_of(GATHER))
-    if not trace.check("Is there a gather?", bool(gathers)):
+    decision = lower_graph(case, trace)
+    if isinstance(decision, NoGather):
         message = "The graph has no IndirectLoad, so none of the gather's checks and candidates applies."
         trace.find(GraphFinding.NO_INDIRECT_LOAD, message)
-        return Status.OK, _layouts_verdict(case, layouts), GraphDecision(case, layouts, graph)
-    try:
-        gather = check_graph(graph, gathers, trace)
-    except RejectionError as error:
-        add_objection(error.objection, trace, error.objection.field if name_fields else None)
-        return (
-            Status.REJECTED,
-            failure_verdict(error.objection),
-            GraphDecision(case, layouts, graph, rejection=error.objection),
-        )
-
-    decision = GraphDecision(case, layouts, graph, gather, try_candidates(graph, gather, trace))
+        return Status.OK, _layouts_verdict(case, decision.layouts), decision
+    if isinstance(decision, FailedCheck):
+        add_objection(decision.objection, trace, decision.objection.field if name_fields else None)
+        return Status.REJECTED, failure_verdict(decision.objection), decision
     add_hazards(decision, trace)
     return *judge_candidates(decision, trace), decision
 
@@ -73,16 +58,6 @@ def _api_params(case: GraphCase) -> Mapping[str, object]:
     from explorer.core.api.graph_nodes import api_params  # Only a scheduled graph pays for importing the API's rules.
 
     return api_params(case)
-
-
-def _classify_tensors(case: GraphCase) -> dict[str, Classification]:
-    classified = cache(lambda sizes, strides: classify(View(sizes, strides)))
-    return {
-        tensor_name(node.name, number): classified(tensor.sizes, tensor.strides)
-        for node in case.nodes
-        for number, tensor in enumerate(node.outputs)
-        if tensor.has_view
-    }
 
 
 def _layouts_verdict(case: GraphCase, layouts: dict[str, Classification]) -> Verdict:

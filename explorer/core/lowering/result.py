@@ -8,9 +8,9 @@ from typing import Any
 from explorer.core.graph.graph import Graph
 from explorer.core.lowering.access import sk_source_converged
 from explorer.core.lowering.checks import Gather
-from explorer.core.lowering.decision import Candidate, GraphDecision, Lowering
+from explorer.core.lowering.decision import Candidate, GraphDecision, Lowering, Refusal, Tried
 from explorer.core.lowering.operands import Operand
-from explorer.core.lowering.scheduler.roles import NodePlan
+from explorer.core.lowering.scheduler.roles import NodePlan, skipped_chain_result
 from explorer.core.lowering.simt.loads import LoadPlan
 from explorer.core.lowering.simt.plan import SimtPlan
 from explorer.core.report import json_data
@@ -21,7 +21,8 @@ from explorer.core.view.view import View
 def graph_result(decision: GraphDecision) -> dict[str, Any]:
     """Return JSON data. The many nodes and tensors of a large graph have few plans and views, each converted once."""
     result: dict[str, Any] = {"indirect_load": None}
-    if (graph := decision.graph) and (gather := decision.gather):
+    if isinstance(decision, Tried):
+        graph, gather = decision.graph, decision.gather
         result = {
             "indirect_load": gather.name,
             "axis": gather.axis,
@@ -39,15 +40,13 @@ def graph_result(decision: GraphDecision) -> dict[str, Any]:
 
 
 def _candidate(candidate: Candidate, gather: Gather) -> Any:
-    result: dict[str, object] = {
-        "accepted": candidate.lowering is not None,
-        "refusal": candidate.refusal.what.code if candidate.refusal else None,
-    }
+    refusal = candidate.objection.what.code if isinstance(candidate, Refusal) else None
+    result: dict[str, object] = {"accepted": not refusal, "refusal": refusal}
     if candidate.operands:
         result |= {"input": _operand(candidate.operands[0]), "index": _operand(candidate.operands[1])}
-    if not (lowering := candidate.lowering):
+    if isinstance(candidate, Refusal):
         return json_data(result)
-    return json_data(result | _lowering(candidate.rewrite.graph, gather, lowering)) | {"nodes": _nodes(lowering.nodes)}
+    return json_data(result | _lowering(candidate, gather)) | {"nodes": _nodes(candidate.nodes)}
 
 
 def _nodes(plans: Mapping[str, NodePlan]) -> dict[str, Any]:
@@ -65,8 +64,8 @@ def _operand(operand: Operand) -> dict[str, object]:
     }
 
 
-def _lowering(graph: Graph, gather: Gather, lowering: Lowering) -> dict[str, object]:
-    access = lowering.access
+def _lowering(lowering: Lowering, gather: Gather) -> dict[str, object]:
+    graph, access = lowering.rewrite.graph, lowering.access
     result: dict[str, object] = {
         "access": {
             "kind": "embedding_like" if access.embedding_like else "generic",
@@ -84,8 +83,8 @@ def _lowering(graph: Graph, gather: Gather, lowering: Lowering) -> dict[str, obj
         result |= _simt(graph, gather, lowering.simt)
     return result | {
         "post_reduce": gather.post_reduce,
-        "post_reduce_input": lowering.post_reduce_input,
-        "skipped_chain_result": lowering.skipped_chain_result,
+        "post_reduce_input": gather.post_reduce_input(graph),
+        "skipped_chain_result": skipped_chain_result(graph, gather.name, lowering.nodes),
         "prebuilt_tiling": lowering.tiling,
     }
 

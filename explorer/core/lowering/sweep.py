@@ -1,15 +1,23 @@
 """What can be swept in a graph, and what is read off it and off a gather."""
 
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from explorer.core.graph.builder.axis_edits import resize_axis
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.findings import joined
-from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.decision import (
+    FailedCheck,
+    GraphDecision,
+    GraphReport,
+    Lowering,
+    Refusal,
+    Tried,
+    tried,
+)
 from explorer.core.lowering.operands import Operand
-from explorer.core.lowering.simd import FALLBACK_TITLES
-from explorer.core.lowering.simt.policy import Policy, SimtPolicy
+from explorer.core.lowering.simt.plan import SimtPlan
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.report import Status
 from explorer.core.rules import Sweeper
@@ -26,36 +34,30 @@ from explorer.core.sweep.readings import (
 from explorer.core.view.layout import Layout
 from explorer.core.view.sweep import LAYOUT_OUTCOMES
 
-THREADS, REPORT = range(2)
+SIMT_ONLY, REPORT = range(2)
 MAX_AXIS_KNOBS = 100
 
 _WIDTHS = {32: Category("32-bit", Tone.GOOD), 64: Category("64-bit", Tone.SLOW)}
 
 
-@dataclass(frozen=True, slots=True)
-class Threads:
-    """What the SIMT candidate comes to: a policy, or else the outcome that says why there is none."""
-
-    operands: tuple[Operand, Operand] | None
-    policy: SimtPolicy | Category
-    row_copy: bool = False
-
-
 class GraphProbe(Probe):
-    @cached_property
-    def threads(self) -> Threads:
-        return self._threads()
+    def decide(self) -> GraphDecision | None:
+        """Return a decision that has the SIMT candidate, if the case gets that far."""
+        decision: GraphDecision | None = self.report.decision
+        return decision
 
-    def _threads(self) -> Threads:
-        report: GraphReport = self.report
-        candidate = report.decision.candidates.get(Template.SIMT) if report.decision else None
-        if candidate and candidate.refusal:
-            return Threads(candidate.operands, caused("No SIMT", [candidate.refusal.what.code]))
-        if candidate and (simt := report.decision.simt):
-            return Threads(candidate.operands, simt.policy, simt.row_copy)
-        return Threads(
-            None, Category("No SIMT to try", Tone.BLANK) if report.status is Status.OK else status_of(report)
-        )
+    @cached_property
+    def simt(self) -> tuple[SimtPlan | Category, Sequence[Operand]]:
+        """The SIMT plan, or else the outcome that says why there is none; and the operands, if SIMT got to them."""
+        if isinstance(decision := self.decide(), FailedCheck):
+            return caused("Rejected", [decision.objection.what.code]), ()
+        candidate = decision.candidates.get(Template.SIMT) if isinstance(decision, Tried) else None
+        if isinstance(candidate, Refusal):
+            return caused("No SIMT", [candidate.objection.what.code]), candidate.operands or ()
+        if candidate and candidate.simt:
+            return candidate.simt, candidate.operands
+        is_ok = self.report.status is Status.OK
+        return Category("No SIMT to try", Tone.BLANK) if is_ok else status_of(self.report), ()
 
 
 def _controls(report: GraphReport) -> Controls:
@@ -77,56 +79,45 @@ def _controls(report: GraphReport) -> Controls:
     return Controls([*symbol_knobs(case), *positions], turn)
 
 
-@cache
-def _policy_outcome(policy: Policy, row_copy: bool, offset_bits: int) -> Category:
-    return Category(f"{policy.label}{' with row copy' if row_copy else ''} · {offset_bits}-bit", policy)
-
-
 def _policy(probe: GraphProbe) -> Category:
-    policy = probe.threads.policy
-    return (
-        policy
-        if isinstance(policy, Category)
-        else _policy_outcome(policy.policy, probe.threads.row_copy, policy.offset_bits)
-    )
+    if isinstance(plan := probe.simt[0], Category):
+        return plan
+    return Category(f"{plan.label} · {plan.policy.offset_bits}-bit", plan.policy.policy)
 
 
 def _offset_width(probe: GraphProbe) -> Category:
-    policy = probe.threads.policy
-    return policy if isinstance(policy, Category) else _WIDTHS[policy.offset_bits]
+    return plan if isinstance(plan := probe.simt[0], Category) else _WIDTHS[plan.policy.offset_bits]
 
 
 def _layout_reading(name: str, number: int) -> Reading:
     def read(probe: GraphProbe) -> Category:
-        operands = probe.threads.operands
+        operands = probe.simt[1]
         return LAYOUT_OUTCOMES[operands[number].layout] if operands else _policy(probe)
 
     return Reading(name, read)
 
 
+def _accepted(probe: Probe) -> dict[Template, Lowering]:
+    return decision.accepted if (decision := tried(probe.report)) else {}
+
+
 def _candidates(probe: Probe) -> Category:
-    report: GraphReport = probe.report
-    if report.status is not Status.OK:
-        return status_of(report)
-    accepted = [TEMPLATE_TITLES[template] for template, each in report.decision.candidates.items() if each.lowering]
-    return Category(joined(accepted)) if accepted else Category("No gather", Tone.BLANK)
+    if probe.report.status is not Status.OK:
+        return status_of(probe.report)
+    titles = [TEMPLATE_TITLES[template] for template in _accepted(probe)]
+    return Category(joined(titles)) if titles else Category("No gather", Tone.BLANK)
 
 
 def _simd_method(probe: Probe) -> Category:
-    candidate = probe.report.decision and probe.report.decision.candidates.get(Template.SIMD)
-    if not (candidate and candidate.lowering):
+    if not (lowering := _accepted(probe).get(Template.SIMD)):
         return Category("No SIMD", Tone.BAD)
-    simd = candidate.lowering.simd
-    method = (
-        f"row copy, else {FALLBACK_TITLES[simd.fallback]}" if simd.try_embedding else FALLBACK_TITLES[simd.fallback]
-    )
-    return Category(method[0].upper() + method[1:])
+    return Category(lowering.title[0].upper() + lowering.title[1:])
 
 
 def _preferred(probe: Probe) -> Category:
     if probe.report.status is not Status.OK:
         return status_of(probe.report)
-    scores = {name: each.lowering.score for name, each in probe.report.decision.candidates.items() if each.lowering}
+    scores = {template: lowering.score for template, lowering in _accepted(probe).items()}
     best = [TEMPLATE_TITLES[name] for name, score in scores.items() if score == max(scores.values())]
     return Category(joined(best)) if len(best) < len(scores) else Category("None scores higher", Tone.BLANK)
 

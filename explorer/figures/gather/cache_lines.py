@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from explorer.core.dtypes import dtype_bytes
-from explorer.core.lowering.decision import GraphDecision
+from explorer.core.lowering.decision import Tried
 from explorer.core.lowering.simt.lookup import Launch
 from explorer.core.lowering.templates import Template
 from explorer.core.row_major import coordinates_of
@@ -46,9 +46,8 @@ def thread_group(launch: Launch, position: int) -> range:
     return range(first, min(first + THREADS, launch.lookup.elements))
 
 
-def touches(decision: GraphDecision, launch: Launch, threads: range, line_bytes: int) -> dict[str, Touches]:
+def touches(decision: Tried, launch: Launch, threads: range, line_bytes: int) -> dict[str, Touches]:
     """Return what the threads touch of the index, the input and the output. A computed index has no buffer."""
-    assert decision.gather
     graph, gather = decision.candidates[Template.SIMT].rewrite.graph, decision.gather.name
     reads = [launch.run(position, coordinates_of(position, launch.lookup.sizes)) for position in threads]
     buffers = {

@@ -4,8 +4,8 @@ from textwrap import wrap
 from typing import Any
 
 from explorer.core.lowering.access import SIMD_MIN_LOOKUPS, SIMD_MIN_SLICE_BYTES
-from explorer.core.lowering.decision import Candidate, GraphDecision, Lowering
-from explorer.core.lowering.simd import FALLBACK_TITLES, Fallback
+from explorer.core.lowering.decision import Candidate, Lowering, Refusal, Tried
+from explorer.core.lowering.simd import Fallback
 from explorer.core.lowering.templates import TEMPLATE_MEANINGS, TEMPLATE_TITLES, Template
 from explorer.core.view.layout import Layout
 from explorer.core.words import counted
@@ -19,13 +19,12 @@ NAME_END, SCORE_START, SCORE_PITCH = 0.16, 0.195, 0.028
 TEXT_START = 0.285
 
 
-def candidates_figure(decision: GraphDecision) -> Figure:
+def candidates_figure(decision: Tried) -> Figure:
     boxes: list[dict[str, Any]] = []
     labels: list[dict[str, Any]] = []
     pips: list[tuple[float, float, bool]] = []
     for row, template in enumerate(Template):
-        candidate = decision.candidates.get(template)
-        lowering = candidate.lowering if candidate else None
+        candidate, lowering = decision.candidates.get(template), decision.accepted.get(template)
         state, fill = ("✓ accepted", GOOD) if lowering else ("✗ refused", BAD) if candidate else ("not tried", NEUTRAL)
         band = {"type": "rect", "y0": row - 0.45, "y1": row + 0.45, "line": {"width": 0}, "layer": "below"}
         boxes += [
@@ -65,35 +64,24 @@ def candidates_figure(decision: GraphDecision) -> Figure:
     )
 
 
-def plan_title(lowering: Lowering) -> str:
-    """Return how an accepted candidate runs, in a few words."""
-    if simt := lowering.simt:
-        return f"{simt.policy.policy.label.lower()}{' with row copy' if simt.row_copy else ''}"
-    if simd := lowering.simd:
-        return f"{'row copy, else ' if simd.try_embedding else ''}{FALLBACK_TITLES[simd.fallback]}"
-    return "stages"
-
-
 def _account(candidate: Candidate | None) -> str:
     if not candidate:
         return ""
-    if candidate.refusal:
-        return f"{candidate.refusal.reason}{' This fails the whole compile.' if candidate.fatal else ''}"
-    lowering = candidate.lowering
-    assert lowering
-    plan = f"Plan: {plan_title(lowering)}"
-    if lowering.simt:
-        plan += f", with {lowering.simt.policy.offset_bits}-bit offsets"
-    if lowering.simd and lowering.simd.fallback is Fallback.STRIDED:
-        operands = zip(("input", "index"), candidate.operands or (), strict=True)
+    if isinstance(candidate, Refusal):
+        return f"{candidate.objection.reason}{' This fails the whole compile.' if candidate.fatal else ''}"
+    plan = f"Plan: {candidate.title}"
+    if candidate.simt:
+        plan += f", with {candidate.simt.policy.offset_bits}-bit offsets"
+    if candidate.simd and candidate.simd.fallback is Fallback.STRIDED:
+        operands = zip(("input", "index"), candidate.operands, strict=True)
         causes = [f"the {name} is not dense" for name, operand in operands if operand.layout is not Layout.DENSE]
         plan += f", since {causes[0] if causes else 'the output is padded in UB'}"
-    return f"{plan}. {_score_reason(candidate.template, lowering)}"
+    return f"{plan}. {_score_reason(candidate)}"
 
 
-def _score_reason(template: Template, lowering: Lowering) -> str:
+def _score_reason(lowering: Lowering) -> str:
     access = lowering.access
-    if not access.has_fast_path(template):
+    if not access.has_fast_path(lowering.template):
         return "Only its Softmax scores." if lowering.score else "No fast path, so no score."
     lookups, row = counted(access.index_varying_extent, "lookup"), counted(access.input_slice_bytes, "byte")
     work = f"A fast path for {lookups} of {row}."

@@ -1,12 +1,11 @@
 """The price of a dynamic shape: the verdict with symbols, beside the one that their example values get as constants."""
 
 from explorer.core.graph.examples import at_examples
-from explorer.core.lowering.decision import GraphDecision, GraphReport
+from explorer.core.lowering.decision import GraphDecision, GraphReport, Tried
 from explorer.core.lowering.kind import analyze_graph
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.view.findings import LAYOUT_TITLES
 from explorer.figures.figure import Figure
-from explorer.figures.gather.candidates import plan_title
 from explorer.figures.grid import GRIDS, Cell, Panel, grid_figure
 from explorer.figures.theme import GOOD, NEUTRAL, PADDING
 
@@ -39,13 +38,15 @@ def dynamic_figure(symbolic: GraphReport, constant: GraphReport) -> Figure:
 
 
 def _facts(decision: GraphDecision) -> dict[str, str]:
+    if not isinstance(decision, Tried):
+        return {}
     facts = {}
     simt = decision.candidates.get(Template.SIMT)
     for name, operand in zip(("input", "index"), (simt and simt.operands) or (), strict=False):
         facts[f"{name} layout"] = LAYOUT_TITLES[operand.layout].lower()
-    for template, candidate in decision.candidates.items():
-        lowering = candidate.lowering
-        facts[TEMPLATE_TITLES[template]] = f"{plan_title(lowering)} · score {lowering.score}" if lowering else "refused"
+    for template in decision.candidates:
+        lowering = decision.accepted.get(template)
+        facts[TEMPLATE_TITLES[template]] = f"{lowering.title} · score {lowering.score}" if lowering else "refused"
     if plan := decision.simt:
         policy = plan.policy
         facts["offset width"] = f"{policy.offset_bits} bits"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from explorer.core.analysis import replay
 from explorer.core.errors import CaseError
-from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.decision import GraphReport, Tried
 from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.figures.figure import Figure
 from explorer.figures.gather import cache_lines, elements
@@ -21,13 +21,13 @@ from explorer.figures.window import Window
 def gallery(report: GraphReport) -> Iterator[tuple[str, Figure]]:
     decision = report.decision
     if failure := failed_shape_check(decision):
-        yield "The shapes", shapes_figure(decision, failure)
-    if not decision.gather:
+        yield "The shapes", shapes_figure(failure)
+    if not isinstance(decision, Tried):
         return
     launch = None
     try:
         lookup = Lookup.of(decision)
-        launch = Launch.of(decision, lookup) if decision.simt else None
+        launch = Launch.of(decision, lookup)
         picked = elements.telling_element(lookup, replay(report))
         window = Window.of(lookup.sizes, elements.MAX_ROWS, elements.MAX_COLUMNS, elements.telling_dims(lookup))
         window = window.showing(picked)

@@ -1,6 +1,6 @@
 """The stride masks of the input and the index."""
 
-from explorer.core.lowering.decision import GraphDecision
+from explorer.core.lowering.decision import Tried
 from explorer.core.view.view import View
 from explorer.figures.figure import Figure
 from explorer.figures.grid import grid_figure, used_legend
@@ -10,14 +10,14 @@ HEIGHT = 380
 DIMS_ACROSS = 6
 
 
-def addressed_views(decision: GraphDecision) -> dict[str, View]:
+def addressed_views(decision: Tried) -> dict[str, View]:
     """Return the input and the index as SIMT addresses them, or else their logical views."""
     if simt := decision.simt:
         return {"input": simt.policy.input, "index": simt.policy.index.view}
     return dict(zip(("input", "index"), decision.operand_views, strict=True))
 
 
-def masks_caption(decision: GraphDecision) -> str:
+def masks_caption(decision: Tried) -> str:
     meaning = "A bit is set where a dimension has a stride; dim 0 is the lowest bit."
     if not (simt := decision.simt):
         return f"{meaning} Only SIMT uses the masks, and it is not accepted here."
@@ -27,7 +27,7 @@ def masks_caption(decision: GraphDecision) -> str:
     return f"{meaning} {form} needs no masks, so the compiler leaves both fields at 0. These are the views' own."
 
 
-def masks_figure(decision: GraphDecision) -> Figure:
+def masks_figure(decision: Tried) -> Figure:
     views = addressed_views(decision)
     panels = [mask_panel(name, f"{name.capitalize()}: mask {view.stride_mask}", view) for name, view in views.items()]
     across = (0.0, min(1.0, max(views["input"].rank, 2) / DIMS_ACROSS))

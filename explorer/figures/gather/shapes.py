@@ -1,8 +1,8 @@
 """The shapes of a gather that failed a shape check, with the sizes or strides at fault marked."""
 
-from explorer.core.graph.findings import Objection
-from explorer.core.lowering.decision import GraphDecision
+from explorer.core.lowering.decision import FailedCheck, GraphDecision
 from explorer.core.lowering.findings import GatherFinding
+from explorer.core.report import FindingType
 from explorer.core.words import shortened
 from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel, every_tick, grid_figure
@@ -12,7 +12,7 @@ HEIGHT = 270
 DIMS_ACROSS = 6
 
 _ROWS = ("input sizes", "index sizes", "output sizes", "output strides")
-_ROWS_AT_FAULT = {
+_ROWS_AT_FAULT: dict[FindingType, tuple[str, ...]] = {
     GatherFinding.BAD_AXIS: (),
     GatherFinding.RANK_MISMATCH: _ROWS[:3],
     GatherFinding.INDEX_SHAPE: ("index sizes", "output sizes"),
@@ -21,15 +21,12 @@ _ROWS_AT_FAULT = {
 }
 
 
-def failed_shape_check(decision: GraphDecision) -> Objection | None:
-    rejection = decision.rejection
-    return rejection if rejection and rejection.what in _ROWS_AT_FAULT else None
+def failed_shape_check(decision: GraphDecision) -> FailedCheck | None:
+    return decision if isinstance(decision, FailedCheck) and decision.objection.what in _ROWS_AT_FAULT else None
 
 
-def shapes_figure(decision: GraphDecision, failure: Objection) -> Figure:
-    graph, gather = decision.graph, failure.nodes[0]
-    assert graph
-    assert isinstance(failure.what, GatherFinding)
+def shapes_figure(decision: FailedCheck) -> Figure:
+    graph, failure, gather = decision.graph, decision.objection, decision.objection.nodes[0]
     output = graph.output(gather)
     lists = (graph.input(gather, 0).sizes, graph.input(gather, 1).sizes, output.sizes, output.strides)
     dims = range(max(1, *map(len, lists)))

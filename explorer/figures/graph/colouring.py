@@ -109,10 +109,10 @@ def _by_role(scene: Scene) -> Painter:
 
 def _by_region(scene: Scene) -> Painter:
     """Only SIMT has chains and an index region. For the others, this shows what lies on each side of the gather."""
-    gather, candidate, lowering = scene.report.decision.gather, scene.candidate, scene.lowering
-    if not (gather and candidate and lowering):
+    gather, lowering = scene.gather, scene.lowering
+    if not (gather and lowering):
         return lambda _: _OUTSIDE
-    graph = candidate.rewrite.graph
+    graph = lowering.rewrite.graph
     source, index = graph.producers(gather.name)
     groups = dict.fromkeys(graph.nodes, _OUTSIDE)
     if not lowering.simt:

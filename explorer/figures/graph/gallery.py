@@ -19,5 +19,5 @@ def gallery(report: GraphReport) -> Iterator[tuple[str, Figure]]:
     network = graph_network(scene, colouring)
     extent = "The graph" if is_drawn_whole(network) else f"One neighbourhood of {counted(len(network.nodes), 'node')}"
     yield f"{extent}, coloured by {colouring}", network_figure(network, focus=scene.start)
-    if report.decision.gather:
+    if scene.gather:
         yield from gather_gallery(report)

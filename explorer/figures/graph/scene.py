@@ -1,12 +1,14 @@
 """What the drawing of a graph is about: one candidate, its graph, and the finding whose nodes are marked."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 from explorer.core.graph.case import GraphCase, Node
-from explorer.core.lowering.decision import Candidate, GraphReport, Lowering
+from explorer.core.lowering.checks import Gather
+from explorer.core.lowering.decision import Candidate, GraphReport, Lowering, Refusal, tried
 from explorer.core.lowering.templates import Template
 from explorer.core.report import Finding, Severity
 
@@ -23,36 +25,45 @@ class Scene:
     @classmethod
     def opening(cls, report: GraphReport) -> Self:
         """Return the scene that a graph opens on: its first error or warning, or else SIMT, which has most to show."""
-        candidates = report.decision.candidates
+        candidates = cls(report).candidates
         scene = cls(report, Template.SIMT if Template.SIMT in candidates else next(iter(candidates), None))
         first = next((each for each in report.findings if each.severity is not Severity.INFO), None)
         return scene.on_finding(first) if first else scene
 
     def on_finding(self, finding: Finding) -> Self:
         """Return the scene for a finding, on the candidate that it refuses, if any."""
-        refused = [each.template for each in self.report.decision.candidates.values() if _refuses(finding, each)]
+        refused = [each.template for each in self.candidates.values() if _refuses(finding, each)]
         template = refused[0] if refused and self.template not in refused else self.template
         return type(self)(self.report, template, finding)
 
     def on_candidate(self, template: Template) -> Self:
         """Return the scene for a candidate. A refused one has its refusal marked, and any other the first error."""
-        candidate, findings = self.report.decision.candidates[template], self.report.findings
+        candidate, findings = self.candidates[template], self.report.findings
         errors = [finding for finding in findings if finding.severity is Severity.ERROR]
         finding = next(iter([each for each in findings if _refuses(each, candidate)] or errors), None)
         return type(self)(self.report, template, finding, self.rewritten)
 
     @property
+    def gather(self) -> Gather | None:
+        return decision.gather if (decision := tried(self.report)) else None
+
+    @property
+    def candidates(self) -> Mapping[Template, Candidate]:
+        return decision.candidates if (decision := tried(self.report)) else {}
+
+    @property
     def candidate(self) -> Candidate | None:
-        return self.report.decision.candidates[self.template] if self.template else None
+        return self.candidates[self.template] if self.template else None
 
     @property
     def lowering(self) -> Lowering | None:
-        return self.candidate.lowering if self.candidate else None
+        return self.candidate if isinstance(self.candidate, Lowering) else None
 
     @cached_property
     def case(self) -> GraphCase:
-        decision = self.report.decision
-        return decision.rewritten(self.template) if self.template and self.rewritten else decision.case
+        if self.template and self.rewritten and (decision := tried(self.report)):
+            return decision.rewritten(self.template)
+        return self.report.decision.case
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
@@ -93,8 +104,7 @@ class Scene:
     @property
     def start(self) -> tuple[str, ...]:
         """The keys to open the drawing on."""
-        gather = self.report.decision.gather
-        return self.guilty or ((gather.name,) if gather else tuple(self.nodes)[1:2] or tuple(self.nodes))
+        return self.guilty or ((self.gather.name,) if self.gather else tuple(self.nodes)[1:2] or tuple(self.nodes))
 
     def blamed(self, finding: Finding) -> list[str]:
         """Return the names of a finding's nodes. Its subject may be a candidate instead."""
@@ -109,7 +119,7 @@ class Scene:
 
 
 def _refuses(finding: Finding, candidate: Candidate) -> bool:
-    refusal = candidate.refusal
+    refusal = candidate.objection if isinstance(candidate, Refusal) else None
     if not refusal or refusal.what.code != finding.code or refusal.reason not in finding.message:
         return False
     return finding.subject in (candidate.template.value, refusal.nodes[0])

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from explorer.core.analysis import analyze, replay
+from explorer.core.lowering.decision import tried
 from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.lowering.simt.policy import Policy
 from explorer.figures.gather import cache_lines
@@ -108,7 +109,7 @@ def test_a_failed_shape_check_marks_the_numbers_at_fault(arguments, output, mark
 
 def test_the_diagram_lights_the_policy_that_was_chosen():
     reports = (analyze(load_sample(name)) for name in sample_paths("gather"))
-    by_policy = {report.decision.simt.policy.policy: report for report in reports if report.decision.simt}
+    by_policy = {each.decision.simt.policy.policy: each for each in filter(tried, reports) if each.decision.simt}
     for policy in Policy:
         layout = checked(policy_figure(by_policy[policy])).layout
         [lit] = [shape for shape in layout.shapes if shape.fillcolor == POLICY_COLOURS[policy]]

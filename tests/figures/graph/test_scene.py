@@ -93,8 +93,8 @@ def test_every_candidate_of_every_vector_shows_its_refusal_and_takes_each_colour
         report = analyze(vector["case"])
         if report.case is None:
             continue
-        for template, candidate in report.decision.candidates.items():
+        for template, candidate in Scene(report).candidates.items():
             scene = Scene(report, rewritten=True).on_candidate(template)
-            assert not candidate.refusal or scene.finding.code == candidate.refusal.what.code
+            assert scene.lowering or scene.finding.code == candidate.objection.what.code
             for colouring in colourings(scene):
                 assert len(graph_network(scene, colouring).nodes) == len(candidate.rewrite.graph.nodes)

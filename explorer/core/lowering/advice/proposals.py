@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from explorer.core.advice import Adviser, Proposal
-from explorer.core.gather.advice import output_changes
+from explorer.core.advice import FREE, Adviser, Proposal
+from explorer.core.case import Case
 from explorer.core.graph.case import GraphCase, Tensor
 from explorer.core.graph.examples import at_examples
 from explorer.core.graph.findings import GraphFinding, joined, quoted
@@ -13,7 +13,7 @@ from explorer.core.graph.operators import GATHER, is_foreign, is_reduction
 from explorer.core.lowering.advice.ranking import Edit, Fields, effect, merit, worthwhile
 from explorer.core.lowering.advice.resizing import resizing_proposals
 from explorer.core.lowering.advice.rewiring import Nodes, cut_off, loaded_operand, reloaded, restrided
-from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.decision import FailedCheck, GraphReport, Tried, tried
 from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.kind import RULES
 from explorer.core.lowering.simt.policy import Policy
@@ -39,31 +39,44 @@ _MOVES_ITS_SUBJECT = {
 }
 
 
+def output_changes(case: Case, view: View, dtype: str) -> Iterator[ViewChange]:
+    """Yield the change that makes a gather's output row-major, unless it is."""
+    dense = View.row_major(view.sizes)
+    if not view.valid_output:
+        cost, size_bytes = copy_cost(case, dense, dtype)
+        cost = f"{cost[:-1]}, if the result is needed with its old strides."
+        yield ViewChange("Write the output contiguously", dense, cost, size_bytes, "")
+    elif view != dense:
+        yield ViewChange("Rewrite the strides of the output's size-1 dimensions", dense, FREE, 0, "")
+
+
 def _propose(report: GraphReport) -> Iterator[Proposal]:
-    case, graph, decision = report.case, report.decision.graph, report.decision
-    if not graph or not (gather := next(filter(graph.is_op(GATHER), graph.nodes), None)):
+    if not isinstance(decision := report.decision, FailedCheck | Tried):
         return
+    case, graph = decision.case, decision.graph
+    gather = next(filter(graph.is_op(GATHER), graph.nodes))
     yield from fixed_symbols_proposal(case, lambda: at_examples(case).fields())
     if not _is_scheduled(graph, gather):
         for guilty in dict.fromkeys(_nodes_to_move(report, graph, gather)):
             yield from _cut(case, graph, gather, guilty)
-    if not decision.gather and not (decision.rejection and decision.rejection.what is GatherFinding.OUTPUT_NOT_DENSE):
+    if isinstance(decision, FailedCheck) and decision.objection.what is not GatherFinding.OUTPUT_NOT_DENSE:
         return
 
     output = graph.output(gather)
     choices = [list(_operand_edits(report, graph, gather, number)) for number in (0, 1)]
     changes = output_changes(case, output.view, output.dtype)
     choices.append([_changing(each, partial(restrided, start=gather, view=each.view)) for each in changes])
-    yield from worthwhile(
-        RULES, report, [each[-1:] for each in choices] if len(graph.nodes) > LARGE_GRAPH_NODES else choices
-    )
+    choices = [each[-1:] for each in choices] if len(graph.nodes) > LARGE_GRAPH_NODES else choices
+    yield from worthwhile(RULES, report, choices)
+    if isinstance(decision, FailedCheck):
+        return
     yield from resizing_proposals(decision)
     if load := next(iter(_misread_loads(report.findings)), None):
         view = graph.output(load).view
         zeroed = View.of_dims((size, 0 if size == 1 else stride) for size, stride in view.dims)
         title = f"Write stride 0 on every size-1 dimension of {graph.label(load)}"
         yield Proposal(title, {"nodes": restrided(graph, load, zeroed)})
-    if decision.gather and decision.gather.written_axis < 0:
+    if decision.gather.written_axis < 0:
         axis, node = decision.gather.axis, graph.nodes[gather]
         positive = node.model_copy(update={"attrs": node.attrs | {"axis": axis}})
         yield Proposal(f"Write the axis as {axis}", {"nodes": tuple({**graph.nodes, gather: positive}.values())})
@@ -102,7 +115,7 @@ def _operand_edits(report: GraphReport, graph: Graph, gather: str, number: int) 
         title = f"Load {quoted(operand.path[0])} with stride 0, in place of {graph.label(broadcast)}"
         yield Edit(title, _on_nodes(partial(as_loaded, fold_broadcast=True)))
 
-    simt, data = report.decision.simt, operand.path[0]
+    simt, data = decision.simt if (decision := tried(report)) else None, operand.path[0]
     is_lookup = simt and simt.policy.policy is Policy.EMBEDDING
     keeps_rows = number == 1 and is_lookup and all(each.severity is not Severity.ERROR for each in report.findings)
     name = shortened(data) if data.isidentifier() else ("x", "index")[number]
@@ -118,7 +131,8 @@ def _misread_loads(findings: Sequence[Finding]) -> list[str]:
 def _nodes_to_move(report: GraphReport, graph: Graph, gather: str) -> Iterator[tuple[str, ...]]:
     """Yield the sets of nodes whose move to another kernel may lift a finding."""
     is_transpose = graph.is_op("Transpose")
-    if (rejection := report.decision.rejection) is not None:
+    if isinstance(report.decision, FailedCheck):
+        rejection = report.decision.objection
         if rejection.what in (GraphFinding.MULTIPLE_INDIRECT_LOADS, GraphFinding.UNSUPPORTED_OP):
             yield tuple(name for name, node in graph.nodes.items() if name in rejection.nodes or is_foreign(node.op))
         return

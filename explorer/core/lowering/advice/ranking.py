@@ -8,7 +8,7 @@ from typing import Any
 
 from explorer.core.advice import FREE, Proposal, finding_codes, health
 from explorer.core.graph.findings import GraphFinding, joined
-from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.decision import GraphReport, Lowering, tried
 from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.simd import FALLBACK_TITLES, Fallback, SimdPlan
 from explorer.core.lowering.simt.plan import SimtPlan
@@ -102,10 +102,10 @@ def _together(edits: Sequence[Edit], fields: Fields) -> Proposal:
 
 def _simt_changes(before: SimtPlan | None, after: SimtPlan | None) -> Iterator[str]:
     if after and not before:
-        yield f"SIMT's policy is {_policy_name(after)}, with {after.policy.offset_bits}-bit offsets."
+        yield f"SIMT's policy is {after.label.lower()}, with {after.policy.offset_bits}-bit offsets."
     if after and before:
-        if _policy_name(after) != _policy_name(before):
-            yield f"SIMT's policy becomes {_policy_name(after)} instead of {_policy_name(before)}."
+        if after.label != before.label:
+            yield f"SIMT's policy becomes {after.label.lower()} instead of {before.label.lower()}."
         if after.policy.offset_bits != before.policy.offset_bits:
             yield f"Offsets take {after.policy.offset_bits} bits instead of {before.policy.offset_bits}."
 
@@ -118,22 +118,16 @@ def _simd_changes(before: SimdPlan | None, after: SimdPlan | None) -> Iterator[s
             yield f"SIMD uses the {FALLBACK_TITLES[after.fallback]} instead of the {FALLBACK_TITLES[before.fallback]}."
 
 
-def _policy_name(simt: SimtPlan) -> str:
-    return f"{simt.policy.policy.label.lower()}{' with row copy' if simt.row_copy else ''}"
-
-
-def _accepted(report: GraphReport) -> list[Template]:
-    candidates = report.decision.candidates if report.status is Status.OK else {}
-    return [template for template, candidate in candidates.items() if candidate.lowering]
+def _accepted(report: GraphReport) -> dict[Template, Lowering]:
+    return decision.accepted if (decision := tried(report)) and report.status is Status.OK else {}
 
 
 def _simt(report: GraphReport) -> SimtPlan | None:
-    return report.decision.simt if Template.SIMT in _accepted(report) else None
+    return lowering.simt if (lowering := _accepted(report).get(Template.SIMT)) else None
 
 
 def _simd(report: GraphReport) -> SimdPlan | None:
-    lowering = report.decision.candidates[Template.SIMD].lowering if Template.SIMD in _accepted(report) else None
-    return lowering.simd if lowering else None
+    return lowering.simd if (lowering := _accepted(report).get(Template.SIMD)) else None
 
 
 def _codes(report: GraphReport) -> Counter[str]:

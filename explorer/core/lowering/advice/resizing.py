@@ -8,7 +8,7 @@ from explorer.core.graph.case import Tensor
 from explorer.core.graph.operators import LOADS, is_reduction
 from explorer.core.lowering.advice.ranking import Fields
 from explorer.core.lowering.advice.sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
-from explorer.core.lowering.decision import GraphDecision
+from explorer.core.lowering.decision import Tried
 from explorer.core.view.advice import copy_cost
 from explorer.core.view.view import View
 from explorer.core.words import byte_size
@@ -17,7 +17,7 @@ from explorer.core.words import byte_size
 Resize = Callable[[View, Mapping[int, int]], View | None]
 
 
-def resizing_proposals(decision: GraphDecision) -> Iterator[Proposal]:
+def resizing_proposals(decision: Tried) -> Iterator[Proposal]:
     if not decision.simt:
         return
     policy = decision.simt.policy
@@ -44,11 +44,9 @@ def _sliced(view: View, sizes: Mapping[int, int]) -> View | None:
     return None if others or needs_copy(view, dim) else piece_of(view, dim, length)
 
 
-def _resized(decision: GraphDecision, sizes: Mapping[int, int], resize: Resize) -> Fields | None:
+def _resized(decision: Tried, sizes: Mapping[int, int], resize: Resize) -> Fields | None:
     """Return the graph with new sizes on some of the output's dimensions; None if that could change its values."""
     graph, gather, case = decision.graph, decision.gather, decision.case
-    assert graph
-    assert gather
     source, index, output = graph.input(gather.name), graph.input(gather.name, 1), gather.output
     table = set(graph.upstream([graph.producer(gather.name)]))
     readers = {reader for name in table if graph.output(name).has_view for reader in graph.consumers[name]}

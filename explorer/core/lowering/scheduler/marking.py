@@ -8,7 +8,6 @@ from itertools import filterfalse
 from explorer.core.graph.findings import GraphFinding, RefusalError
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.operators import FEEDS
-from explorer.core.graph.structure import TEMPLATE_AXIS_KEYS
 from explorer.core.lowering.checks import Gather
 from explorer.core.lowering.operands import Operand
 from explorer.core.lowering.scheduler.reductions import Action, Tail
@@ -34,17 +33,6 @@ class Marks:
     roles: Mapping[str, Role]
     tiling: Tiling
     row_broadcasts: frozenset[str] = frozenset()
-
-
-def annotated_marks(graph: Graph, gather: Gather) -> Marks:
-    """Return the marks that an annotated graph carries in its nodes' attributes."""
-    roles = {name: Role(str(node.attrs["role"])) for name, node in graph.nodes.items() if "role" in node.attrs}
-    given = graph.nodes[gather.name].attrs.get("template_axes", {})
-    assert isinstance(given, dict)
-    tiling = Tiling(*(axis if isinstance(axis := given.get(key), str) else None for key in TEMPLATE_AXIS_KEYS))
-    return Marks(
-        roles, tiling, frozenset(name for name, node in graph.nodes.items() if node.attrs.get("row_broadcast"))
-    )
 
 
 def mark(

@@ -105,9 +105,8 @@ def refuse_reduce_layout(graph: Graph, gather: Gather, template: Template, tail:
         faults = {first.name: first.complication(min(first.reduced_dims, default=0))}
     else:
         return
-    guilty = next((name for name, fault in faults.items() if fault), None)
+    guilty = next((name for name, fault in faults.items() if fault), "")
     if not trace.check("Are the reduced dimensions a supported pattern?", not guilty, first_reduction=first.actions):
-        assert guilty
         raise RefusalError(GraphFinding.REDUCE_LAYOUT, f"{graph.label(guilty)} {faults[guilty]}.", guilty)
 
 

@@ -65,18 +65,13 @@ def takes_hoist(graph: Graph, gather: Gather, template: Template, hoisted: Seque
 
 def fold(rewrite: Rewrite, gather: Gather, template: Template, operands: Sequence[Operand], trace: Trace) -> Rewrite:
     """Remove the `Broadcast` nodes whose work the logical views' zero strides do."""
-    graph = rewrite.graph
-    if template is Template.SIMT:
-        folding = [each for each in operands[:1] if each.broadcast == graph.producer(gather.name)]
-    else:
-        folding = [each for each in operands if each.broadcast and template is Template.SK]
-    folded = []
-    for operand in folding:
-        assert operand.broadcast
-        _require_private_path(rewrite.graph, operand.broadcast, operand.path, trace)
-        rewired = _rewired(graph, operand.broadcast, graph.inputs[operand.broadcast][0])
-        graph = _replaced(graph, rewired | {operand.broadcast: ()})
-        folded.append(operand.broadcast)
+    graph, folded = rewrite.graph, []
+    is_folded_by_simt = template is Template.SIMT and operands[0].broadcast == graph.producer(gather.name)
+    for operand in operands if template is Template.SK else operands[:1] if is_folded_by_simt else ():
+        if broadcast := operand.broadcast:
+            _require_private_path(rewrite.graph, broadcast, operand.path, trace)
+            graph = _replaced(graph, _rewired(graph, broadcast, graph.inputs[broadcast][0]) | {broadcast: ()})
+            folded.append(broadcast)
     return Rewrite(graph, rewrite.hoisted, tuple(folded))
 
 
@@ -96,7 +91,7 @@ def write_back(rewrite: Rewrite, gather: Gather, operands: Sequence[Operand], tr
 
 def _require_private_path(graph: Graph, broadcast: str, path: Sequence[str], trace: Trace) -> None:
     shared = next((name for name in path if len(graph.consumers[name]) != 1), None)
-    between = next((name for name in path[: path.index(broadcast)] if not is_elementwise(graph.op(name))), None)
+    between = next((name for name in path[: path.index(broadcast)] if not is_elementwise(graph.op(name))), "")
     if trace.check("Can the Broadcast be folded into the gather?", not (shared or between), broadcast=broadcast):
         return
     reason = f"{graph.label(broadcast)} must be folded into the gather, but"
@@ -105,7 +100,6 @@ def _require_private_path(graph: Graph, broadcast: str, path: Sequence[str], tra
         culprit = "it" if shared == broadcast else f"{graph.label(shared)} on its path"
         reason += f" {culprit} has {counted(len(consumers), 'consumer')} ({named(consumers)}), where it may have one."
         raise RefusalError(GraphFinding.BROADCAST_SHARED, reason, shared, broadcast)
-    assert between
     reason += f" {graph.label(between)} lies between them and is not elementwise."
     raise RefusalError(GraphFinding.BROADCAST_SHARED, reason, between, broadcast)
 

@@ -6,7 +6,7 @@ from math import prod
 from typing import Self
 
 from explorer.core.errors import CaseError
-from explorer.core.lowering.decision import GraphDecision
+from explorer.core.lowering.decision import Tried
 from explorer.core.lowering.hazards import input_load
 from explorer.core.lowering.simt.addresses import AddressPlan, Line, Thread
 from explorer.core.lowering.simt.loads import Addressing, real_offset
@@ -48,14 +48,11 @@ class Lookup:
     values: IndexValues
 
     @classmethod
-    def of(cls, decision: GraphDecision) -> Self:
+    def of(cls, decision: Tried) -> Self:
         """Raise `CaseError` if the case has no elements, or its example values do not fit together."""
-        graph, gather, examples = decision.graph, decision.gather, decision.case.examples
-        assert graph
-        assert gather
-        simt = decision.candidates.get(Template.SIMT)
+        gather, examples, simt = decision.gather, decision.case.examples, decision.accepted.get(Template.SIMT)
         source, index = decision.operand_views
-        load = input_load(graph, gather, simt) if simt and simt.lowering else None
+        load = input_load(decision.graph, gather, simt) if simt else None
         index_loads = decision.simt.index_loads if decision.simt else ()
         index_strides = (len(index_loads) == 1 and index_loads[0].right_strides) or index.strides
 
@@ -123,9 +120,11 @@ class Launch:
     loaded_index: bool
 
     @classmethod
-    def of(cls, decision: GraphDecision, lookup: Lookup) -> Self:
+    def of(cls, decision: Tried, lookup: Lookup) -> Self | None:
+        """Return None if SIMT was not accepted."""
         simt, case = decision.simt, decision.case
-        assert simt
+        if not simt:
+            return None
         runs = (
             LoadRun(
                 load.node,

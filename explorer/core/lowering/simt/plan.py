@@ -24,17 +24,22 @@ _PLAIN_INDEX_OPS = ("Scalar", "ScalarData", "Transpose", "Cast")
 
 @dataclass(frozen=True, slots=True)
 class SimtPlan:
-    """`no_row_copy` says why the threads work element by element. It is None where they copy whole rows."""
+    """`reason` explains the policy. `no_row_copy` says why the threads work element by element."""
 
     policy: SimtPolicy
     regions: Regions
     index_loads: tuple[LoadPlan, ...]
     output_loads: tuple[LoadPlan, ...]
     no_row_copy: str | None
+    reason: str
 
     @property
     def row_copy(self) -> bool:
         return self.no_row_copy is None
+
+    @property
+    def label(self) -> str:
+        return f"{self.policy.policy.label}{' with row copy' if self.row_copy else ''}"
 
 
 def plan_simt(
@@ -49,13 +54,15 @@ def plan_simt(
     regions = find_regions(graph, gather, plans, trace)
     strides = index_strides(graph, regions, operands[1].view, trace)
     policy = choose_policy(*operands, strides, gather.output.view, gather.axis, access, trace)
-    obstacle = row_copy_obstacle(graph, gather, policy, regions)
+    obstacle, reason = _row_copy_obstacle(graph, gather, policy, regions), policy.reason
     if policy.compact:
         trace.check("Can whole rows be copied?", obstacle is None, **({"because": obstacle} if obstacle else {}))
-    return SimtPlan(policy, regions, *plan_loads(graph, regions, strides, gather.output, row_broadcasts), obstacle)
+        reason += f" No row copy: {obstacle}." if obstacle else " Rows are copied whole."
+    loads = plan_loads(graph, regions, strides, gather.output, row_broadcasts)
+    return SimtPlan(policy, regions, *loads, obstacle, reason)
 
 
-def row_copy_obstacle(graph: Graph, gather: Gather, policy: SimtPolicy, regions: Regions) -> str | None:
+def _row_copy_obstacle(graph: Graph, gather: Gather, policy: SimtPolicy, regions: Regions) -> str | None:
     if not policy.compact:
         return "only an embedding of rank 2 on axis 0 can copy rows"
     dtype, row = graph.input(gather.name).dtype, policy.index.view.sizes[1]

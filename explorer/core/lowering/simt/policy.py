@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass, fields
 from enum import StrEnum
+from itertools import starmap
 
+from explorer.core.graph.findings import quoted
 from explorer.core.lowering.access import Access
 from explorer.core.lowering.operands import Operand
 from explorer.core.report import Trace
 from explorer.core.symbolic import Expr, Truth, constants, product
+from explorer.core.view.findings import layout_reason
 from explorer.core.view.layout import Layout
 from explorer.core.view.view import View
+from explorer.core.words import listed
 
 DIVISOR_LIMIT = 2**31
 OFFSET_LIMIT = 2**32
@@ -23,6 +27,8 @@ AXIS_SPAN_IS_POWER = "Is the axis span a power of two?"
 SPANS_FIT_MAGIC = "Are the spans below 2^63, or not static?"
 OFFSETS_FIT = "Is every offset a constant below 2^32?"
 DIVISORS_FIT = "Is every divisor a constant below 2^31?"
+
+_DECODES = "so each thread decodes every coordinate."
 
 
 class Policy(StrEnum):
@@ -67,20 +73,22 @@ class IndexStrides:
 
 @dataclass(frozen=True, slots=True)
 class SimtPolicy:
-    """`spans` are exact. `stored_spans` are the compiler's 64-bit fields, mostly 0 unless the spans are `static`.
+    """`spans` are exact. `stored_spans` are the compiler's 64-bit fields, mostly 0 unless all are constants.
 
-    The `compact` form of the embedding policy is a plain table lookup: rank 2, axis 0.
+    `reason` says why this policy was chosen, and `width_reason` is a clause that says why this width. The `compact`
+    form of the embedding policy is a plain table lookup: rank 2, axis 0.
     """
 
     policy: Policy
+    reason: str
     offset_bits: int
+    width_reason: str
     axis: int
     input: View
     index: IndexStrides
     output: View
     spans: Spans
     stored_spans: Spans
-    static: bool
 
     @property
     def compact(self) -> bool:
@@ -124,26 +132,21 @@ def choose_policy(
     stored_spans, static = _stored_spans(view, output, axis, spans)
 
     forced = {"index_strides_forced": "yes"} if strides.mixed or strides.borrowed_from else {}
-    both_dense = source.layout is index.layout is Layout.DENSE and not forced
+    irregularity = _irregularity(source, index, strides)
     row = {"row_dims": access.payload_dims, "index_strides": index.view.strides, "row_pitch": step}
     if trace.check(IS_EMBEDDING, access.embedding_like, **row):
-        policy = Policy.EMBEDDING
-    elif trace.check(IS_IRREGULAR, not both_dense, input=source.layout, index=index.layout, **forced):
-        policy = Policy.STRIDED
-    elif _shapes_differ(view, strides.view, output, axis, trace):
-        policy = Policy.RECURSIVE
+        policy, reason = Policy.EMBEDDING, f"Each index picks a contiguous row of {inner_span} elements."
+    elif trace.check(IS_IRREGULAR, bool(irregularity), input=source.layout, index=index.layout, **forced):
+        policy, reason = Policy.STRIDED, irregularity
+    elif difference := _shape_difference(view, output, axis, trace):
+        policy, reason = Policy.RECURSIVE, f"{difference}, {_DECODES}"
     else:
-        policy = _structured_policy(spans, static, trace)
+        policy, reason = _structured_policy(spans, static, trace)
 
+    views = {"input": view, "index": strides.view, "output": output}
     divisors = _divisors(policy, spans, strides.view)
-    offsets = {"input": view.max_offset, "index": strides.view.max_offset, "output": output.max_offset}
-    offsets_fit = all(offset is not None and offset < OFFSET_LIMIT for offset in offsets.values())
-    divisors_fit = all(isinstance(each, int) and each < DIVISOR_LIMIT for each in divisors)
-    shown = {name: "unknown" if offset is None else offset for name, offset in offsets.items()}
-    narrow = trace.check(OFFSETS_FIT, offsets_fit, **shown) and trace.check(
-        DIVISORS_FIT, divisors_fit and (static or policy is not Policy.STRUCTURED_MAGIC), divisors=divisors
-    )
-    return SimtPolicy(policy, 32 if narrow else 64, axis, view, strides, output, spans, stored_spans, static)
+    width = _offset_width(views, divisors, static or policy is not Policy.STRUCTURED_MAGIC, trace)
+    return SimtPolicy(policy, reason, *width, axis, view, strides, output, spans, stored_spans)
 
 
 def is_power_of_two(value: Expr) -> bool:
@@ -158,27 +161,67 @@ def _divisors(policy: Policy, spans: Spans, index: View) -> tuple[Expr, ...]:
     }.get(policy, index.sizes)
 
 
-def _shapes_differ(source: View, index: View, output: View, axis: int, trace: Trace) -> bool:
-    """Tell whether the gather is not structured. An odd stride on a size-1 dimension counts as a difference too."""
-    same_sizes = all(size == output.sizes[dim] for dim, size in enumerate(source.sizes) if dim != axis)
-    views = {"input_strides": source, "index_strides": index, "output_strides": output}
-    odd = {name: view.strides for name, view in views.items() if not view.is_dense}
-    return trace.check(
-        SHAPES_DIFFER, bool(odd) or not same_sizes, input=source.sizes, output=output.sizes, axis=axis, **odd
-    )
+def _irregularity(source: Operand, index: Operand, strides: IndexStrides) -> str:
+    """Say what keeps the operands from counting as dense, if anything does."""
+    for name, operand in (("input", source), ("index", index)):
+        if operand.transposed:
+            return f"The {name} is transposed by {quoted(operand.stored)}, {_DECODES}"
+        if operand.layout is not Layout.DENSE:
+            return f"The {name} is not dense, {_DECODES} {layout_reason(operand.view, operand.classification)}"
+    if strides.borrowed_from:
+        return f"The index is dense, but {quoted(strides.borrowed_from)} has a stride of 0, {_DECODES}"
+    return f"The index is dense, but its loads differ in their strides, {_DECODES}" if strides.mixed else ""
 
 
-def _structured_policy(spans: Spans, static: bool, trace: Trace) -> Policy:
+def _shape_difference(source: View, output: View, axis: int, trace: Trace) -> str | None:
+    """Say why a gather of dense operands is not structured, if it is not."""
+    differences = [
+        f"On dim {dim} the input has size {size} and the output {wanted}"
+        for dim, (size, wanted) in enumerate(zip(source.sizes, output.sizes, strict=True))
+        if dim != axis and size != wanted
+    ]
+    if odd := {} if output.is_dense else {"output_strides": output.strides}:
+        differences.append(f"The output's strides {listed(output.strides)} are not row-major on a dimension of size 1")
+    differ = trace.check(SHAPES_DIFFER, bool(differences), input=source.sizes, output=output.sizes, axis=axis, **odd)
+    return differences[0] if differ else None
+
+
+def _structured_policy(spans: Spans, static: bool, trace: Trace) -> tuple[Policy, str]:
     inner_span, axis_span = spans.inner_span, spans.output_axis_span
-    if trace.check(
-        INNER_IS_POWER, static and is_power_of_two(inner_span), inner_span=inner_span, spans_static=Truth.of(static)
-    ):
-        is_power = trace.check(AXIS_SPAN_IS_POWER, is_power_of_two(axis_span), axis_span=axis_span)
-        return Policy.STATIC_POWER_OF_TWO if is_power else Policy.STATIC_INNER
+    inner, axis = f"The inner span {inner_span}", f"axis span {axis_span}"
+    is_power = static and is_power_of_two(inner_span)
+    if trace.check(INNER_IS_POWER, is_power, inner_span=inner_span, spans_static=Truth.of(static)):
+        if trace.check(AXIS_SPAN_IS_POWER, is_power_of_two(axis_span), axis_span=axis_span):
+            reason = f"{inner} and the {axis} are powers of two: a shift and a mask, no division."
+            return Policy.STATIC_POWER_OF_TWO, reason
+        return Policy.STATIC_INNER, f"{inner} is a power of two; the {axis} is not, so each thread divides once."
     fit = not static or _below(MAGIC_SPAN_LIMIT, inner_span, axis_span)
-    if trace.check(SPANS_FIT_MAGIC, fit, inner_span=inner_span, axis_span=axis_span):
-        return Policy.STRUCTURED_MAGIC
-    return Policy.RECURSIVE
+    if not trace.check(SPANS_FIT_MAGIC, fit, inner_span=inner_span, axis_span=axis_span):
+        return Policy.RECURSIVE, f"The {axis} is too large for a magic division."
+    if not static:
+        reason = "A span is not a constant below 2^64, so the threads get all four at run time and divide twice."
+        return Policy.STRUCTURED_MAGIC, reason
+    return Policy.STRUCTURED_MAGIC, f"{inner} is not a power of two, so each thread divides by it and by the {axis}."
+
+
+def _offset_width(views: dict[str, View], divisors: tuple[Expr, ...], known: bool, trace: Trace) -> tuple[int, str]:
+    """`known` says that the compiler has the divisors as constants."""
+    fault = next(filter(None, starmap(_offset_fault, views.items())), "")
+    offsets = {name: "unknown" if view.max_offset is None else view.max_offset for name, view in views.items()}
+    if not trace.check(OFFSETS_FIT, not fault, **offsets):
+        return 64, fault
+    fit = known and all(isinstance(each, int) and each < DIVISOR_LIMIT for each in divisors)
+    if not trace.check(DIVISORS_FIT, fit, divisors=divisors):
+        return 64, "a size or span that they divide by is 2^31 or more"
+    return 32, "every offset is below 2^32 and every divisor below 2^31"
+
+
+def _offset_fault(name: str, view: View) -> str | None:
+    if (offset := view.max_offset) is not None:
+        return f"the {name}'s largest offset, {offset:,}, is 2^32 or more" if offset >= OFFSET_LIMIT else None
+    if constants(view.sizes + view.strides) is None:
+        return f"the {name}'s largest offset, {view.span - 1}, is symbolic"
+    return f"the {name} {view} has no largest offset below 2^64"
 
 
 def _stored_spans(source: View, output: View, axis: int, spans: Spans) -> tuple[Spans, bool]:

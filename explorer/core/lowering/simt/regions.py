@@ -65,7 +65,7 @@ def find_regions(graph: Graph, gather: Gather, plans: Mapping[str, NodePlan], tr
     )
     closures = _Closures(graph, gather.name, gm_loads.union(graph.names_of(*_MADE_IN_THREAD)))
     index_nodes = graph.in_order(closures.checked([graph.producer(gather.name, 1)]))
-    reduced = graph.producer(gather.post_reduce) if gather.post_reduce else None
+    reduced = gather.post_reduce_input(graph)
     reduce_region = closures.checked([reduced] if reduced else [])
     chains = _store_chains(graph, gather, closures)
     output_nodes = graph.in_order([*reduce_region, *(name for chain in chains for name in chain.nodes)])
@@ -140,12 +140,10 @@ def _store_chains(graph: Graph, gather: Gather, closures: _Closures) -> list[Out
 
 def _require_scalar_roles(graph: Graph, names: Sequence[str], plans: Mapping[str, NodePlan], trace: Trace) -> None:
     computed = (name for name in names if graph.op(name) not in ("Store", "Transpose"))
-    unfit = next(
-        (each for each in computed if plans[each].role not in _SCALAR_ROLES or graph.op(each) == "VectorFunc"), None
-    )
+    faults = (each for each in computed if plans[each].role not in _SCALAR_ROLES or graph.op(each) == "VectorFunc")
+    unfit = next(faults, "")
     if trace.check("Is every node of the regions marked to run in a thread?", not unfit, nodes=len(names)):
         return
-    assert unfit
     if (role := plans[unfit].role) in _SCALAR_ROLES:
         reason = f"A SIMT thread must compute {graph.label(unfit)}, but a fused vector function has no scalar form."
         raise RejectionError(GraphFinding.VECTOR_FUNC, reason, unfit)

@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from explorer.core.lowering.decision import GraphReport
+from explorer.core.lowering.decision import GraphReport, tried
 from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.replay import Replay, axis_steps, in_pieces, replay_positions
 from explorer.core.row_major import Lanes, coordinates_of, offset_of
@@ -20,9 +20,8 @@ ADDRESS_SPACE = 2**64
 
 def replay_gather(report: GraphReport) -> Replay | None:
     """Replay the SIMT candidate, the only one whose addresses are modelled. None if it was not accepted."""
-    if not report.decision.simt or (lookup := Lookup.of(report.decision)).elements > ADDRESS_SPACE // 2:
-        return None
-    return replay_launch(Launch.of(report.decision, lookup))
+    launch = Launch.of(decision, Lookup.of(decision)) if (decision := tried(report)) else None
+    return replay_launch(launch) if launch and launch.lookup.elements <= ADDRESS_SPACE // 2 else None
 
 
 def replay_launch(launch: Launch) -> Replay:

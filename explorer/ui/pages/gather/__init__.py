@@ -3,7 +3,7 @@
 import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
-from explorer.core.gather.case import INDEX_DTYPES
+from explorer.core.graph.operators import INDEX_DTYPES
 from explorer.ui.page import Page
 from explorer.ui.pages.gather.pictures import gather_pictures
 from explorer.ui.state.session import open_case

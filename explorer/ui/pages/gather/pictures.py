@@ -5,8 +5,7 @@ import streamlit as st
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.lowering.access import EMBEDDING_TESTS
-from explorer.core.lowering.decision import GraphReport
-from explorer.core.lowering.hazards import why_wide
+from explorer.core.lowering.decision import GraphReport, Tried
 from explorer.core.lowering.simt.element import follow
 from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.row_major import position_of
@@ -33,8 +32,8 @@ MAX_TYPED_VALUES = 4096
 def gather_pictures(report: GraphReport) -> dict[str, Part]:
     """Return the tabs that the report of a `gather` or `graph` case has: none unless it has one gather to draw."""
     decision = report.decision
-    if not decision or not decision.gather:
-        return {"Shapes": _show_shapes} if decision and failed_shape_check(decision) else {}
+    if not isinstance(decision, Tried):
+        return {"Shapes": _show_shapes} if failed_shape_check(decision) else {}
     has_simt = decision.simt is not None
     tabs = {
         "Elements": (_show_elements, True),
@@ -55,7 +54,7 @@ def _show_shapes(workspace: Workspace) -> None:
         "All three need the same rank, and the index the output's sizes. Off the axis, the input must be at least as "
         "large as the output, and the output must be row-major."
     )
-    show_chart(shapes_figure(decision, decision.rejection), "gather-shapes")
+    show_chart(shapes_figure(decision), "gather-shapes")
 
 
 def _show_elements(workspace: Workspace) -> None:
@@ -128,7 +127,7 @@ def _numbers(workspace: Workspace) -> tuple[Lookup, Launch | None]:
     lookup = Lookup.of(decision).with_values(
         workspace.marks.get("seed", 0), workspace.marks.get("good index values", ())
     )
-    return lookup, Launch.of(decision, lookup) if decision.simt else None
+    return lookup, Launch.of(decision, lookup)
 
 
 def _show_threads(workspace: Workspace) -> None:
@@ -164,9 +163,8 @@ def _show_masks(workspace: Workspace) -> None:
 def _show_width(workspace: Workspace) -> None:
     policy, (_, launch) = workspace.pictured.decision.simt.policy, _numbers(workspace)
     assert launch
-    why = why_wide(policy) if policy.offset_bits == 64 else "every offset is below 2^32 and every divisor below 2^31"
     examples = " The bars are at the example values." if workspace.pictured.decision.is_dynamic else ""
-    show_caption(f"Threads compute in {policy.offset_bits} bits, because {why}.{examples}")
+    show_caption(f"Threads compute in {policy.offset_bits} bits, because {policy.width_reason}.{examples}")
     show_chart(width_figure(launch), "gather-width")
 
 

@@ -7,12 +7,11 @@ from itertools import cycle
 import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
-from explorer.core.gather.case import INDEX_DTYPES
 from explorer.core.graph.builder import node_edits
 from explorer.core.graph.builder.inference import SPANNING_OPS, TYPED_OPS, Recipe, collapses_axes
 from explorer.core.graph.builder.propagation import by_name, tensors_named
 from explorer.core.graph.case import GraphCase
-from explorer.core.graph.operators import GATHER
+from explorer.core.graph.operators import GATHER, INDEX_DTYPES
 from explorer.core.tensor_names import tensor_name
 from explorer.core.words import shortened
 from explorer.ui.pages.graph.nearby import tensors_near

@@ -101,10 +101,10 @@ def _dimension_table(tensor: Tensor) -> str:
 
 
 def _show_plan(scene: Scene, node: Node) -> None:
-    candidate, gather = scene.candidate, scene.report.decision.gather
+    candidate, gather = scene.candidate, scene.gather
     if not candidate or not gather:
         return
-    title, lowering = f"In {TEMPLATE_TITLES[candidate.template]}", candidate.lowering
+    title, lowering = f"In {TEMPLATE_TITLES[candidate.template]}", scene.lowering
     badges: list[str] = []
     facts: list[str] = []
     if lowering and (plan := lowering.nodes.get(node.name)):
@@ -120,7 +120,7 @@ def _show_plan(scene: Scene, node: Node) -> None:
         for name, operand in zip(OPERAND_NAMES, candidate.operands, strict=True):
             facts.append(f"Sees the {name} as {operand.view}: {LAYOUT_TITLES[operand.layout].lower()}.")
         facts += [f"The candidate scores {lowering.score}."] if lowering else []
-    if candidate.refusal:
+    if not lowering:
         badges.append('<span class="badge rejected">refused</span>')
         facts.append("A refused candidate gives no roles.")
     if facts:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from explorer.core.graph.findings import joined, quoted
+from explorer.core.lowering.decision import Lowering
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.report import Finding
 from explorer.core.words import counted
@@ -87,11 +88,11 @@ def _colouring_control(viewing: Viewing) -> None:
 
 def _candidate_controls(viewing: Viewing) -> None:
     scene, key, switch = viewing.scene, "graph-candidate", "graph-rewritten"
-    if not (candidates := scene.report.decision.candidates):
+    if not (candidates := scene.candidates):
         return
 
     def title(template: Template) -> str:
-        mark = ":green[:material/check:]" if candidates[template].lowering else ":red[:material/close:]"
+        mark = ":green[:material/check:]" if isinstance(candidates[template], Lowering) else ":red[:material/close:]"
         return f"{mark} {TEMPLATE_TITLES[template]}"
 
     set_widget(key, scene.template)
