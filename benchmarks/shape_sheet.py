@@ -6,7 +6,7 @@ from time import process_time
 
 from explorer.core.analysis import analyze
 from explorer.core.compare.case_summary import CaseSummary
-from explorer.formats.csv_export import csv_bytes
+from explorer.formats.data_frames import csv_bytes, data_frame
 from explorer.formats.files.opening import open_files
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS
 
@@ -20,7 +20,7 @@ def main() -> None:
         [str(cell).replace("768", str(8 * number)).replace("4096", str(number)) if cell else cell for cell in row]
         for number, row in enumerate(islice(cycle(examples), ROWS), start=1)
     ]
-    sheet = BytesIO(csv_bytes([header, *rows]))
+    sheet = BytesIO(csv_bytes(data_frame([header, *rows])))
     started = process_time()
     cases = open_files([("sheet", sheet)]).cases
     read = process_time()

@@ -1,32 +1,32 @@
 """How many of many cases get each verdict."""
 
-from collections import Counter
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.words import counted, shortened
 from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import BAD, GOOD, HIDDEN_AXIS, NEUTRAL, TEXT, new_figure, plain
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MAX_BARS = 12
 BAR_HEIGHT = 24
 
 
-def summary_figure(summaries: Sequence[CaseSummary], chosen: str | None = None) -> Figure:
-    """Return a bar for each group, which is its customdata: failing ones first, then the commonest."""
-    counts = Counter(summary.group for summary in summaries)
-    failing = {summary.group for summary in summaries if summary.is_failing}
-    ranked = [group for group, _ in counts.most_common()]
+def summary_figure(verdicts: "DataFrame", chosen: str | None = None) -> Figure:
+    """Return a bar for each `group`, which is its customdata: those where a row `is_failing`, then the commonest."""
+    groups = verdicts.groupby("group", sort=False)["is_failing"].agg(cases="size", fails="any")
+    groups = groups.sort_values("cases", ascending=False, kind="stable")
     # A rare failure matters more than a common success.
-    kept = [group for group in ranked if group in failing][: MAX_BARS // 2]
-    ranked.sort(key=lambda group: group not in kept)
-    groups = sorted(ranked[:MAX_BARS], key=lambda group: group not in failing)
+    groups["is_kept"] = groups["fails"] & (groups["fails"].cumsum() <= MAX_BARS // 2)
+    groups = groups.sort_values("is_kept", ascending=False, kind="stable")
+    shown, rest = groups[:MAX_BARS].sort_values("fails", ascending=False, kind="stable"), groups[MAX_BARS:]
     bars = [
-        (f"{'✖' if group in failing else '✔'} {group}", counts[group], BAD if group in failing else GOOD, group)
-        for group in groups
+        (f"{'✖' if fails else '✔'} {group}", cases, BAD if fails else GOOD, group)
+        for group, cases, fails, _ in shown.itertuples()
     ]
-    if rest := ranked[MAX_BARS:]:
-        bars.append((counted(len(rest), "other verdict"), sum(counts[group] for group in rest), NEUTRAL, ""))
+    if len(rest):
+        bars.append((counted(len(rest), "other verdict"), int(rest["cases"].sum()), NEUTRAL, ""))
     labels, lengths, colours, keys = zip(*bars, strict=True)
     trace = new_trace(
         "bar",
@@ -35,7 +35,7 @@ def summary_figure(summaries: Sequence[CaseSummary], chosen: str | None = None) 
         x=lengths,
         y=list(range(len(bars))),
         customdata=keys,
-        text=[f"{length:,} ({length / len(summaries):.1%})" for length in lengths],
+        text=[f"{length:,} ({length / len(verdicts):.1%})" for length in lengths],
         textposition="outside",
         hovertext=list(map(plain, labels)),
         hoverinfo="text",

@@ -3,13 +3,12 @@ from itertools import pairwise
 import pytest
 
 from explorer.core.analysis import analyze
-from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.compare.comparison import Comparison
-from explorer.core.report import Status, Verdict
 from explorer.figures.compare import changes_network, fork_figure
 from explorer.figures.network.figure import network_figure
 from explorer.figures.summary import summary_figure
 from explorer.figures.theme import ALARM, GOOD
+from explorer.formats.data_frames import data_frame
 from explorer.formats.samples import load_sample, sample_paths
 from tests.core.test_compare import compared, gather, graph
 from tests.drawn import checked
@@ -42,9 +41,7 @@ def test_lines_leave_the_middle_at_the_parting():
 
 
 def test_summary_counts_every_case_and_keeps_a_rare_failure_in_view():
-    def outcome(group, is_failing):
-        return CaseSummary(Status.OK, Verdict("", ""), is_failing, 0, group, "")
-
-    outcomes = [outcome(f"fine {number}", False) for number in range(20)] * 2 + [outcome("rare", True)]
-    [bars] = checked(summary_figure(outcomes)).data
+    rows = [(f"fine {number}", False) for number in range(20)] * 2 + [("rare", True)]
+    [bars] = checked(summary_figure(data_frame([("group", "is_failing"), *rows]))).data
+    assert bars.customdata[1:] == (*(f"fine {number}" for number in range(11)), "")
     assert (bars.customdata[0], bars.x[0], sum(bars.x)) == ("rare", 1, 41)

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from explorer.core.case import InvalidCase
-from explorer.formats.csv_export import csv_bytes
+from explorer.formats.data_frames import csv_bytes, data_frame
 from explorer.formats.reading import format_of, read_text
 from explorer.formats.sheets import shapes
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS
@@ -22,7 +22,7 @@ def error_of(text):
 
 
 def test_template_gives_a_case_a_row():
-    cases = read_upload(csv_bytes(TEMPLATE_ROWS))
+    cases = read_upload(csv_bytes(data_frame(TEMPLATE_ROWS)))
     assert [case.kind for case in cases] == ["view"] * 3 + ["gather"] * 2 + ["roll", "split"]
     assert not any(isinstance(case, InvalidCase) for case in cases)
     embedding, roll = cases[4:6]
@@ -38,7 +38,7 @@ def test_sheet_as_a_spreadsheet_saves_it_reads_like_a_clean_one(separator, encod
     rows = [["Shapes of our model", "", ""], [], header, [""] * 5, *TEMPLATE_ROWS[1:], []]
     csv.writer(text, delimiter=separator).writerows(rows)
     saved = f"sep={separator}\r\n{text.getvalue()}".encode(encoding)
-    assert read_upload(saved) == read_upload(csv_bytes(TEMPLATE_ROWS))
+    assert read_upload(saved) == read_upload(csv_bytes(data_frame(TEMPLATE_ROWS)))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -12,6 +13,9 @@ from explorer.core.kinds import KINDS
 from explorer.formats.files.opened import JOINED_STAGE, Opened
 from explorer.ui.state.session import go_to, open_case
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 _KEY = "session_files"
 _served: list[Opened] = []
 
@@ -20,12 +24,13 @@ _served: list[Opened] = []
 class SessionFiles:
     """`position` is the entry last opened. `other_reading` is a pasted view with its strides in the other unit.
 
-    `group` is the verdict that the list is narrowed to.
+    `verdicts` is the list's table, once it has been made, and `group` the verdict that the list is narrowed to.
     """
 
     opened: Opened
     position: int | None = None
     other_reading: Case | None = None
+    verdicts: "DataFrame | None" = None
     group: str | None = None
     edited: dict[int, Case] = field(default_factory=dict)  # By position, as each was last shown.
     _summaries: dict[int, CaseSummary] = field(default_factory=dict)

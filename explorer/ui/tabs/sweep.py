@@ -16,7 +16,7 @@ from explorer.core.sweep.knobs import Knob, Settings
 from explorer.core.sweep.ranges import Span, default_lengths, fitted_span
 from explorer.core.sweep.readings import Reading
 from explorer.figures.sweep import sweep_figure
-from explorer.formats.csv_export import csv_bytes
+from explorer.formats.data_frames import csv_bytes, data_frame
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.fields import integer, set_widget
@@ -79,7 +79,7 @@ def show_sweep(workspace: Workspace) -> None:
         return
     file_name = f"{workspace.case.kind}_sweep.csv"
     rows[1].download_button(
-        "CSV", lambda: csv_bytes(sweep.table()), file_name, on_click="ignore", icon=":material/download:"
+        "CSV", lambda: csv_bytes(data_frame(sweep.table())), file_name, on_click="ignore", icon=":material/download:"
     )
     _show_map(workspace, bench, sweep, reading, sweep.place_of(settings))
 

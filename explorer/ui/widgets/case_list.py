@@ -1,9 +1,10 @@
 """The opened cases as a sortable table of verdicts, under a chart of them. A kernel is one row, with its stages."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from time import monotonic
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from explorer.core.words import counted, shortened
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import with_terms
 from explorer.figures.summary import summary_figure
-from explorer.formats.csv_export import csv_bytes
+from explorer.formats.data_frames import csv_bytes, data_frame
 from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened
 from explorer.formats.reading import FORMATS_FOLLOW
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS
@@ -22,43 +23,46 @@ from explorer.ui.state.session_files import SessionFiles, close_files
 from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.text import show_caption, show_error
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 MAX_LISTED_FILES = 200
 MIN_CHARTED_ROWS = 4
 PROGRESS_SECONDS = 0.3
 ROW_HEIGHT, VISIBLE_ROWS = 30, 11
 MAX_COLUMN_PIXELS = {"Status": 90, "Name": 220, "Kind": 70, "Verdict": 340, "Warnings": 80, "Input": 330}
 MAX_COLUMN_PIXELS |= {"Reason": 900, "File": 300}
+SHOWN_COLUMNS = list(MAX_COLUMN_PIXELS)
 LETTER_PIXELS, CELL_MARGIN_PIXELS = 6, 40
 
 
 def show_case_list(files: SessionFiles) -> None:
     opened = files.opened
-    _check_all(files)
-    failing = [lead for lead in opened.leads if files.summary(lead).is_failing or _damaged_stages(opened, lead)]
+    verdicts = _verdicts(files)
+    failing = verdicts[verdicts["Status"] != "ok"]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<h3 class="list-title">{_summary(opened, len(failing))}</h3>')
-        is_mixed = 0 < len(failing) < len(opened.leads)
+        is_mixed = 0 < len(failing) < len(verdicts)
         only_failing = is_mixed and st.toggle("Only failing", persist_state="session", key="only-failing")
-        leads = list(failing if only_failing else opened.leads)
-        rows = [lead for lead in leads if files.summary(lead).group == files.group] or leads
-        if len(rows) < len(leads):
-            st.button(f"Show all {len(leads):,}", on_click=setattr, args=(files, "group", None))
-        table = _table(files, rows)
-        _download("Export CSV", "verdicts.csv", [list(table), *zip(*table.values(), strict=True)])
+        charted = failing if only_failing else verdicts
+        in_group = charted["group"] == files.group
+        listed = charted[in_group] if in_group.any() else charted
+        if len(listed) < len(charted):
+            st.button(f"Show all {len(charted):,}", on_click=setattr, args=(files, "group", None))
+        _download("Export CSV", "verdicts.csv", lambda: listed[SHOWN_COLUMNS])
         st.button("Close", type="tertiary", icon=":material/close:", on_click=close_files)
     with st.container():
-        if len(opened.leads) >= MIN_CHARTED_ROWS:
-            figure = summary_figure([files.summary(lead) for lead in leads], files.group)
-            show_chart(figure, "summary", partial(_narrow, files))
-    passing = set(rows).difference(failing)
-    rows = sorted(rows, key=passing.__contains__)
-    ticked = _show_table(files, rows, _table(files, rows) if is_mixed else table)
+        if len(verdicts) >= MIN_CHARTED_ROWS:
+            show_chart(summary_figure(charted, files.group), "summary", partial(_narrow, files))
+    table = listed.sort_values("Status", key=lambda status: status == "ok", kind="stable")[SHOWN_COLUMNS]
+    rows = table.index.tolist()
+    ticked = _show_table(files, rows, table)
     if len(ticked) == 2:
         sides = [ComparedCase.of_entry(opened, lead) for lead in ticked]
         st.button("Compare these two", type="primary", on_click=open_pair, args=sides)
     # The first failure, and the best case to open if that failure cannot be opened.
     best = opened.first if opened.first in rows else rows[0]
-    worst = best if rows[0] in passing else rows[0]
+    worst = rows[0] if rows[0] in failing.index else best
     for lead in ticked[:2] or dict.fromkeys([worst, worst if isinstance(opened.entries[worst].case, Case) else best]):
         with st.container(border=True):
             _show_row(files, lead)
@@ -68,25 +72,36 @@ def show_case_list(files: SessionFiles) -> None:
 
 def show_template() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        _download("Template CSV", "shapes.csv", TEMPLATE_ROWS)
+        _download("Template CSV", "shapes.csv", lambda: data_frame(TEMPLATE_ROWS))
         show_caption("To check all of a model's shapes at once, fill this in and drop it above.")
 
 
-def _check_all(files: SessionFiles) -> None:
-    """Analyse every row, with a progress bar if that is long."""
+def _verdicts(files: SessionFiles) -> "DataFrame":
+    """Return the whole table, indexed by the position of each row's entry. If that takes long, show progress."""
     leads, progress = files.opened.leads, st.empty()
-    shown_at = monotonic()
-    for done, lead in enumerate(leads):
-        if monotonic() - shown_at > PROGRESS_SECONDS:
-            progress.progress(done / len(leads), f"Checking case {done + 1:,} of {len(leads):,}…")
-            shown_at = monotonic()
-        files.summary(lead)
-    progress.empty()
+    if files.verdicts is None:
+        rows, shown_at = [], monotonic()
+        for done, lead in enumerate(leads):
+            if monotonic() - shown_at > PROGRESS_SECONDS:
+                progress.progress(done / len(leads), f"Checking case {done + 1:,} of {len(leads):,}…")
+                shown_at = monotonic()
+            rows.append(_cells(files, lead))
+        files.verdicts = data_frame([[*SHOWN_COLUMNS, "group", "is_failing"], *rows]).set_axis(list(leads))
+        progress.empty()
+    return files.verdicts
 
 
-def _download(label: str, file_name: str, rows: Iterable[Iterable[object]]) -> None:
+def _cells(files: SessionFiles, lead: int) -> tuple[object, ...]:
+    entry, summary = files.opened.entries[lead], files.summary(lead)
+    is_damaged = not summary.is_failing and _damaged_stages(files.opened, lead)
+    named = "damaged" if is_damaged else summary.status_word, _title(entry), entry.case.kind or ""
+    judged = summary.verdict.headline, summary.warnings, summary.inputs, _reason(summary)
+    return *named, *judged, entry.source, summary.group, summary.is_failing
+
+
+def _download(label: str, file_name: str, table: Callable[[], "DataFrame"]) -> None:
     st.download_button(
-        label, lambda: csv_bytes(rows), file_name, "text/csv", on_click="ignore", icon=":material/download:"
+        label, lambda: csv_bytes(table()), file_name, "text/csv", on_click="ignore", icon=":material/download:"
     )
 
 
@@ -94,19 +109,7 @@ def _narrow(files: SessionFiles, pick: Pick) -> None:
     files.group = None if pick.data == files.group else pick.data
 
 
-def _table(files: SessionFiles, rows: list[int]) -> dict[str, Sequence[object]]:
-    """Return the columns, by title."""
-
-    def cells(lead: int) -> tuple[object, ...]:
-        entry, summary = files.opened.entries[lead], files.summary(lead)
-        is_damaged = not summary.is_failing and _damaged_stages(files.opened, lead)
-        named = "damaged" if is_damaged else summary.status_word, _title(entry), entry.case.kind or ""
-        return *named, summary.verdict.headline, summary.warnings, summary.inputs, _reason(summary), entry.source
-
-    return dict(zip(MAX_COLUMN_PIXELS, zip(*map(cells, rows), strict=True), strict=True))
-
-
-def _show_table(files: SessionFiles, rows: list[int], table: dict[str, Sequence[object]]) -> list[int]:
+def _show_table(files: SessionFiles, rows: list[int], table: "DataFrame") -> list[int]:
     """Show the rows, and return those that are ticked. A click on a row opens it, or else says why it cannot."""
     key = f"case-table-{id(files)}-{hash(tuple(rows))}"
 
@@ -114,12 +117,12 @@ def _show_table(files: SessionFiles, rows: list[int], table: dict[str, Sequence[
         for row, _ in st.session_state[key].selection.cells:
             files.open(rows[row])
 
-    letters = {title: max(len(str(cell)) for cell in (title, *cells)) for title, cells in table.items()}
+    letters = {title: max(len(str(cell)) for cell in (title, *cells.tolist())) for title, cells in table.items()}
     widths = {
         title: min(letters[title] * LETTER_PIXELS + CELL_MARGIN_PIXELS, MAX_COLUMN_PIXELS[title]) for title in table
     }
     selection = st.dataframe(
-        table | {"Status": [f"{'✔' if status == 'ok' else '✖'} {status}" for status in table["Status"]]},
+        table.assign(Status=table["Status"].map(lambda status: f"{'✔' if status == 'ok' else '✖'} {status}")),
         key=key,
         height=min(len(rows), VISIBLE_ROWS) * ROW_HEIGHT + 38,
         row_height=ROW_HEIGHT,
