@@ -16,7 +16,7 @@ from explorer.course.paths import value_at
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import text_html, with_terms
 from explorer.figures.figure import Figure
-from explorer.figures.named import named_figure
+from explorer.figures.kinds import named_figure
 
 LESSON_STYLE = files("explorer.course").joinpath("lesson.css").read_text(encoding="utf-8")
 

@@ -9,10 +9,7 @@ from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport, Step
 from explorer.core.words import counted, named_values, shortened
 from explorer.figures.figure import Figure, new_trace
-from explorer.figures.graph.colouring import Colouring
-from explorer.figures.graph.drawing import graph_network
-from explorer.figures.graph.scene import Scene
-from explorer.figures.memory.neighbours import whole_network
+from explorer.figures.kinds import gallery_of
 from explorer.figures.network.model import Edge, Group, Network
 from explorer.figures.theme import (
     ALARM,
@@ -64,10 +61,7 @@ def _wire(edge: Edge) -> tuple[str, int, str, str]:
 
 def _network(report: AnyReport, nodes: Nodes) -> Network:
     """Return the drawing that the case's own page has, under the comparison's keys."""
-    if report.kind == "memory":
-        network = whole_network(report.decision, {})
-    else:
-        network = graph_network(Scene(report), Colouring.FINDINGS)
+    network = gallery_of(report.case.kind).network(report)
     keys = dict(zip((node.key for node in network.nodes), nodes, strict=True))
     prefix = rules_of(report.case.kind).node_prefix(report.case)
     edges = (

@@ -1,6 +1,6 @@
 """The frame of every page that edits a case: the form at the side, then verdict, pictures and report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,6 +10,7 @@ from explorer.core.case import Case
 from explorer.core.kinds import Topic
 from explorer.core.report import AnyReport
 from explorer.documents.report_html import result_html, steps_html
+from explorer.figures.kinds import gallery_of
 from explorer.formats.samples import load_sample, sample_paths, sample_title
 from explorer.ui.state.address import write_address
 from explorer.ui.state.compared_pair import show_compare_with_pinned, show_pin
@@ -18,6 +19,7 @@ from explorer.ui.state.workspace import Workspace
 from explorer.ui.tabs.share import show_share
 from explorer.ui.tabs.sweep import show_sweep
 from explorer.ui.tabs.what_if import show_suggestions
+from explorer.ui.widgets.chart import show_chart
 from explorer.ui.widgets.fields import example_value_fields, set_widget
 from explorer.ui.widgets.lazy_containers import show_lazy_tabs
 from explorer.ui.widgets.opening import show_opener_popover
@@ -29,16 +31,35 @@ Part = Callable[[Workspace], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
-    """What is particular to one page.
+class Tab:
+    """A tab, which a report has if the picture with the id `picture` applies to it and `when` holds.
 
-    `form` fills the sidebar. `pictures` gives the tabs that a report has, the main one first; each draws
-    `workspace.pictured`, and may raise `CaseError` to say why it cannot. `findings` replaces the plain list.
+    Under the caption stands that picture, or else `show`, which draws it with controls. One with no picture is a
+    table or a trial. `show` draws `workspace.pictured`, and may raise `CaseError` to say why it cannot.
     """
+
+    label: str
+    picture: str = ""
+    show: Part | None = None
+    caption: str = ""
+    when: Callable[[AnyReport], object] = lambda _: True
+
+    def __call__(self, workspace: Workspace) -> None:
+        if self.caption:
+            show_caption(self.caption)
+        if self.show:
+            self.show(workspace)
+        else:
+            show_picture(workspace, self.picture)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A topic's record among the pages. `form` fills the sidebar, and `findings` replaces the plain list."""
 
     first_sample: str
     form: Part
-    pictures: Callable[[AnyReport], Mapping[str, Part]]
+    tabs: Sequence[Tab]
     findings: Part = lambda workspace: show_findings(workspace.report.findings)
 
 
@@ -56,7 +77,7 @@ def show_case_page(topic: Topic, page: Page) -> None:
             show_error(f"Showing the last good case. {workspace.problems[0]}")
     with st.container():
         if workspace.pictured.case is not None:
-            show_tabs(workspace, "pictures", page.pictures(workspace.pictured))
+            show_tabs(workspace, "pictures", tabs_for(workspace.pictured, page.tabs))
     # After the picture, so that the browser draws it while the rest is on its way.
     with st.sidebar:
         _show_case_tools(workspace)
@@ -72,6 +93,17 @@ def show_case_page(topic: Topic, page: Page) -> None:
     }
     show_tabs(workspace, "report", report_tabs)
     write_address(workspace)
+
+
+def tabs_for(report: AnyReport, tabs: Sequence[Tab]) -> dict[str, Part]:
+    pictures = gallery_of(report.case.kind).pictures
+    applying = (tab for tab in tabs if not tab.picture or pictures[tab.picture].applies(report))
+    return {tab.label: tab for tab in applying if tab.when(report)}
+
+
+def show_picture(workspace: Workspace, picture_id: str) -> None:
+    _, figure = gallery_of(workspace.pictured.case.kind).pictures[picture_id].drawn(workspace.pictured)
+    show_chart(figure, picture_id.replace(".", "-"))
 
 
 def show_tabs(workspace: Workspace, name: str, parts: Mapping[str, Part]) -> None:

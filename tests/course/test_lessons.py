@@ -64,7 +64,11 @@ def read(text=LESSON):
         ("Pitch = 4", "Pitch = 5", "line 11: solution: it misses the goal 'It is dense': layout is strided"),
         ("[6, 1]", "[4, 1]", "line 11: goals: they are all met at the start"),
         ("[6, 1]", "[6]", "line 11: case: "),
-        ('"walk"', '"stroll"', "line 11: figures: this case has no figure 'stroll'; it has 'Walk animation'"),
+        (
+            '"walk"',
+            '"stroll"',
+            "line 11: figures: this case has no figure 'stroll'; it has 'view.elements' (Elements and",
+        ),
         ('name = "pasted"', 'name = "rows"', "line 22: name: an earlier block is named 'rows' too"),
         ('text = "torch.empty(s0, s1, s2, s3)"', 'sample = "slice_rows"', "line 24: sample: none is named"),
         ('text = "torch.empty(s0, s1, s2, s3)"', "case = 3", "line 24: case: must be a table"),

@@ -3,7 +3,7 @@ import re
 import numpy as np
 
 from explorer import analyze
-from explorer.figures.named import named_figure
+from explorer.figures.kinds import named_figure
 from tests.drawn import checked
 
 

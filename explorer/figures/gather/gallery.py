@@ -1,52 +1,114 @@
-"""All of a gather's figures."""
+"""A gather's pictures."""
 
-from collections.abc import Iterator
+from typing import Any
 
 from explorer.core.analysis import replay
-from explorer.core.errors import CaseError
-from explorer.core.lowering.decision import GraphReport, Tried
+from explorer.core.lowering.decision import GraphReport, Tried, TriedReport
 from explorer.core.lowering.simt.lookup import Launch, Lookup
+from explorer.core.lowering.templates import Template
+from explorer.core.report import AnyReport
 from explorer.figures.figure import Figure
 from explorer.figures.gather import cache_lines, elements
+from explorer.figures.gather.animation import threads_animation
 from explorer.figures.gather.candidates import candidates_figure
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
 from explorer.figures.gather.masks import masks_figure
 from explorer.figures.gather.policy import policy_figure
 from explorer.figures.gather.shapes import failed_shape_check, shapes_figure
 from explorer.figures.gather.width import width_figure
-from explorer.figures.theme import note_figure
+from explorer.figures.graph.colouring import Colouring
+from explorer.figures.graph.drawing import findings_network, graph_network
+from explorer.figures.graph.scene import Scene
+from explorer.figures.network.figure import network_figure
+from explorer.figures.picture import Gallery, Picture, Titled
 from explorer.figures.window import Window
 
+_ELEMENTS, _DYNAMIC = "Index, input and output", "The price of a dynamic shape"
 
-def gallery(report: GraphReport) -> Iterator[tuple[str, Figure]]:
-    decision = report.decision
-    if failure := failed_shape_check(decision):
-        yield "The shapes", shapes_figure(failure)
-    if not isinstance(decision, Tried):
-        return
-    launch = None
-    try:
-        lookup = Lookup.of(decision)
-        launch = Launch.of(decision, lookup)
-        picked = elements.telling_element(lookup, replay(report))
-        window = Window.of(lookup.sizes, elements.MAX_ROWS, elements.MAX_COLUMNS, elements.telling_dims(lookup))
-        window = window.showing(picked)
-        yield f"Index, input and output. {window.caption}", elements.elements_figure(lookup, launch, window, picked)
-    except CaseError as error:
-        yield "Index, input and output", note_figure(str(error))
-    if decision.simt:
-        yield "The SIMT address policy", policy_figure(report)
-    yield "The candidates", candidates_figure(decision)
-    yield "Stride masks", masks_figure(decision)
-    if launch:
-        yield "The largest offsets", width_figure(launch)
-        threads, line_bytes = cache_lines.thread_group(launch, 0), cache_lines.DEFAULT_LINE_BYTES
-        figure = cache_lines.cache_lines_figure(
-            launch, threads, cache_lines.touches(decision, launch, threads, line_bytes)
-        )
-        yield f"The first {len(threads)} threads, on cache lines of {line_bytes} bytes", figure
-    if decision.is_dynamic:
-        try:
-            yield "The price of a dynamic shape", dynamic_figure(report, constant_report(report))
-        except CaseError as error:
-            yield "The price of a dynamic shape", note_figure(str(error))
+
+def _is_tried(report: GraphReport) -> bool:
+    return isinstance(report.decision, Tried)
+
+
+def _has_threads(report: AnyReport) -> bool:
+    return _is_tried(report) and report.decision.simt is not None
+
+
+def _numbers(report: TriedReport) -> tuple[Lookup, Any]:
+    lookup = Lookup.of(report.decision)
+    return lookup, Launch.of(report.decision, lookup)
+
+
+def _elements(report: TriedReport) -> Titled:
+    lookup, launch = _numbers(report)
+    picked = elements.telling_element(lookup, replay(report))
+    window = Window.of(lookup.sizes, elements.MAX_ROWS, elements.MAX_COLUMNS, elements.telling_dims(lookup))
+    window = window.showing(picked)
+    return f"{_ELEMENTS}. {window.caption}", elements.elements_figure(lookup, launch, window, picked)
+
+
+def _cache_lines(report: TriedReport) -> Titled:
+    _, launch = _numbers(report)
+    threads, line_bytes = cache_lines.thread_group(launch, 0), cache_lines.DEFAULT_LINE_BYTES
+    figure = cache_lines.cache_lines_figure(
+        launch, threads, cache_lines.touches(report.decision, launch, threads, line_bytes)
+    )
+    return f"The first {len(threads)} threads, on cache lines of {line_bytes} bytes", figure
+
+
+def _roles(report: TriedReport) -> Figure:
+    scene = Scene(report, Template.SIMT, rewritten=True)
+    return network_figure(graph_network(scene, Colouring.ROLE), focus=scene.start)
+
+
+SHAPES = Picture(
+    "gather.shapes",
+    "The shapes",
+    lambda report: failed_shape_check(report.decision),
+    lambda report: shapes_figure(report.decision),
+)
+LOWERING = (
+    Picture("gather.elements", _ELEMENTS, _is_tried, _elements, note_title=_ELEMENTS),
+    Picture("gather.policy", "The SIMT address policy", _has_threads, policy_figure),
+    Picture("gather.candidates", "The candidates", _is_tried, lambda report: candidates_figure(report.decision)),
+    Picture("gather.masks", "Stride masks", _is_tried, lambda report: masks_figure(report.decision)),
+    Picture(
+        "gather.width",
+        "The largest offsets",
+        _has_threads,
+        lambda report: width_figure(_numbers(report)[1]),
+        note_title=_ELEMENTS,
+    ),
+    Picture(
+        "gather.cache_lines", "The first threads, on cache lines", _has_threads, _cache_lines, note_title=_ELEMENTS
+    ),
+    Picture(
+        "gather.dynamic",
+        _DYNAMIC,
+        lambda report: _is_tried(report) and report.decision.is_dynamic,
+        lambda report: dynamic_figure(report, constant_report(report)),
+        note_title=_DYNAMIC,
+    ),
+    Picture(
+        "gather.reads_animation",
+        "Reads animation",
+        _is_tried,
+        lambda report: threads_animation(*_numbers(report), with_working=False),
+        is_exported=False,
+    ),
+    Picture(
+        "gather.threads_animation",
+        "Threads animation",
+        _is_tried,
+        lambda report: threads_animation(*_numbers(report)),
+        is_exported=False,
+    ),
+    Picture(
+        "gather.roles",
+        "SIMT roles",
+        lambda report: _is_tried(report) and Template.SIMT in report.decision.candidates,
+        _roles,
+        is_exported=False,
+    ),
+)
+GALLERY = Gallery(SHAPES, *LOWERING, network=findings_network)

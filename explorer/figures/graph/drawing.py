@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from explorer.core.graph.case import Node, Tensor
 from explorer.core.graph.operators import GATHER
+from explorer.core.lowering.decision import GraphReport
 from explorer.core.lowering.scheduler.refusals import OPERAND_NAMES
 from explorer.core.report import Severity
 from explorer.core.tensor_names import split_tensor_name, tensor_name
@@ -45,6 +46,10 @@ def graph_network(scene: Scene, colouring: Colouring, found: Collection[str] = (
     guilty = _guilty_edges(scene, edges)
     marked = tuple(replace(edge, mark=blame) if guilty and edge in guilty else edge for edge in edges)
     return model.Network(nodes, marked, LEGEND_ORDER)
+
+
+def findings_network(report: GraphReport) -> model.Network:
+    return graph_network(Scene(report), Colouring.FINDINGS)
 
 
 @lru_cache(maxsize=4096)

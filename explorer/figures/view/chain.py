@@ -1,6 +1,8 @@
 """The layout class after every step of a chain."""
 
-from explorer.core.view.chain import Chain
+from typing import Any
+
+from explorer.core.report import Report
 from explorer.core.view.kind import ViewDecision
 from explorer.core.words import shortened
 from explorer.figures.bars import Bar, bars_trace
@@ -11,7 +13,8 @@ ROW_PIXELS = 58
 CLASS_X, CLASS_WIDTH = 0.42, 0.2
 
 
-def chain_figure(chain: Chain, decision: ViewDecision) -> Figure:
+def chain_figure(report: Report[Any, ViewDecision]) -> Figure:
+    chain, decision = report.case.worked_chain, report.decision
     rows, lost = list(range(len(chain.steps))), decision.lost_dense_at
     bars = []
     for row, (step, layout) in enumerate(zip(chain.steps, decision.chain_layouts, strict=True)):

@@ -1,30 +1,42 @@
-"""All of a view's figures."""
+"""A view's pictures."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
-from explorer.core.errors import CaseError
+from explorer.core.report import AnyReport
 from explorer.core.view.addresses import AddressMap
+from explorer.core.view.case import ViewCase
 from explorer.core.view.kind import ViewReport
+from explorer.core.view.layout import Classification
 from explorer.figures.figure import Figure
-from explorer.figures.theme import note_figure
+from explorer.figures.picture import Gallery, Picture, Titled
+from explorer.figures.view.animation import walk_animation
 from explorer.figures.view.chain import chain_figure
 from explorer.figures.view.density import density_figure
 from explorer.figures.view.elements import elements_figure, telling_dims
 from explorer.figures.view.walk import walk_figure
 from explorer.figures.window import Window
 
+_ELEMENTS = "Elements and memory"
 
-def gallery(report: ViewReport) -> Iterator[tuple[str, Figure]]:
-    case, decision = report.case, report.decision
-    if decision is None:
-        return
-    try:
-        addresses = AddressMap.of(case)
-        window = Window.of(addresses.sizes, max_rows=6, prefer=telling_dims(report))
-        yield f"Elements and memory. {window.caption}", elements_figure(addresses, window)
-        yield "The classifier's walk", walk_figure(case, decision.classification)
-    except CaseError as error:
-        yield "Elements and memory", note_figure(str(error))
-    yield "Mask and density", density_figure(report)
-    if chain := case.worked_chain:
-        yield "Chain", chain_figure(chain, decision)
+
+def _has_layout(report: ViewReport) -> bool:
+    return report.decision is not None
+
+
+def _elements(report: ViewReport) -> Titled:
+    addresses = AddressMap.of(report.case)
+    window = Window.of(addresses.sizes, max_rows=6, prefer=telling_dims(report))
+    return f"{_ELEMENTS}. {window.caption}", elements_figure(addresses, window)
+
+
+def _walk(draw: Callable[[ViewCase, Classification], Figure]) -> Callable[[AnyReport], Figure]:
+    return lambda report: draw(report.case, report.decision.classification)
+
+
+GALLERY = Gallery(
+    Picture("view.elements", _ELEMENTS, _has_layout, _elements, note_title=_ELEMENTS),
+    Picture("view.walk", "The classifier's walk", _has_layout, _walk(walk_figure), note_title=_ELEMENTS),
+    Picture("view.walk_animation", "Walk animation", _has_layout, _walk(walk_animation), is_exported=False),
+    Picture("view.density", "Mask and density", _has_layout, density_figure),
+    Picture("view.chain", "Chain", lambda report: _has_layout(report) and report.case.worked_chain, chain_figure),
+)

@@ -4,16 +4,13 @@ import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.view.addresses import AddressMap
-from explorer.core.view.kind import ViewReport
 from explorer.core.view.layout import classify
 from explorer.core.view.view import Index
 from explorer.core.words import listed
 from explorer.figures.view.animation import walk_animation
-from explorer.figures.view.chain import chain_figure
-from explorer.figures.view.density import density_figure
 from explorer.figures.view.elements import describe_aliases, elements_figure, telling_dims
 from explorer.figures.view.walk import walk_figure
-from explorer.ui.page import Page, Part
+from explorer.ui.page import Page, Tab
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.fields import choice_field, expressions, flag_field, text_field
@@ -40,17 +37,6 @@ def _more_fields(workspace: Workspace) -> None:
     )
     tip = "The shape whose element count `dense_equivalent` compares with."
     text_field(workspace, "output_sizes", "Output sizes", expressions, placeholder="the sizes", tip=tip)
-
-
-def _pictures(report: ViewReport) -> dict[str, Part]:
-    if report.decision is None:
-        return {}
-    tabs: dict[str, Part] = {
-        "Elements and memory": _show_elements,
-        "Walk": _show_walk,
-        "Mask and density": _show_density,
-    }
-    return tabs | ({"Chain": _show_chain} if report.case.chain else {})
 
 
 def _show_elements(workspace: Workspace) -> None:
@@ -99,15 +85,15 @@ def _show_walk(workspace: Workspace) -> None:
     show_chart(draw(case, classification), "walk")
 
 
-def _show_density(workspace: Workspace) -> None:
-    show_caption(
-        "The stride mask and the physical repeats, above four notions of contiguous. None of them is the class dense."
-    )
-    show_chart(density_figure(workspace.pictured), "density")
-
-
-def _show_chain(workspace: Workspace) -> None:
-    show_chart(chain_figure(workspace.pictured.case.worked_chain, workspace.pictured.decision), "chain")
-
-
-PAGE = Page("sliced_rows", _form, _pictures)
+TABS = (
+    Tab("Elements and memory", "view.elements", _show_elements),
+    Tab("Walk", "view.walk", _show_walk),
+    Tab(
+        "Mask and density",
+        "view.density",
+        caption="The stride mask and the physical repeats, above four notions of contiguous. "
+        "None of them is the class dense.",
+    ),
+    Tab("Chain", "view.chain"),
+)
+PAGE = Page("sliced_rows", _form, TABS)

@@ -2,6 +2,6 @@
 
 from explorer.ui.page import Page
 from explorer.ui.pages.api.form import FIRST_SAMPLES, show_form
-from explorer.ui.pages.api.pictures import pictures
+from explorer.ui.pages.api.pictures import TABS
 
-PAGE = Page(FIRST_SAMPLES["copy"], show_form, pictures)
+PAGE = Page(FIRST_SAMPLES["copy"], show_form, TABS)

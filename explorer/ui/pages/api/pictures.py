@@ -1,22 +1,21 @@
 """The API page's picture tabs."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import streamlit as st
 
+from explorer.core.api.broadcast import BroadcastPlan
+from explorer.core.api.copy import CopyPlan
 from explorer.core.api.replay.routes import RepeatRouter, WalkRouter, reduce_router, router_of, transpose_router
 from explorer.core.api.replay.run import describe_mismatch
 from explorer.core.api.replay.transfer import Burst, Run, Transfer
-from explorer.core.report import AnyReport
-from explorer.figures.api import axes
+from explorer.core.api.transpose import TransposePlan
 from explorer.figures.api.folded import folded_excerpt, folded_figure
-from explorer.figures.api.limits import limits_figure
+from explorer.figures.api.gallery import calls
 from explorer.figures.api.memory import Memories, memory_figure, memory_names, offset_table_figure, table_excerpt
 from explorer.figures.api.sheet import Excerpt
 from explorer.figures.api.strips import shown_bursts, strips_figure
-from explorer.figures.figure import Figure
-from explorer.ui.page import Part
+from explorer.ui.page import Tab
 from explorer.ui.pages.api.call import show_arguments, show_call
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import Pick, show_chart
@@ -25,11 +24,6 @@ from explorer.ui.widgets.text import show_caption, show_error, show_formula
 from explorer.ui.widgets.window_controls import index_field, show_hint
 
 MAX_SLIDER_VALUE = 2**53 - 1  # A browser's largest exact integer.
-
-
-def pictures(report: AnyReport) -> dict[str, Part]:
-    tabs = {name: part for name, part, applies in _TABS[report.case.kind] if applies(report)}
-    return tabs | ({"Call": _show_call} if _has_call(report) else {})
 
 
 def _show_bursts(workspace: Workspace) -> None:
@@ -133,76 +127,48 @@ def _origin(workspace: Workspace, name: str, shown: Excerpt, caption: str, is_wh
     return origin or (0, 0)
 
 
-def _captioned(name: str, caption: str, draw: Callable[[Any, Any], Figure]) -> Part:
-    """Return a tab with one figure of the case and its plan."""
-
-    def show(workspace: Workspace) -> None:
-        show_caption(caption)
-        show_chart(draw(workspace.pictured.case, workspace.pictured.decision), name)
-
-    return show
-
-
-def _show_branch(workspace: Workspace) -> None:
-    show_caption("The generator's tests, with the path that this case takes.")
-    show_chart(axes.branch_figure(workspace.pictured), "branch")
-
-
-def _has_call(report: AnyReport) -> bool:
-    return bool(report.decision and report.decision.call)
-
-
-_show_merging = _captioned(
-    "merging",
-    "From the innermost axis out, an axis joins the group inside it if its stride equals that group's span in GM and "
-    "in UB alike. Fewer groups mean longer bursts.",
-    axes.merging_figure,
-)
-_show_limits = _captioned(
-    "limits",
-    "Each field of the descriptor, against the range that the manual gives DataCopyPad. The generator checks none.",
-    lambda case, plan: limits_figure(case, plan.descriptor),
-)
-_show_folding = _captioned(
-    "folding",
-    "The axes are walked from the outermost in. Those on the first one's side make the rows, and all after the first "
-    "change of side make the row length.",
-    axes.folding_figure,
-)
-_show_passes = _captioned(
-    "passes", "The reduced axis is split over several tiles, whose results are combined one by one.", axes.passes_figure
-)
-_show_reordering = _captioned(
-    "reordering",
-    "Up to three last output axes, if contiguous, go in the offset table. A call takes four axes; none are merged.",
-    axes.reordering_figure,
-)
-_show_stretching = _captioned(
-    "stretching",
-    "An axis is stretched unless its two sizes are provably equal. Before Ascend 950, like neighbours form one group.",
-    axes.stretching_figure,
-)
-
-_TABS: dict[str, tuple[tuple[str, Part, Callable[[AnyReport], bool]], ...]] = {
-    "copy": (
-        ("Bursts", _show_bursts, _has_call),
-        ("Elements", _show_memories, _has_call),
-        ("Merging", _show_merging, _has_call),
-        ("Limits", _show_limits, lambda report: _has_call(report) and report.decision.descriptor is not None),
+TABS = (
+    Tab("Bursts", "api.bursts", _show_bursts),
+    Tab("Elements", "api.memories", _show_memories, when=calls(CopyPlan)),
+    Tab("Before and after", "api.memories", _show_memories, when=calls(TransposePlan)),
+    Tab("Source and result", "api.memories", _show_memories, when=calls(BroadcastPlan)),
+    Tab(
+        "Merging",
+        "api.merging",
+        caption="From the innermost axis out, an axis joins the group inside it if its stride equals that group's span "
+        "in GM and in UB alike. Fewer groups mean longer bursts.",
     ),
-    "reduce": (
-        ("Folded tile", _show_folded, _has_call),
-        ("Folding", _show_folding, _has_call),
-        ("Passes", _show_passes, lambda report: _has_call(report) and report.decision.combine is not None),
+    Tab(
+        "Limits",
+        "api.limits",
+        caption="Each field of the descriptor, against the range that the manual gives DataCopyPad. "
+        "The generator checks none.",
     ),
-    "transpose": (
-        ("Before and after", _show_memories, _has_call),
-        ("Axes", _show_reordering, _has_call),
-        ("Offset table", _show_table, _has_call),
+    Tab("Folded tile", "api.folded", _show_folded),
+    Tab(
+        "Folding",
+        "api.folding",
+        caption="The axes are walked from the outermost in. Those on the first one's side make the rows, and all after "
+        "the first change of side make the row length.",
     ),
-    "broadcast": (
-        ("Source and result", _show_memories, _has_call),
-        ("Groups", _show_stretching, axes.has_groups),
-        ("Branch", _show_branch, axes.has_branch),
+    Tab(
+        "Passes",
+        "api.passes",
+        caption="The reduced axis is split over several tiles, whose results are combined one by one.",
     ),
-}
+    Tab(
+        "Axes",
+        "api.axes",
+        caption="Up to three last output axes, if contiguous, go in the offset table. "
+        "A call takes four axes; none are merged.",
+    ),
+    Tab("Offset table", "api.offset_table", _show_table),
+    Tab(
+        "Groups",
+        "api.groups",
+        caption="An axis is stretched unless its two sizes are provably equal. "
+        "Before Ascend 950, like neighbours form one group.",
+    ),
+    Tab("Branch", "api.branch", caption="The generator's tests, with the path that this case takes."),
+    Tab("Call", show=_show_call, when=lambda report: report.decision and report.decision.call),
+)

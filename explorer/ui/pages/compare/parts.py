@@ -1,17 +1,18 @@
 """The Compare page's tabs."""
 
-import re
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar, cast
 
 import streamlit as st
 
+from explorer.core.kinds import KINDS
 from explorer.core.words import counted, shortened
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import with_terms
 from explorer.figures.compare import changes_network, fork_figure
-from explorer.figures.figure import Figure
-from explorer.figures.kinds import gallery
+from explorer.figures.kinds import pictures_of
+from explorer.figures.picture import Picture
 from explorer.ui.pages.compare.tables import differences_html, nodes_html, steps_html
 from explorer.ui.state.compared_pair import ComparedPair
 from explorer.ui.widgets.chart import show_chart
@@ -22,7 +23,6 @@ from explorer.ui.widgets.text import show_caption
 DRAWING_WIDTH, DRAWING_HEIGHT = 800, 370
 FOCUSED_NODES = 30
 ValueT = TypeVar("ValueT")
-Pictures = dict[str, tuple[str, Figure]]
 
 
 def show_nodes(pair: ComparedPair) -> None:
@@ -52,28 +52,30 @@ def show_nodes(pair: ComparedPair) -> None:
 
 
 def show_pictures(pair: ComparedPair) -> None:
-    galleries = _kept(pair, "pictures", lambda: [_pictures(pair, number) for number in range(2)])
-    names = list(galleries[0] | galleries[1])
-    if not names:
+    reports = pair.comparison.reports
+    galleries = [{each.id: each for each in pictures_of(report) if each.is_exported} for report in reports]
+    if not any(galleries):
         show_caption("Neither case has anything to draw.")
         return
     # Pictures that both sides have are chosen together, and otherwise each side has its own choice.
     is_shared = not galleries[0].keys().isdisjoint(galleries[1])
     with st.container(horizontal=True, vertical_alignment="center"):
         if is_shared:
-            chosen = [_chosen_picture("Picture", names)] * 2
+            chosen = [_chosen_picture("Picture", galleries[0] | galleries[1])] * 2
         else:
-            chosen = [_chosen_picture(f"Picture of {'AB'[side]}", list(each)) for side, each in enumerate(galleries)]
+            chosen = [_chosen_picture(f"Picture of {'AB'[side]}", each) for side, each in enumerate(galleries)]
         # Address maps and drawings of graphs are hard to read at half the width.
-        needs_room = any(report.kind in ("graph", "memory") for report in pair.comparison.reports)
+        needs_room = any(KINDS[report.kind].has_nodes for report in reports if report.kind in KINDS)
         is_wide = st.toggle("Full width", needs_room, key=f"compare-wide-{needs_room}", persist_state="session")
     places = [st.container(), st.container()] if is_wide else st.container(key="halves").columns(2, gap="medium")
-    for letter, place, pictures, name in zip("AB", places, galleries, chosen, strict=True):
-        title, figure = pictures.get(name, (f"{letter} has no such picture.", None))
+    for letter, place, report, pictures, name in zip("AB", places, reports, galleries, chosen, strict=True):
+        title, figure = f"{letter} has no such picture.", None
+        if name in pictures:
+            title, figure = _kept(pair, f"{letter} {name}", partial(pictures[name].drawn_or_note, report))
         with place:
             st.html(f'<div class="caption">{badge_html(letter, f"side-{letter}")} {with_terms(title)}</div>')
             if figure:
-                show_chart(figure, f"picture-{letter}")
+                show_chart(figure.with_layout(uirevision=f"{pair.revision} {name}"), f"picture-{letter}")
 
 
 def show_inputs(pair: ComparedPair) -> None:
@@ -115,28 +117,10 @@ def _kept(pair: ComparedPair, name: str, compute: Callable[[], ValueT]) -> Value
     return cast(ValueT, pair.marks[name])
 
 
-def _pictures(pair: ComparedPair, number: int) -> Pictures:
-    """Return a side's titles and figures, by the start of the title, which is the same from case to case."""
-    pictures: Pictures = {}
-    for title, figure in gallery(pair.sides[number].report):
-        name = picture_name(title)
-        figure = figure.with_layout(uirevision=f"{pair.revision} {name}")
-        pictures[f"{name} ({len(pictures) + 1})" if name in pictures else name] = title, figure
-    return pictures
-
-
-def picture_name(title: str) -> str:
-    """Return a title less what is particular to its case.
-
-    >>> picture_name("Elements and memory. Rows 0 to 5"), picture_name("Address map of concat: passes")
-    ('Elements and memory', 'Address map')
-    """
-    if title.endswith(among := "among its producers and consumers"):
-        return f"The node {among}"
-    return re.split(r"\. |: |, (?:coloured|on) |(?<=map|ing) of ", title)[0]
-
-
-def _chosen_picture(label: str, names: list[str]) -> str:
-    if not names:
+def _chosen_picture(label: str, pictures: dict[str, Picture]) -> str:
+    if not pictures:
         return ""
-    return st.selectbox(label, names, key=f"compare-{label}", label_visibility="collapsed", width=340)
+    ids, key = list(pictures), f"compare-{label}"
+    return st.selectbox(
+        label, ids, format_func=lambda name: pictures[name].title, key=key, label_visibility="collapsed", width=340
+    )

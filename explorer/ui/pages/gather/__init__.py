@@ -5,7 +5,7 @@ import streamlit as st
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.graph.operators import INDEX_DTYPES
 from explorer.ui.page import Page
-from explorer.ui.pages.gather.pictures import gather_pictures
+from explorer.ui.pages.gather.pictures import TABS
 from explorer.ui.state.session import open_case
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.fields import choice_field, expressions, flag_field, integer, text_field
@@ -45,4 +45,4 @@ def _more_fields(workspace: Workspace) -> None:
     text_field(workspace, "output.vectorized_strides", "UB strides", expressions, placeholder="none", tip=UB_TIP)
 
 
-PAGE = Page("pick_three_per_row", _form, gather_pictures)
+PAGE = Page("pick_three_per_row", _form, TABS)

@@ -5,21 +5,17 @@ import streamlit as st
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.lowering.access import EMBEDDING_TESTS
-from explorer.core.lowering.decision import GraphReport, Tried
 from explorer.core.lowering.simt.element import follow
 from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.row_major import position_of
 from explorer.documents.report_html import steps_html
 from explorer.figures.gather import cache_lines, elements
 from explorer.figures.gather.animation import threads_animation
-from explorer.figures.gather.candidates import candidates_figure
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
-from explorer.figures.gather.masks import masks_caption, masks_figure
-from explorer.figures.gather.policy import policy_facts, policy_figure, simt_steps
-from explorer.figures.gather.shapes import failed_shape_check, shapes_figure
-from explorer.figures.gather.width import width_figure
+from explorer.figures.gather.masks import masks_caption
+from explorer.figures.gather.policy import policy_facts, simt_steps
 from explorer.figures.window import Window
-from explorer.ui.page import Part
+from explorer.ui.page import Tab, show_picture
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.fields import integer
@@ -27,34 +23,6 @@ from explorer.ui.widgets.text import show_caption, show_error, show_facts, show_
 from explorer.ui.widgets.window_controls import index_field, window_controls
 
 MAX_TYPED_VALUES = 4096
-
-
-def gather_pictures(report: GraphReport) -> dict[str, Part]:
-    """Return the tabs that the report of a `gather` or `graph` case has: none unless it has one gather to draw."""
-    decision = report.decision
-    if not isinstance(decision, Tried):
-        return {"Shapes": _show_shapes} if failed_shape_check(decision) else {}
-    has_simt = decision.simt is not None
-    tabs = {
-        "Elements": (_show_elements, True),
-        "Threads": (_show_threads, has_simt),
-        "Policy": (_show_policy, has_simt),
-        "Candidates": (_show_candidates, True),
-        "Masks": (_show_masks, True),
-        "Offset width": (_show_width, has_simt),
-        "Cache lines": (_show_cache_lines, has_simt),
-        "Dynamic shape": (_show_dynamic, decision.is_dynamic),
-    }
-    return {name: part for name, (part, applies) in tabs.items() if applies}
-
-
-def _show_shapes(workspace: Workspace) -> None:
-    decision = workspace.pictured.decision
-    show_caption(
-        "All three need the same rank, and the index the output's sizes. Off the axis, the input must be at least as "
-        "large as the output, and the output must be row-major."
-    )
-    show_chart(shapes_figure(decision), "gather-shapes")
 
 
 def _show_elements(workspace: Workspace) -> None:
@@ -131,14 +99,13 @@ def _numbers(workspace: Workspace) -> tuple[Lookup, Launch | None]:
 
 
 def _show_threads(workspace: Workspace) -> None:
-    show_caption("The first output elements, thread by thread. On the device the threads run side by side.")
     show_chart(threads_animation(*_numbers(workspace)), "gather-threads")
 
 
 def _show_policy(workspace: Workspace) -> None:
     report = workspace.pictured
     show_facts(policy_facts(report.decision.simt))
-    show_chart(policy_figure(report), "gather-policy")
+    show_picture(workspace, "gather.policy")
     show_caption(
         "The lit path is the one taken. The inner span counts the output's elements after the axis, and the axis span "
         "those from the axis on. A span counts as a power of two only if all spans are static: constants below 2^64. "
@@ -147,25 +114,16 @@ def _show_policy(workspace: Workspace) -> None:
     st.html(steps_html([step for step in simt_steps(report) if step.question in EMBEDDING_TESTS]))
 
 
-def _show_candidates(workspace: Workspace) -> None:
-    show_caption(
-        "The compiler builds every candidate that it can, and a later cost model picks one. "
-        "The score is only a hint to that model, so the highest need not win."
-    )
-    show_chart(candidates_figure(workspace.pictured.decision), "gather-candidates")
-
-
 def _show_masks(workspace: Workspace) -> None:
     show_caption(masks_caption(workspace.pictured.decision))
-    show_chart(masks_figure(workspace.pictured.decision), "gather-masks")
+    show_picture(workspace, "gather.masks")
 
 
 def _show_width(workspace: Workspace) -> None:
-    policy, (_, launch) = workspace.pictured.decision.simt.policy, _numbers(workspace)
-    assert launch
+    policy = workspace.pictured.decision.simt.policy
     examples = " The bars are at the example values." if workspace.pictured.decision.is_dynamic else ""
     show_caption(f"Threads compute in {policy.offset_bits} bits, because {policy.width_reason}.{examples}")
-    show_chart(width_figure(launch), "gather-width")
+    show_picture(workspace, "gather.width")
 
 
 def _show_cache_lines(workspace: Workspace) -> None:
@@ -205,3 +163,32 @@ def _show_dynamic(workspace: Workspace) -> None:
     show_facts({"with symbols": report.verdict.headline, "as constants": constant.verdict.headline})
     show_chart(dynamic_figure(report, constant), "gather-dynamic")
     show_caption(f"As constants: {constant.verdict.reason}")
+
+
+TABS = (
+    Tab(
+        "Shapes",
+        "gather.shapes",
+        caption="All three need the same rank, and the index the output's sizes. Off the axis, the input must be at "
+        "least as large as the output, and the output must be row-major.",
+    ),
+    Tab("Elements", "gather.elements", _show_elements),
+    Tab(
+        "Threads",
+        "gather.threads_animation",
+        _show_threads,
+        "The first output elements, thread by thread. On the device the threads run side by side.",
+        lambda report: report.decision.simt,
+    ),
+    Tab("Policy", "gather.policy", _show_policy),
+    Tab(
+        "Candidates",
+        "gather.candidates",
+        caption="The compiler builds every candidate that it can, and a later cost model picks one. "
+        "The score is only a hint to that model, so the highest need not win.",
+    ),
+    Tab("Masks", "gather.masks", _show_masks),
+    Tab("Offset width", "gather.width", _show_width),
+    Tab("Cache lines", "gather.cache_lines", _show_cache_lines),
+    Tab("Dynamic shape", "gather.dynamic", _show_dynamic),
+)

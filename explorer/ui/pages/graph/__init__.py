@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from explorer.core.lowering.decision import GraphReport
-from explorer.ui.page import Page, Part, show_tabs
-from explorer.ui.pages.gather.pictures import gather_pictures
+from explorer.ui.page import Page, Part, Tab, show_tabs, tabs_for
+from explorer.ui.pages.gather.pictures import TABS as GATHER_TABS
 from explorer.ui.pages.graph.adding import show_adding
 from explorer.ui.pages.graph.editing import show_axes, show_editing
 from explorer.ui.pages.graph.picture import show_findings_with_places, show_graph
@@ -23,11 +22,13 @@ def _builder(workspace: Workspace) -> None:
     show_tabs(workspace, "builder", parts)
 
 
-def _pictures(report: GraphReport) -> dict[str, Part]:
-    gather: dict[str, Part] = {}
-    if parts := gather_pictures(report):
-        gather["Gather"] = lambda workspace: show_tabs(workspace, "gather", parts)
-    return {"Graph": show_graph, **gather, "JSON": show_source}
+def _show_gather(workspace: Workspace) -> None:
+    show_tabs(workspace, "gather", tabs_for(workspace.pictured, GATHER_TABS))
 
 
-PAGE = Page("embedding_layer_norm", _builder, _pictures, show_findings_with_places)
+TABS = (
+    Tab("Graph", "graph.nodes", show_graph),
+    Tab("Gather", show=_show_gather, when=partial(tabs_for, tabs=GATHER_TABS)),
+    Tab("JSON", show=show_source),
+)
+PAGE = Page("embedding_layer_norm", _builder, TABS, show_findings_with_places)

@@ -2,6 +2,6 @@
 
 from explorer.ui.page import Page
 from explorer.ui.pages.memory.form import show_form
-from explorer.ui.pages.memory.pictures import picture_tabs
+from explorer.ui.pages.memory.pictures import TABS
 
-PAGE = Page("misplaced_gradient", show_form, picture_tabs)
+PAGE = Page("misplaced_gradient", show_form, TABS)

@@ -6,11 +6,10 @@ from explorer.core.memory.decision import MemoryReport
 from explorer.core.memory.explain import displacement, extent_sum, row_sum, short_name, stride_origin
 from explorer.core.memory.values import Mode
 from explorer.figures.memory.address_map import address_map_figure
-from explorer.figures.memory.headline import bare_headline, headline_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import Lane
 from explorer.figures.memory.neighbours import neighbourhood, whole_network
-from explorer.ui.page import Part
+from explorer.ui.page import Tab
 from explorer.ui.pages.memory.focus import Focus
 from explorer.ui.pages.memory.tables import show_layout_list, show_sums
 from explorer.ui.state.workspace import Workspace
@@ -20,24 +19,6 @@ from explorer.ui.widgets.text import show_caption, show_formula
 
 MAX_LOG_LINES = 1000
 NEIGHBOURHOOD_PIXELS = 330
-
-
-def picture_tabs(report: MemoryReport) -> dict[str, Part]:
-    decision = report.decision
-    tabs: dict[str, Part] = {"Headline": _show_headline} if bare_headline(decision) else {}
-    if decision.layouts:
-        tabs |= {"Address map": _show_map_and_neighbours, "Sums": show_sums}
-    if any(interleaving_of(decision.wiring, layout) for layout in decision.layouts.values()):
-        tabs["Interleaving"] = _show_interleaving
-    if len(decision.layouts) > 1:
-        tabs["Constrained nodes"] = _show_list
-    tabs["Whole graph"] = _show_whole_graph
-    return tabs | ({"GE's log": _show_log} if decision.layouts else {})
-
-
-def _show_headline(workspace: Workspace) -> None:
-    show_caption("All that the log's headline says. The lines that follow it in the log give every tensor's place.")
-    show_chart(headline_figure(workspace.pictured.decision.failures[0]), "headline")
 
 
 def _show_map_and_neighbours(workspace: Workspace) -> None:
@@ -130,3 +111,22 @@ def _show_log(workspace: Workspace) -> None:
         show_caption("For this failure GE prints no headline and no table: only assertion lines that name the node.")
     else:
         show_caption("No check fails, so GE prints no error.")
+
+
+def _has_interleaving(report: MemoryReport) -> bool:
+    return any(interleaving_of(report.decision.wiring, layout) for layout in report.decision.layouts.values())
+
+
+TABS = (
+    Tab(
+        "Headline",
+        "memory.headline",
+        caption="All that the log's headline says. The lines that follow it in the log give every tensor's place.",
+    ),
+    Tab("Address map", "memory.address_map", _show_map_and_neighbours),
+    Tab("Sums", show=show_sums, when=lambda report: report.decision.layouts),
+    Tab("Interleaving", show=_show_interleaving, when=_has_interleaving),
+    Tab("Constrained nodes", "memory.address_map_2", _show_list),
+    Tab("Whole graph", show=_show_whole_graph),
+    Tab("GE's log", show=_show_log, when=lambda report: report.decision.layouts),
+)

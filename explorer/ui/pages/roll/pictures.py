@@ -6,13 +6,11 @@ from explorer.core.errors import CaseError
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.roll.tiling import Key
 from explorer.core.words import counted
-from explorer.figures.roll.animation import tiles_animation
 from explorer.figures.roll.buffer import buffer_figure
 from explorer.figures.roll.cores import cores_figure, describe_tile, tiles_figure
 from explorer.figures.roll.elements import Colouring, RolledTensor, elements_figure, sampling_note
-from explorer.figures.roll.keys import keys_figure
-from explorer.figures.roll.moves import moves_figure
-from explorer.figures.roll.normalising import normalising_figure
+from explorer.ui.page import Tab, show_picture
+from explorer.ui.pages.roll.tiling_data import show_tiling_data
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.fields import integer, set_widget
@@ -28,7 +26,7 @@ _LEGENDS = {
 }
 
 
-def show_elements(workspace: Workspace) -> None:
+def _show_elements(workspace: Workspace) -> None:
     def follow(point: Pick) -> None:
         workspace.marks["element"] = int(point.data) if point.data else None
         workspace.marks.pop("tile", None)
@@ -80,16 +78,7 @@ def _route_text(tensor: RolledTensor, position: int) -> str:
     return f"{route}\nThe orange tile: {describe_tile(tensor.plan, place.tile)}" if tensor.plan else route
 
 
-def show_normalising(workspace: Workspace) -> None:
-    show_caption("The tiling works on the axes at the bottom. The last one is a row, and the last two a plane.")
-    show_chart(normalising_figure(workspace.pictured), "normalising")
-
-
-def show_keys(workspace: Workspace) -> None:
-    show_chart(keys_figure(workspace.pictured), "keys")
-
-
-def show_cores(workspace: Workspace) -> None:
+def _show_cores(workspace: Workspace) -> None:
     def choose_core(point: Pick) -> None:
         if point.data:
             workspace.marks["tile"] = int(point.data), 0
@@ -103,31 +92,27 @@ def show_cores(workspace: Workspace) -> None:
     show_chart(tiles_figure(plan, place), "tiles", choose_tile)
 
 
-def show_animation(workspace: Workspace) -> None:
-    tensor = RolledTensor.of(workspace.pictured)
-    show_caption(
-        f"Each colour is a core, and the tile outlined in orange is on its way. {sampling_note(tensor.overview)}"
-    )
-    show_chart(tiles_animation(tensor), "animation")
+def _show_animation(workspace: Workspace) -> None:
+    note = sampling_note(RolledTensor.of(workspace.pictured).overview)
+    show_caption(f"Each colour is a core, and the tile outlined in orange is on its way. {note}")
+    show_picture(workspace, "roll.tiles_animation")
 
 
-def show_buffer(workspace: Workspace) -> None:
+def _show_buffer(workspace: Workspace) -> None:
     plan = workspace.pictured.decision.plan
     place = _tile_controls(workspace, plan)
     show_chart(buffer_figure(plan, workspace.pictured.case.hardware.ub_bytes, place), "buffer")
     show_caption("With several buffers, one tile can be loaded while another is stored. The order in UB is schematic.")
 
 
-def show_moves(workspace: Workspace) -> None:
-    tiling = workspace.pictured.decision.tiling
-    in_ub = tiling.key is Key.WHOLE_PLANES
+def _show_moves(workspace: Workspace) -> None:
     use = (
         "Each is a move in the tiling data, with its offsets in elements."
-        if in_ub
+        if workspace.pictured.decision.tiling.key is Key.WHOLE_PLANES
         else f"Only key {Key.WHOLE_PLANES.value} lists them in its tiling data; this kernel finds the wraps itself."
     )
     show_caption(f"The wraps cut a plane into rectangles that change places. {use} Thin ones are drawn wider.")
-    show_chart(moves_figure(tiling.axes, in_ub=in_ub), "moves")
+    show_picture(workspace, "roll.moves")
 
 
 def _picked_element(workspace: Workspace) -> int | None:
@@ -182,3 +167,21 @@ def _tile_controls(workspace: Workspace, plan: Plan, hint: str = "") -> Place:
         )
         show_hint(f"{describe_tile(plan, place.tile)}. {hint}", problem)
     return place
+
+
+TABS = (
+    Tab("Observed against ours", "roll.tiling_data", show_tiling_data, when=lambda report: report.case.observed),
+    Tab("Source and result", "roll.elements", _show_elements),
+    Tab("Checks", "roll.checks"),
+    Tab(
+        "Normalising",
+        "roll.normalising",
+        caption="The tiling works on the axes at the bottom. The last one is a row, and the last two a plane.",
+    ),
+    Tab("Tiling key", "roll.key"),
+    Tab("Cores and tiles", "roll.cores", _show_cores),
+    Tab("Play", "roll.tiles_animation", _show_animation),
+    Tab("Unified buffer", "roll.buffer", _show_buffer),
+    Tab("Moves", "roll.moves", _show_moves),
+    Tab("Tiling data", "roll.tiling_data", show_tiling_data, when=lambda report: not report.case.observed),
+)

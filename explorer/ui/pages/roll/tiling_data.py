@@ -10,16 +10,16 @@ from explorer.core.roll.kind import RollReport
 from explorer.core.roll.tiling_data import FIELDS, WORD_NAMES, DataField, tiling_words
 from explorer.core.words import listed
 from explorer.documents.text_html import with_terms
-from explorer.figures.roll.words import GROUP_COLOURS, words_figure
+from explorer.figures.roll.words import GROUP_COLOURS
+from explorer.ui.page import show_picture
 from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.chart import show_chart
 
 _KEY_FIELD = DataField("Kernel", KEY_NAME, "which kernel runs")
 
 
 def show_tiling_data(workspace: Workspace) -> None:
     report = workspace.pictured
-    show_chart(words_figure(report.decision.tiling, report.case.observed), "words")
+    show_picture(workspace, "roll.tiling_data")
     st.code(report.result["tiling_data"], language=None, wrap_lines=True)
     st.html(_fields_table(report))
 

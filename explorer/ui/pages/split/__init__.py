@@ -2,6 +2,6 @@
 
 from explorer.ui.page import Page
 from explorer.ui.pages.split.form import show_form
-from explorer.ui.pages.split.pictures import pictures
+from explorer.ui.pages.split.pictures import TABS
 
-PAGE = Page("split_columns", show_form, pictures)
+PAGE = Page("split_columns", show_form, TABS)

@@ -1,40 +1,26 @@
 """The tabs of a split."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
 from explorer.core.split.decision import SplitReport
 from explorer.core.split.plan import FIRST_RANGES
 from explorer.core.words import byte_size, counted
-from explorer.figures.split.checks import refusals_figure
 from explorer.figures.split.cores import cores_figure
 from explorer.figures.split.element import Element, element_story, input_index
 from explorer.figures.split.excerpt import Excerpt
 from explorer.figures.split.fetches import SHOWN_INDICES, SHOWN_SLICES, fetches_figure
-from explorer.figures.split.ruler import first_position, range_rows, ruler_figure, share_figure
+from explorer.figures.split.ruler import first_position, range_rows, ruler_figure
 from explorer.figures.split.slices import slices_figure
-from explorer.ui.page import Part
+from explorer.ui.page import Tab, show_picture
 from explorer.ui.pages.split.following import element_picker, followed_element
 from explorer.ui.pages.split.trials import show_copy_rule, show_index_map, show_tensor_list
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import show_chart
 from explorer.ui.widgets.text import show_caption, show_error, show_formula
 from explorer.ui.widgets.window_controls import index_field
-
-
-def pictures(report: SplitReport) -> dict[str, Part]:
-    trials: dict[str, Part] = {
-        "Index map": show_index_map,
-        "Copy rule": show_copy_rule,
-        "Tensor list": show_tensor_list,
-    }
-    if report.decision.refusal:
-        return {"Checks": _show_checks, **trials}
-    if report.decision.ordered_tiling is None:
-        return {"Slices": _show_fetches, **trials, "Checks": _show_checks}
-    work: dict[str, Part] = {"Slices": _show_slices, "Copy-out": _show_copy_out, "Cores and tiles": _show_cores}
-    return {**work, **trials, "Checks": _show_checks}
 
 
 def _typed_index(workspace: Workspace, name: str, placeholder: str, sizes: Sequence[int]) -> tuple[int, ...] | None:
@@ -95,7 +81,7 @@ def _show_copy_out(workspace: Workspace) -> None:
             )
     show_chart(ruler_figure(range_rows(decision, position)), "ranges")
     if plan:
-        show_chart(share_figure(plan), "share")
+        show_picture(workspace, "split.scalar_share")
 
 
 def _show_cores(workspace: Workspace) -> None:
@@ -113,6 +99,19 @@ def _show_cores(workspace: Workspace) -> None:
     show_formula(element_story(decision, element))
 
 
-def _show_checks(workspace: Workspace) -> None:
-    show_caption("What stops the operator, in the order in which it happens. Nothing else is checked.")
-    show_chart(refusals_figure(workspace.pictured), "checks")
+_CHECKS = Tab(
+    "Checks",
+    "split.checks",
+    caption="What stops the operator, in the order in which it happens. Nothing else is checked.",
+)
+TABS = (
+    replace(_CHECKS, when=lambda report: report.decision.refusal),
+    Tab("Slices", "split.slices", _show_slices),
+    Tab("Slices", "split.fetches", _show_fetches),
+    Tab("Copy-out", "split.copy_out", _show_copy_out),
+    Tab("Cores and tiles", "split.cores", _show_cores),
+    Tab("Index map", show=show_index_map),
+    Tab("Copy rule", show=show_copy_rule),
+    Tab("Tensor list", show=show_tensor_list),
+    _CHECKS,
+)
