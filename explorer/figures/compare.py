@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from explorer.core.case import Case
 from explorer.core.compare.comparison import Comparison
 from explorer.core.compare.nodes import Change, Nodes
 from explorer.core.compare.traces import StepPair
@@ -39,7 +40,7 @@ UNCHANGED = Group("the same", NEUTRAL)
 
 def changes_network(comparison: Comparison) -> Network:
     """Return both graphs laid over each other. A node that both have shows B's tensors."""
-    before, after = map(_network, comparison.reports, comparison.keyed_nodes)
+    before, after = map(_network, comparison.reports, comparison.cases, comparison.keyed_nodes)
     nodes = []
     for key, node in {node.key: node for node in (*before.nodes, *after.nodes)}.items():
         change = comparison.nodes.get(key)
@@ -59,11 +60,11 @@ def _wire(edge: Edge) -> tuple[str, int, str, str]:
     return edge.source, edge.output, edge.target, edge.port or "0"
 
 
-def _network(report: AnyReport, nodes: Nodes) -> Network:
+def _network(report: AnyReport, case: Case, nodes: Nodes) -> Network:
     """Return the drawing that the case's own page has, under the comparison's keys."""
-    network = gallery_of(report.case.kind).network(report)
+    network = gallery_of(case.kind).network(report)
     keys = dict(zip((node.key for node in network.nodes), nodes, strict=True))
-    prefix = rules_of(report.case.kind).node_prefix(report.case)
+    prefix = rules_of(case.kind).node_prefix(case)
     edges = (
         replace(edge, source=keys.get(edge.source, edge.source.removeprefix(prefix)), target=keys[edge.target])
         for edge in network.edges

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from explorer import analyze, figures_of
@@ -63,3 +66,12 @@ def test_the_shipped_lessons_name_pictures_by_id():
     names = {name for slug in course() for each in course()[slug].exhibits.values() for name in each.figures}
     assert names
     assert names <= IDS
+
+
+def test_a_gather_is_drawn_without_the_graph_libraries():
+    check = (
+        "import sys, explorer; from explorer.formats.samples import load_sample;"
+        "explorer.figures_of(explorer.analyze(load_sample('pick_three_per_row')));"
+        "print('explorer.figures.network.layers' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "False"

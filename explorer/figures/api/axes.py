@@ -10,7 +10,7 @@ from explorer.core.api.findings import ApiFinding
 from explorer.core.api.reduce import Action, Pattern, ReducePlan, Side
 from explorer.core.api.reduce_findings import ACTION_MEANINGS
 from explorer.core.api.transpose import TransposePlan
-from explorer.core.report import AnyReport
+from explorer.core.report import AnyReport, Report
 from explorer.core.words import shortened
 from explorer.figures.api.links import Box, links_figure
 from explorer.figures.api.sheet import TRACKS
@@ -32,8 +32,9 @@ _BRANCHES = {
 }
 
 
-def merging_figure(case: CopyCase, plan: CopyPlan) -> Figure:
+def merging_figure(report: Report[CopyCase, CopyPlan]) -> Figure:
     """Return the axes beside the groups that they merge into, each with its part in the call."""
+    case, plan = report.case, report.decision
     outer = len(plan.call.outer_loops)
     roles = (
         ["Loop 2", "Loop 1", "Burst count", "Burst length"]
@@ -63,8 +64,9 @@ def merging_figure(case: CopyCase, plan: CopyPlan) -> Figure:
     return links_figure(axes, groups, (AXES_HEADING, "Groups that the DMA walks"))
 
 
-def folding_figure(case: ReduceCase, plan: ReducePlan) -> Figure:
+def folding_figure(report: Report[ReduceCase, ReducePlan]) -> Figure:
     """Return each axis with its side and action, beside the two sizes that the API gets."""
+    case, plan = report.case, report.decision
     axes = [
         Box(
             f"{_axis_title(case, axis)}, strides {case.src_strides[axis]} → {case.dst_strides[axis]}: {side}",
@@ -87,8 +89,9 @@ def folding_figure(case: ReduceCase, plan: ReducePlan) -> Figure:
     return links_figure(axes, sizes, (AXES_HEADING, f"The folded tile, pattern {plan.pattern.name}"))
 
 
-def passes_figure(case: ReduceCase, plan: ReducePlan) -> Figure:
+def passes_figure(report: Report[ReduceCase, ReducePlan]) -> Figure:
     """Return the first passes and the last, each beside what it does to the output."""
+    case, plan = report.case, report.decision
     count, (rows, columns) = case.merge_times, plan.shape or plan.merged
     is_short = isinstance(count, int) and count <= SHOWN_PASSES
     names = list(map(str, range(count))) if isinstance(count, int) and is_short else ["0", "1", "…", str(count - 1)]
@@ -101,8 +104,9 @@ def passes_figure(case: ReduceCase, plan: ReducePlan) -> Figure:
     return links_figure(passes, outputs, ("The loop around the call", "The output"))
 
 
-def reordering_figure(case: TransposeCase, plan: TransposePlan) -> Figure:
+def reordering_figure(report: Report[TransposeCase, TransposePlan]) -> Figure:
     """Return the axes in the input's order beside the output's, each with the loop that walks it."""
+    case, plan = report.case, report.decision
     rank, outer = len(case.sizes), len(plan.call.outer_loops)
     roles = ["a plain loop around the call", "a loop in the kernel", "in the offset table"]
     outputs = [
@@ -121,8 +125,9 @@ def reordering_figure(case: TransposeCase, plan: TransposePlan) -> Figure:
     return links_figure(inputs, outputs, ("Input axes, outermost first", "Output axes"))
 
 
-def stretching_figure(case: BroadcastCase, plan: BroadcastPlan | None) -> Figure:
+def stretching_figure(report: Report[BroadcastCase, BroadcastPlan | None]) -> Figure:
     """Return the axes beside the entries of the two shapes; for the older generator, beside their groups."""
+    case, plan = report.case, report.decision
     stretched = stretched_axes(case)
     runs = axis_runs(case) if case.generation == 1 else [broadcast.AxisRun(s, (n,)) for n, s in enumerate(stretched)]
     grouped = {axis for run in runs for axis in run.axes}

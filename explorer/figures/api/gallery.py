@@ -1,7 +1,6 @@
 """An API call's pictures."""
 
 from collections.abc import Callable
-from typing import Any
 
 from explorer.core.api.broadcast import BroadcastPlan
 from explorer.core.api.copy import CopyPlan
@@ -15,7 +14,6 @@ from explorer.figures.api.folded import folded_excerpt, folded_figure
 from explorer.figures.api.limits import limits_figure
 from explorer.figures.api.memory import Memories, memory_figure, memory_names, offset_table_figure, table_excerpt
 from explorer.figures.api.strips import shown_bursts, strips_figure
-from explorer.figures.figure import Figure
 from explorer.figures.picture import Gallery, Picture, Titled
 
 _EXAMPLES = "At the example values"
@@ -24,10 +22,6 @@ _EXAMPLES = "At the example values"
 def calls(*plans: type) -> Callable[[AnyReport], bool]:
     """Return the test of whether a report has a call, made by one of these plans."""
     return lambda report: type(report.decision) in plans and report.decision.call is not None
-
-
-def _of_plan(draw: Callable[[Any, Any], Figure]) -> Callable[[AnyReport], Figure]:
-    return lambda report: draw(report.case, report.decision)
 
 
 def _excerpt_title(title: str, is_whole: bool) -> str:
@@ -60,27 +54,23 @@ def _offset_table(report: AnyReport) -> Titled:
     return _excerpt_title("Offset table", shown.is_whole), offset_table_figure(case, plan, memories, shown)
 
 
+_copies, _reduces, _transposes = calls(CopyPlan), calls(ReducePlan), calls(TransposePlan)
 GALLERY = Gallery(
-    Picture("api.bursts", "Bursts", calls(CopyPlan), _bursts, _EXAMPLES),
+    Picture("api.bursts", "Bursts", _copies, _bursts, _EXAMPLES),
     Picture("api.memories", "Before and after", calls(CopyPlan, TransposePlan, BroadcastPlan), _memories, _EXAMPLES),
     Picture(
         "api.limits",
         "Limits",
-        lambda report: calls(CopyPlan)(report) and report.decision.descriptor,
+        lambda report: _copies(report) and report.decision.descriptor,
         lambda report: limits_figure(report.case, report.decision.descriptor),
         _EXAMPLES,
     ),
-    Picture("api.merging", "Merging", calls(CopyPlan), _of_plan(axes.merging_figure)),
-    Picture("api.folded", "Folded tile", calls(ReducePlan), _folded, _EXAMPLES),
-    Picture("api.folding", "Folding", calls(ReducePlan), _of_plan(axes.folding_figure)),
-    Picture(
-        "api.passes",
-        "Passes",
-        lambda report: calls(ReducePlan)(report) and report.decision.combine,
-        _of_plan(axes.passes_figure),
-    ),
-    Picture("api.offset_table", "Offset table", calls(TransposePlan), _offset_table, _EXAMPLES),
-    Picture("api.axes", "Axes", calls(TransposePlan), _of_plan(axes.reordering_figure)),
+    Picture("api.merging", "Merging", _copies, axes.merging_figure),
+    Picture("api.folded", "Folded tile", _reduces, _folded, _EXAMPLES),
+    Picture("api.folding", "Folding", _reduces, axes.folding_figure),
+    Picture("api.passes", "Passes", lambda report: _reduces(report) and report.decision.combine, axes.passes_figure),
+    Picture("api.offset_table", "Offset table", _transposes, _offset_table, _EXAMPLES),
+    Picture("api.axes", "Axes", _transposes, axes.reordering_figure),
     Picture("api.branch", "Branch", axes.has_branch, axes.branch_figure),
-    Picture("api.groups", "Groups", axes.has_groups, _of_plan(axes.stretching_figure)),
+    Picture("api.groups", "Groups", axes.has_groups, axes.stretching_figure),
 )

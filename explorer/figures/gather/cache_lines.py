@@ -62,8 +62,9 @@ def touches(decision: Tried, launch: Launch, threads: range, line_bytes: int) ->
     }
 
 
-def cache_lines_figure(launch: Launch, threads: range, buffers: dict[str, Touches]) -> Figure:
+def cache_lines_figure(decision: Tried, launch: Launch, threads: range, line_bytes: int) -> Figure:
     """Return each thread's line in each buffer, above the bytes that are used of the input's lines."""
+    buffers = touches(decision, launch, threads, line_bytes)
     strip = Panel(
         "threads",
         "The line that each thread touches, numbered within each buffer",

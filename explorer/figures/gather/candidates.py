@@ -4,7 +4,7 @@ from textwrap import wrap
 from typing import Any
 
 from explorer.core.lowering.access import SIMD_MIN_LOOKUPS, SIMD_MIN_SLICE_BYTES
-from explorer.core.lowering.decision import Candidate, Lowering, Refusal, Tried
+from explorer.core.lowering.decision import Candidate, Lowering, Refusal, TriedReport
 from explorer.core.lowering.simd import Fallback
 from explorer.core.lowering.templates import TEMPLATE_MEANINGS, TEMPLATE_TITLES, Template
 from explorer.core.view.layout import Layout
@@ -19,12 +19,12 @@ NAME_END, SCORE_START, SCORE_PITCH = 0.16, 0.195, 0.028
 TEXT_START = 0.285
 
 
-def candidates_figure(decision: Tried) -> Figure:
+def candidates_figure(report: TriedReport) -> Figure:
     boxes: list[dict[str, Any]] = []
     labels: list[dict[str, Any]] = []
     pips: list[tuple[float, float, bool]] = []
     for row, template in enumerate(Template):
-        candidate, lowering = decision.candidates.get(template), decision.accepted.get(template)
+        candidate, lowering = report.decision.candidates.get(template), report.decision.accepted.get(template)
         state, fill = ("✓ accepted", GOOD) if lowering else ("✗ refused", BAD) if candidate else ("not tried", NEUTRAL)
         band = {"type": "rect", "y0": row - 0.45, "y1": row + 0.45, "line": {"width": 0}, "layer": "below"}
         boxes += [

@@ -16,10 +16,6 @@ from explorer.figures.gather.masks import masks_figure
 from explorer.figures.gather.policy import policy_figure
 from explorer.figures.gather.shapes import failed_shape_check, shapes_figure
 from explorer.figures.gather.width import width_figure
-from explorer.figures.graph.colouring import Colouring
-from explorer.figures.graph.drawing import findings_network, graph_network
-from explorer.figures.graph.scene import Scene
-from explorer.figures.network.figure import network_figure
 from explorer.figures.picture import Gallery, Picture, Titled
 from explorer.figures.window import Window
 
@@ -50,28 +46,22 @@ def _elements(report: TriedReport) -> Titled:
 def _cache_lines(report: TriedReport) -> Titled:
     _, launch = _numbers(report)
     threads, line_bytes = cache_lines.thread_group(launch, 0), cache_lines.DEFAULT_LINE_BYTES
-    figure = cache_lines.cache_lines_figure(
-        launch, threads, cache_lines.touches(report.decision, launch, threads, line_bytes)
-    )
+    figure = cache_lines.cache_lines_figure(report.decision, launch, threads, line_bytes)
     return f"The first {len(threads)} threads, on cache lines of {line_bytes} bytes", figure
 
 
 def _roles(report: TriedReport) -> Figure:
-    scene = Scene(report, Template.SIMT, rewritten=True)
-    return network_figure(graph_network(scene, Colouring.ROLE), focus=scene.start)
+    from explorer.figures.graph.drawing import roles_figure  # No other picture of a gather waits for networkx.
+
+    return roles_figure(report)
 
 
-SHAPES = Picture(
-    "gather.shapes",
-    "The shapes",
-    lambda report: failed_shape_check(report.decision),
-    lambda report: shapes_figure(report.decision),
-)
+SHAPES = Picture("gather.shapes", "The shapes", failed_shape_check, shapes_figure)
 LOWERING = (
     Picture("gather.elements", _ELEMENTS, _is_tried, _elements, note_title=_ELEMENTS),
     Picture("gather.policy", "The SIMT address policy", _has_threads, policy_figure),
-    Picture("gather.candidates", "The candidates", _is_tried, lambda report: candidates_figure(report.decision)),
-    Picture("gather.masks", "Stride masks", _is_tried, lambda report: masks_figure(report.decision)),
+    Picture("gather.candidates", "The candidates", _is_tried, candidates_figure),
+    Picture("gather.masks", "Stride masks", _is_tried, masks_figure),
     Picture(
         "gather.width",
         "The largest offsets",
@@ -111,4 +101,4 @@ LOWERING = (
         is_exported=False,
     ),
 )
-GALLERY = Gallery(SHAPES, *LOWERING, network=findings_network)
+GALLERY = Gallery(SHAPES, *LOWERING)

@@ -1,6 +1,6 @@
 """The stride masks of the input and the index."""
 
-from explorer.core.lowering.decision import Tried
+from explorer.core.lowering.decision import Tried, TriedReport
 from explorer.core.view.view import View
 from explorer.figures.figure import Figure
 from explorer.figures.grid import grid_figure, used_legend
@@ -27,8 +27,8 @@ def masks_caption(decision: Tried) -> str:
     return f"{meaning} {form} needs no masks, so the compiler leaves both fields at 0. These are the views' own."
 
 
-def masks_figure(decision: Tried) -> Figure:
-    views = addressed_views(decision)
+def masks_figure(report: TriedReport) -> Figure:
+    views = addressed_views(report.decision)
     panels = [mask_panel(name, f"{name.capitalize()}: mask {view.stride_mask}", view) for name, view in views.items()]
     across = (0.0, min(1.0, max(views["input"].rank, 2) / DIMS_ACROSS))
     legend = used_legend(MASK_LEGEND, panels)

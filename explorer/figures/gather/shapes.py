@@ -1,8 +1,10 @@
 """The shapes of a gather that failed a shape check, with the sizes or strides at fault marked."""
 
-from explorer.core.lowering.decision import FailedCheck, GraphDecision
+from typing import Any
+
+from explorer.core.lowering.decision import FailedCheck, GraphReport
 from explorer.core.lowering.findings import GatherFinding
-from explorer.core.report import FindingType
+from explorer.core.report import FindingType, Report
 from explorer.core.words import shortened
 from explorer.figures.figure import Figure
 from explorer.figures.grid import Cell, Panel, every_tick, grid_figure
@@ -21,12 +23,12 @@ _ROWS_AT_FAULT: dict[FindingType, tuple[str, ...]] = {
 }
 
 
-def failed_shape_check(decision: GraphDecision) -> FailedCheck | None:
-    return decision if isinstance(decision, FailedCheck) and decision.objection.what in _ROWS_AT_FAULT else None
+def failed_shape_check(report: GraphReport) -> bool:
+    return isinstance(report.decision, FailedCheck) and report.decision.objection.what in _ROWS_AT_FAULT
 
 
-def shapes_figure(decision: FailedCheck) -> Figure:
-    graph, failure, gather = decision.graph, decision.objection, decision.objection.nodes[0]
+def shapes_figure(report: Report[Any, FailedCheck]) -> Figure:
+    graph, failure, gather = report.decision.graph, report.decision.objection, report.decision.objection.nodes[0]
     output = graph.output(gather)
     lists = (graph.input(gather, 0).sizes, graph.input(gather, 1).sizes, output.sizes, output.strides)
     dims = range(max(1, *map(len, lists)))

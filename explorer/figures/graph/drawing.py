@@ -8,12 +8,15 @@ from explorer.core.graph.case import Node, Tensor
 from explorer.core.graph.operators import GATHER
 from explorer.core.lowering.decision import GraphReport
 from explorer.core.lowering.scheduler.refusals import OPERAND_NAMES
+from explorer.core.lowering.templates import Template
 from explorer.core.report import Severity
 from explorer.core.tensor_names import split_tensor_name, tensor_name
 from explorer.core.words import listed
+from explorer.figures.figure import Figure
 from explorer.figures.graph.colouring import LEGEND_ORDER, Colouring, painter
 from explorer.figures.graph.scene import Scene
 from explorer.figures.network import model
+from explorer.figures.network.figure import network_figure
 from explorer.figures.theme import ALARM
 
 MAX_HOVER_FINDINGS = 2
@@ -48,8 +51,10 @@ def graph_network(scene: Scene, colouring: Colouring, found: Collection[str] = (
     return model.Network(nodes, marked, LEGEND_ORDER)
 
 
-def findings_network(report: GraphReport) -> model.Network:
-    return graph_network(Scene(report), Colouring.FINDINGS)
+def roles_figure(report: GraphReport) -> Figure:
+    """Return the graph as the scheduler rewrote it for SIMT, coloured by role."""
+    scene = Scene(report, Template.SIMT, rewritten=True)
+    return network_figure(graph_network(scene, Colouring.ROLE), focus=scene.start)
 
 
 @lru_cache(maxsize=4096)

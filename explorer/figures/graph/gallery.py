@@ -5,8 +5,8 @@ from dataclasses import replace
 from explorer.core.lowering.decision import GraphReport
 from explorer.core.words import counted
 from explorer.figures.gather.gallery import LOWERING, SHAPES
-from explorer.figures.graph.colouring import best_colouring
-from explorer.figures.graph.drawing import findings_network, graph_network
+from explorer.figures.graph.colouring import Colouring, best_colouring
+from explorer.figures.graph.drawing import graph_network
 from explorer.figures.graph.scene import Scene
 from explorer.figures.network.excerpt import is_drawn_whole
 from explorer.figures.network.figure import network_figure
@@ -25,5 +25,5 @@ GALLERY = Gallery(
     Picture("graph.nodes", "The graph", lambda _: True, _graph),
     replace(SHAPES, is_exported=False),
     *LOWERING,
-    network=findings_network,
+    network=lambda report: graph_network(Scene(report), Colouring.FINDINGS),
 )

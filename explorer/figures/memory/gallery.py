@@ -6,7 +6,7 @@ from explorer.core.memory.decision import LayoutKey, MemoryReport
 from explorer.core.memory.values import Layout
 from explorer.core.words import shortened
 from explorer.figures.memory.address_map import address_map_figure, lanes_around
-from explorer.figures.memory.headline import bare_headline, headline_figure
+from explorer.figures.memory.headline import has_bare_headline, headline_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import lanes_of
 from explorer.figures.memory.layout_status import LayoutStatus, layout_statuses
@@ -81,12 +81,7 @@ def _network(report: MemoryReport) -> Network:
 
 
 GALLERY = Gallery(
-    Picture(
-        "memory.headline",
-        "What the log's headline says",
-        lambda report: bare_headline(report.decision),
-        lambda report: headline_figure(report.decision.failures[0]),
-    ),
+    Picture("memory.headline", "What the log's headline says", has_bare_headline, headline_figure),
     *_of_layout(0),
     Picture("memory.neighbours", "The node among its producers and consumers", partial(_has_layout, 0), _neighbours),
     *(picture for rank in range(1, SHOWN_LAYOUTS) for picture in _of_layout(rank)),

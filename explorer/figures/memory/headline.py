@@ -1,9 +1,9 @@
 """The two addresses of a log's headline, for a log whose tables are missing."""
 
-from explorer.core.memory.decision import MemoryDecision
+from explorer.core.memory.decision import MemoryReport
 from explorer.core.memory.explain import displacement, exact_bytes
 from explorer.core.memory.findings import MemoryFinding
-from explorer.core.memory.values import Failure, constraint_of
+from explorer.core.memory.values import constraint_of
 from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.figure import Figure
 from explorer.figures.theme import BAD, HIDDEN_AXIS, TEXT, new_figure
@@ -11,15 +11,14 @@ from explorer.figures.theme import BAD, HIDDEN_AXIS, TEXT, new_figure
 HEIGHT = 170
 
 
-def bare_headline(decision: MemoryDecision) -> Failure | None:
-    """Return the logged failure, if its addresses are all that is known of it."""
-    if decision.is_reproduced:
-        return None
-    failure = decision.failures[0]
-    return failure if failure.finding in (MemoryFinding.OFFSET_MISMATCH, MemoryFinding.OVERRUN) else None
+def has_bare_headline(report: MemoryReport) -> bool:
+    """Tell whether the addresses of a logged failure are all that is known of it."""
+    with_addresses = MemoryFinding.OFFSET_MISMATCH, MemoryFinding.OVERRUN
+    return not report.decision.is_reproduced and report.decision.failures[0].finding in with_addresses
 
 
-def headline_figure(failure: Failure) -> Figure:
+def headline_figure(report: MemoryReport) -> Figure:
+    failure = report.decision.failures[0]
     actual, expected = failure.actual or 0, failure.expected or 0
     if failure.finding is MemoryFinding.OVERRUN:
         names, label = ("the block ends at", "its last part ends at"), f"overrun of {exact_bytes(actual - expected)}"

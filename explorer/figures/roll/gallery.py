@@ -5,7 +5,6 @@ from collections.abc import Callable
 from explorer.core.roll.case import RollCase
 from explorer.core.roll.kind import RollReport
 from explorer.core.roll.plan import Plan
-from explorer.core.roll.tiling import Key
 from explorer.figures.figure import Figure
 from explorer.figures.picture import Gallery, Picture, Titled
 from explorer.figures.roll.animation import tiles_animation
@@ -51,9 +50,7 @@ GALLERY = Gallery(
         "One tile in the unified buffer",
         lambda plan, case: buffer_figure(plan, case.hardware.ub_bytes, plan.place(0, 0)),
     ),
-    _of_plan(
-        "roll.moves", "Moves", lambda plan, _: moves_figure(plan.tiling.axes, in_ub=plan.tiling.key is Key.WHOLE_PLANES)
-    ),
+    _of_plan("roll.moves", "Moves", lambda plan, _: moves_figure(plan.tiling)),
     Picture(
         "roll.tiling_data",
         "Tiling data",

@@ -2,8 +2,7 @@
 
 from string import ascii_uppercase
 
-from explorer.core.roll.axes import Axes
-from explorer.core.roll.tiling import plane_moves
+from explorer.core.roll.tiling import Key, Tiling, plane_moves
 from explorer.figures.figure import Figure
 from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
 from explorer.figures.theme import DATA, GOOD, PADDING, PINK, SKY, new_figure, panel_title
@@ -12,8 +11,9 @@ _COLOURS = (DATA, GOOD, PINK, SKY)
 _LEAST_SHARE = 0.26
 
 
-def moves_figure(axes: Axes, *, in_ub: bool) -> Figure:
-    """Return a plane before and after its moves. `in_ub` draws the first with its rows padded, as UB holds it."""
+def moves_figure(tiling: Tiling) -> Figure:
+    """Return a plane before and after its moves. Where UB holds whole planes, the first has its rows padded."""
+    axes, in_ub = tiling.axes, tiling.key is Key.WHOLE_PLANES
     moves, height = plane_moves(axes), axes.plane // axes.row
     pitch = moves[0].src_stride
     padded = pitch if in_ub else axes.row

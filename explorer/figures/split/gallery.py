@@ -30,9 +30,8 @@ def _copy_out(report: SplitReport) -> Titled:
 
 def _guards(report: SplitReport) -> Titled:
     number, local = element = first_element(report)
-    return f"The index map's guards, for index {local} of slice {number}", guards_figure(
-        report.decision.cutting, element
-    )
+    title = f"The index map's guards, for index {local} of slice {number}"
+    return title, guards_figure(report.decision.cutting, element)
 
 
 def _lookup(report: AnyReport) -> Titled:

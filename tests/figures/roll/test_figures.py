@@ -69,7 +69,7 @@ def test_ub_is_drawn_in_its_parts():
 
 
 def test_a_move_keeps_its_letter_from_ub_to_the_output():
-    before, after = checked(moves_figure(SWIN.decision.tiling.axes, in_ub=True)).data
+    before, after = checked(moves_figure(SWIN.decision.tiling)).data
     assert (before.text[0], before.text[-1], after.text[0]) == ("A: 3 × 3<br>src 0", "padding", "A: 3 × 3<br>dst 3,021")
 
 

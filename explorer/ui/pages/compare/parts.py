@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 import streamlit as st
 
 from explorer.core.kinds import KINDS
+from explorer.core.report import AnyReport
 from explorer.core.words import counted, shortened
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import with_terms
@@ -53,7 +54,7 @@ def show_nodes(pair: ComparedPair) -> None:
 
 def show_pictures(pair: ComparedPair) -> None:
     reports = pair.comparison.reports
-    galleries = [{each.id: each for each in pictures_of(report) if each.is_exported} for report in reports]
+    galleries = _kept(pair, "pictures", lambda: list(map(_exported_pictures, reports)))
     if not any(galleries):
         show_caption("Neither case has anything to draw.")
         return
@@ -115,6 +116,10 @@ def _kept(pair: ComparedPair, name: str, compute: Callable[[], ValueT]) -> Value
     if name not in pair.marks:
         pair.marks[name] = compute()
     return cast(ValueT, pair.marks[name])
+
+
+def _exported_pictures(report: AnyReport) -> dict[str, Picture]:
+    return {picture.id: picture for picture in pictures_of(report) if picture.is_exported}
 
 
 def _chosen_picture(label: str, pictures: dict[str, Picture]) -> str:

@@ -153,8 +153,7 @@ def _show_cache_lines(workspace: Workspace) -> None:
             f"Threads {threads.start:,} to {threads[-1]:,} of {lookup.elements:,}. The fewer lines they touch, "
             f"the less is fetched. Each buffer is taken to start on a line.{copy}"
         )
-    buffers = cache_lines.touches(decision, launch, threads, line_bytes)
-    show_chart(cache_lines.cache_lines_figure(launch, threads, buffers), "gather-cache-lines")
+    show_chart(cache_lines.cache_lines_figure(decision, launch, threads, line_bytes), "gather-cache-lines")
 
 
 def _show_dynamic(workspace: Workspace) -> None:
