@@ -31,6 +31,7 @@ screenshot: .venv/.dev
 .venv/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e .
+	$(BIN)/pip install -q --only-binary fast-sugiyama -e ".[layout]" || echo "Graphs will get the plainer layout."
 	touch $@
 
 .venv/.dev: .venv/.run

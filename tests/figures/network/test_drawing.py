@@ -1,9 +1,11 @@
+import os
 from itertools import combinations, pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.figures.network import layers
 from explorer.figures.network.excerpt import MAX_WHOLE_NODES, excerpt_around
 from explorer.figures.network.figure import network_figure
 from explorer.figures.network.geometry import arrange
@@ -12,6 +14,17 @@ from explorer.figures.network.model import Edge, Gesture, Group, Network, Node, 
 from tests.drawn import checked
 
 PLAIN = Group("plain", "#dddddd")
+
+
+@pytest.fixture(autouse=True, scope="module", params=["fast-sugiyama", "networkx"])
+def layout(request):
+    if request.param == "fast-sugiyama" and not os.environ.get("CI"):
+        pytest.importorskip("fast_sugiyama")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(layers, "HAS_LIBRARY", request.param == "fast-sugiyama")
+        layered_parts.cache_clear()
+        yield
+    layered_parts.cache_clear()
 
 
 def network(count, links, label="f32 [8, 16] / [16, 1]"):
@@ -134,6 +147,14 @@ def test_a_large_graph_shows_a_neighbourhood_and_an_overview_of_all(links):
     places = picks(figure, "overview", Gesture.GO_TO)
     assert "n1500" in places
     assert 100 < len(places) < 500
+
+
+def test_a_ladder_is_drawn_without_a_crossing_however_it_is_numbered():
+    left, right = [0, 5, 2, 7], [6, 1, 4, 3]
+    rungs = zip(left, right[1:], strict=False)
+    [part] = layered_parts(8, (*pairwise(right), *rungs, *pairwise(left)))
+    assert [part.spots[node].layer for node in left + right] == [0, 1, 2, 3] * 2
+    assert len({part.spots[a].across < part.spots[b].across for a, b in zip(left, right, strict=True)}) == 1
 
 
 def test_the_layout_is_reused_when_only_labels_change():
