@@ -1,6 +1,8 @@
 """The `gather` case: shorthand for the smallest graph around one `IndirectLoad`."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import starmap
 from typing import ClassVar, Literal, Self
 
 from pydantic import StrictBool, model_validator
@@ -14,7 +16,7 @@ from explorer.core.view.case import ViewFields
 from explorer.core.view.view import View
 from explorer.core.words import counted
 
-_NO_TENSOR = Tensor()
+_NO_TENSOR, _NO_GRAPH = Tensor(), GraphCase(nodes=())
 
 
 class InputFields(ViewFields):
@@ -89,60 +91,53 @@ class GatherCase(Case):
         yield from self.input.chain_expressions()
         yield from self.index.chain_expressions()
 
-    @property
-    def result(self) -> Tensor:
-        """What the gather node puts out."""
-        result = _tensor(self.input.element_dtype, "y", self.output_view)
+    def as_graph(self) -> GraphCase:
+        """Return the graph that the case stands for: two loads, the gather and a store."""
+        dtype = self.input.element_dtype
+        result = _tensor(dtype, "y", self.output_view)
         if vectorized := self.output.vectorized_strides:
             vectorized_axes = result.axes[-len(vectorized) :]
             result = result.model_copy(update={"vectorized_axes": vectorized_axes, "vectorized_strides": vectorized})
-        return result
-
-    def as_graph(self) -> GraphCase:
-        """Return the graph that the case stands for: two loads, the gather and a store."""
-        result, dtype = self.result, self.input.element_dtype
-        input_nodes, index_nodes = _operand_nodes("x", self.input), _operand_nodes("index", self.index)
-        operands = (input_nodes[-1].name, index_nodes[-1].name)
+        source, index = _operand_nodes("x", "x", self.input), _operand_nodes("index", "y", self.index)
+        operands = (source[-1].name, index[-1].name)
         nodes = (
-            *input_nodes,
-            *index_nodes,
+            *source,
+            *index,
             Node(name="gather", op="IndirectLoad", inputs=operands, outputs=(result,), attrs={"axis": self.axis}),
             Node(name="store", op="Store", inputs=("gather",), outputs=(result,)),
-            Node(name="y", op="Output", inputs=("store",), outputs=(Tensor(dtype=dtype),)),
+            _end_node(dtype, name="y", op="Output", inputs=("store",)),
         )
-        tensors = (input_nodes[-1].outputs[0], index_nodes[-1].outputs[0], result)
+        tensors = (source[-1].outputs[0], index[-1].outputs[0], result)
         sizes = {axis: size for tensor in tensors for axis, size in zip(tensor.axes, tensor.sizes, strict=True)}
         shared = {field: getattr(self, field) for field in ("name", "description", "values") if getattr(self, field)}
-        return GraphCase(axes=tuple(Axis(name=axis, size=size) for axis, size in sizes.items()), nodes=nodes, **shared)
+        return _NO_GRAPH.model_copy(update={"axes": tuple(starmap(_axis, sizes.items())), "nodes": nodes, **shared})
 
 
-def operand_tensors(name: str, dtype: str, view: View, broadcast: bool) -> dict[str, Tensor]:
-    """Return what the load of `x` or of `index`, and any broadcast behind it, put out, by node name."""
-    axis_prefix = "x" if name == "x" else "y"
-    if not broadcast:
-        return {f"{name}_load": _tensor(dtype, axis_prefix, view)}
-    stored = View.of_dims((1 if stride == 0 else size, stride) for size, stride in view.dims)
-    return {
-        f"{name}_load": _tensor(dtype, axis_prefix, stored),
-        f"{name}_broadcast": _tensor(dtype, axis_prefix, View.row_major(view.sizes)),
-    }
+def _operand_nodes(name: str, axis_prefix: str, operand: InputFields) -> list[Node]:
+    dtype, view, load = operand.element_dtype, operand.view, f"{name}_load"
+    stretch = []
+    if operand.broadcast:
+        stretched = _tensor(dtype, axis_prefix, View.row_major(view.sizes))
+        stretch = [Node(name=f"{name}_broadcast", op="Broadcast", inputs=(load,), outputs=(stretched,))]
+        view = View.of_dims((1 if stride == 0 else size, stride) for size, stride in view.dims)
+    loaded = Node(name=load, op="Load", inputs=(name,), outputs=(_tensor(dtype, axis_prefix, view),))
+    return [_end_node(dtype, name=name, op="Data"), loaded, *stretch]
 
 
-def _operand_nodes(name: str, operand: InputFields) -> list[Node]:
-    outputs = operand_tensors(name, operand.element_dtype, operand.view, operand.broadcast)
-    load, broadcast = f"{name}_load", f"{name}_broadcast"
-    nodes = [
-        Node(name=name, op="Data", outputs=(Tensor(dtype=outputs[load].dtype),)),
-        Node(name=load, op="Load", inputs=(name,), outputs=(outputs[load],)),
-    ]
-    if broadcast in outputs:
-        nodes.append(Node(name=broadcast, op="Broadcast", inputs=(load,), outputs=(outputs[broadcast],)))
-    return nodes
+# A sweep builds a graph for each cell, so parts that repeat are kept, and numbers are not checked twice.
+@lru_cache
+def _end_node(dtype: str, **fields: object) -> Node:
+    return Node.model_validate({**fields, "outputs": (Tensor(dtype=dtype),)})
 
 
+@lru_cache(maxsize=1024)
+def _axis(name: str, size: Expr) -> Axis:
+    return Axis(name=name, size=size)
+
+
+@lru_cache
 def _tensor(dtype: str, axis_prefix: str, view: View) -> Tensor:
     axes = tuple([f"{axis_prefix}{dim}" for dim in range(view.rank)])
-    # The case has checked all of these, and a sweep would spend a fifth of its time checking them again.
     return _NO_TENSOR.model_copy(update={"dtype": dtype, "axes": axes, "sizes": view.sizes, "strides": view.strides})
 
 

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Set
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from explorer.core.graph.case import Node, Tensor
@@ -35,17 +34,15 @@ class Graph:
     consumers: Mapping[str, list[str]] = field(repr=False)
     positions: Mapping[str, int] = field(repr=False)
     names_by_op: Mapping[str, Set[str]] = field(repr=False)
+    reductions: Set[str] = field(repr=False)
 
     @classmethod
     def of(cls, nodes: Iterable[Node]) -> Self:
         by_name = {node.name: node for node in nodes}
-
-        @cache
-        def port_named(tensor: str) -> Port:
-            name, output = split_tensor_name(tensor, by_name)
-            return Port(by_name[name].name, output)  # Walks find the node's own string faster than an equal one.
-
-        inputs = {name: tuple(map(port_named, node.inputs)) for name, node in by_name.items()}
+        inputs = {
+            name: tuple([Port(*split_tensor_name(tensor, by_name)) for tensor in node.inputs])
+            for name, node in by_name.items()
+        }
         consumers: dict[str, list[str]] = {name: [] for name in by_name}
         edges = [(port, name) for name, ports in inputs.items() for port in ports]
         for port, name in sorted(edges, key=lambda edge: edge[0].output):
@@ -54,16 +51,14 @@ class Graph:
         for name, node in by_name.items():
             names_by_op[node.op].add(name)
         positions = {name: position for position, name in enumerate(by_name)}
-        return cls(by_name, inputs, consumers, positions, dict(names_by_op))
-
-    def with_nodes(self, changed: Mapping[str, Node]) -> Self:
-        """Return the graph with some nodes replaced by others that have the same names, operators and inputs."""
-        return type(self)({**self.nodes, **changed}, self.inputs, self.consumers, self.positions, self.names_by_op)
+        reductions = {name for op in filter(is_reduction, names_by_op) for name in names_by_op[op]}
+        return cls(by_name, inputs, consumers, positions, dict(names_by_op), reductions)
 
     def with_output(self, name: str, tensor: Tensor) -> Self:
         """Return the graph with one node's output 0 replaced."""
         node = self.nodes[name]
-        return self.with_nodes({name: node.model_copy(update={"outputs": (tensor, *node.outputs[1:])})})
+        changed = node.model_copy(update={"outputs": (tensor, *node.outputs[1:])})
+        return replace(self, nodes={**self.nodes, name: changed})
 
     def op(self, name: str) -> str:
         return self.nodes[name].op
@@ -109,12 +104,9 @@ class Graph:
 
     def names_of(self, *ops: str) -> Set[str]:
         """Return the nodes that have one of the operators, in no order."""
-        found = [self.names_by_op[op] for op in ops if op in self.names_by_op]
-        return found[0] if len(found) == 1 else frozenset().union(*found)
-
-    @property
-    def reductions(self) -> Set[str]:
-        return self.names_of(*filter(is_reduction, self.names_by_op))
+        if len(ops) == 1:
+            return self.names_by_op.get(ops[0], frozenset())
+        return frozenset().union(*map(self.names_by_op.__getitem__, self.names_by_op.keys() & ops))
 
 
 def _breadth_first(

@@ -1,5 +1,7 @@
 """The classes into which the scheduler sorts operators."""
 
+from functools import lru_cache
+
 GATHER = "IndirectLoad"
 INDEX_DTYPES = ("int32", "int64")
 FEEDS = frozenset({"Data", "ScalarData", "Scalar"})
@@ -10,10 +12,12 @@ _FOREIGN = frozenset({"Concat", "Split", "Gather"})
 _SPECIAL = FEEDS | LOADS | {GATHER, "Store", "Broadcast", "Transpose", "Output", "Workspace", "IndexExpr"}
 
 
+@lru_cache
 def is_reduction(op: str) -> bool:
     return op in REDUCTIONS or op.startswith("ArgMax")
 
 
+@lru_cache
 def is_foreign(op: str) -> bool:
     """Tell whether the operator can never share a kernel with a gather."""
     return op in _FOREIGN or "MatMul" in op or "Conv2D" in op

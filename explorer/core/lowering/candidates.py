@@ -1,7 +1,6 @@
 """Trying each candidate: the scheduler's preparation, then the lowering (`FinalizeLoweringMetadata`)."""
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
 
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.findings import GraphFinding, ObjectionError, RejectionError, quoted
@@ -14,7 +13,6 @@ from explorer.core.lowering.operands import Operand, logical_operand
 from explorer.core.lowering.scheduler.annotations import annotated_marks
 from explorer.core.lowering.scheduler.marking import Marks, mark
 from explorer.core.lowering.scheduler.reductions import (
-    Tail,
     find_tail,
     refuse_reduce_before_axis,
     refuse_reduce_ending,
@@ -44,23 +42,15 @@ def lower_graph(
 
     annotated = graph.nodes[gather.name].attrs.get("template")
     hoisted = None if annotated else hoist(graph, gather)
-    tail_of = cache(lambda rewritten: find_tail(rewritten, gather))  # Most candidates leave the graph as it is.
     candidates = {}
     for template in [Template(str(annotated))] if annotated else templates:
-        candidates[template] = candidate = _try(graph, gather, template, hoisted, tail_of, trace.about(template))
+        candidates[template] = candidate = _try(graph, gather, template, hoisted, trace.about(template))
         if isinstance(candidate, Refusal) and candidate.fatal:
             break
     return Tried(case, graph, gather, candidates)
 
 
-def _try(
-    graph: Graph,
-    gather: Gather,
-    template: Template,
-    hoisted: Rewrite | None,
-    tail_of: Callable[[Graph], Tail],
-    trace: Trace,
-) -> Candidate:
+def _try(graph: Graph, gather: Gather, template: Template, hoisted: Rewrite | None, trace: Trace) -> Candidate:
     """`hoisted` is None for an annotated graph, which the scheduler does not prepare."""
     rewrite, operands = Rewrite(graph), None
     try:
@@ -82,7 +72,7 @@ def _try(
             rewrite = fold(rewrite, gather, template, operands, trace)
             if template is Template.SIMT:
                 rewrite = write_back(rewrite, gather, operands, trace)
-            tail = tail_of(rewrite.graph)
+            tail = find_tail(rewrite.graph, gather)
             refuse_reduce_ending(rewrite.graph, gather, tail, trace)
             refuse_reduce_layout(rewrite.graph, gather, template, tail, trace)
             marks = mark(rewrite.graph, gather, template, operands, tail, trace)

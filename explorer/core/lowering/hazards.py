@@ -102,7 +102,7 @@ def _check_loads(graph: Graph, simt: SimtPlan, trace: Trace) -> None:
     positions = {dim: step for dim, step in enumerate(row_major_strides(sizes)) if sizes[dim] > 1}
     probes = {dim: (position, thread.locate(position)[0]) for dim, position in positions.items()}
     reported = set()
-    for load in simt.index_loads + simt.output_loads:
+    for load in simt.loads:
         load_sizes, strides = constants(load.view.sizes), constants(load.view.strides)
         right = constants(load.right_strides or ())
         if not (load_sizes and strides and right) or load.node in reported:

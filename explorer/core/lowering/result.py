@@ -104,7 +104,7 @@ def _simt(graph: Graph, gather: Gather, simt: SimtPlan) -> dict[str, object]:
         "output_chains": regions.output_chains,
         "gm_tensors": regions.gm_tensors,
         "index_loads": list(map(_load, simt.index_loads)),
-        "output_loads": list(map(_load, simt.output_loads)),
+        "output_loads": [_load(load) for load in simt.loads if not load.for_index],
         "index_result": graph.inputs[gather.name][1].name,
         "index_dtype": graph.input(gather.name, 1).dtype,
         "output_result": regions.output_result,

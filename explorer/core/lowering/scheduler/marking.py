@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import filterfalse
 
 from explorer.core.graph.findings import GraphFinding, RefusalError
@@ -130,10 +129,9 @@ def _region_obstacle(graph: Graph, gather: Gather, terminal: str | None, region:
             f"{graph.label(sourceless[0])} has no input, and of such nodes a thread can compute only Arange.",
             sourceless,
         )
-    inside, behind = region | {gather.name}, cache(lambda: set(graph.downstream([gather.name])))
+    inside = region.union(graph.downstream([gather.name]))
     for name in _feeding_nodes(graph, gather, graph.producer(gather.name, 1)):
-        outsiders = (each for each in graph.consumers[name] if each not in inside and each not in behind())
-        if outsider := next(outsiders, None):
+        if outsider := next(filterfalse(inside.__contains__, graph.consumers[name]), None):
             reason = (
                 f"{graph.label(name)} of the index exists only inside the threads, yet {graph.label(outsider)} "
                 "outside them reads it."

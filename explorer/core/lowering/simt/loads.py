@@ -38,6 +38,7 @@ class LoadPlan:
     """
 
     node: str
+    for_index: bool
     address_source: AddressSource
     use_logical_offset: bool
     row_broadcast: bool
@@ -66,32 +67,31 @@ def index_strides(graph: Graph, regions: Regions, index: View, trace: Trace) -> 
 
 def plan_loads(
     graph: Graph, regions: Regions, index: IndexStrides, output: Tensor, row_broadcasts: Set[str]
-) -> tuple[tuple[LoadPlan, ...], tuple[LoadPlan, ...]]:
+) -> tuple[LoadPlan, ...]:
     """Return the plans of the index region's loads, and of the output chains'."""
 
-    def plan(name: str, source: AddressSource, logical: bool) -> LoadPlan:
+    def plan(name: str, for_index: bool, source: AddressSource, logical: bool) -> LoadPlan:
         tensor = graph.output(name)
         view = tensor.view
         if view.rank and (set(view.strides) == {0} or set(view.sizes) == {1}):
             source = AddressSource.ZERO_OFFSET
-        addressing = _addressing(view, source, logical, output.sizes)
-        return LoadPlan(name, source, logical, name in row_broadcasts, view, addressing, _right_strides(tensor, output))
+        addressing, right = _addressing(view, source, logical, output.sizes), _right_strides(tensor, output)
+        return LoadPlan(name, for_index, source, logical, name in row_broadcasts, view, addressing, right)
 
     index_views, output_views = (
         {name: graph.output(name).view for name in nodes if name in regions.gm_loads}
         for nodes in (regions.index_nodes, regions.output_nodes)
     )
     several, index_is_dense = len(index_views) > 1 or index.mixed, index.view.is_dense
-    index_loads = tuple(
-        plan(name, AddressSource.OUTPUT_OFFSET, several or (index_is_dense and not view.dense_equivalent(output.sizes)))
-        for name, view in index_views.items()
-    )
+    plans = []
+    for name, view in index_views.items():
+        logical = several or (index_is_dense and not view.dense_equivalent(output.sizes))
+        plans.append(plan(name, True, AddressSource.OUTPUT_OFFSET, logical))
     shared = {view for view in index_views.values() if view.rank}
-    output_loads = tuple(
-        plan(name, AddressSource.INDEX_OFFSET if view in shared else AddressSource.OUTPUT_OFFSET, True)
-        for name, view in output_views.items()
-    )
-    return index_loads, output_loads
+    for name, view in output_views.items():
+        source = AddressSource.INDEX_OFFSET if view in shared else AddressSource.OUTPUT_OFFSET
+        plans.append(plan(name, False, source, True))
+    return tuple(plans)
 
 
 def real_offset(

@@ -132,7 +132,7 @@ class Launch:
                 tuple((case.example(size), case.example(stride)) for size, stride in load.view.dims),
                 case.examples(load.right_strides),
             )
-            for load in simt.index_loads + simt.output_loads
+            for load in simt.loads
             if load.right_strides
         )
         # Of loads that are read alike, one stands for all: a large graph has thousands.

@@ -1,7 +1,8 @@
 """The SIMT candidate's lowering, put together: regions, policy, loads and the row copy."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.dtypes import dtype_bytes
@@ -22,16 +23,24 @@ MAX_ROW_BYTES = 196_352
 _PLAIN_INDEX_OPS = ("Scalar", "ScalarData", "Transpose", "Cast")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class SimtPlan:
     """`reason` explains the policy. `no_row_copy` says why the threads work element by element."""
 
     policy: SimtPolicy
     regions: Regions
-    index_loads: tuple[LoadPlan, ...]
-    output_loads: tuple[LoadPlan, ...]
     no_row_copy: str | None
     reason: str
+    _plan_loads: Callable[[], tuple[LoadPlan, ...]]
+
+    @cached_property
+    def loads(self) -> tuple[LoadPlan, ...]:
+        """The index region's loads, then the output chains'. No decision turns on them, so a sweep never asks."""
+        return self._plan_loads()
+
+    @property
+    def index_loads(self) -> list[LoadPlan]:
+        return [load for load in self.loads if load.for_index]
 
     @property
     def row_copy(self) -> bool:
@@ -58,8 +67,8 @@ def plan_simt(
     if policy.compact:
         trace.check("Can whole rows be copied?", obstacle is None, **({"because": obstacle} if obstacle else {}))
         reason += f" No row copy: {obstacle}." if obstacle else " Rows are copied whole."
-    loads = plan_loads(graph, regions, strides, gather.output, row_broadcasts)
-    return SimtPlan(policy, regions, *loads, obstacle, reason)
+    loads = partial(plan_loads, graph, regions, strides, gather.output, row_broadcasts)
+    return SimtPlan(policy, regions, obstacle, reason, loads)
 
 
 def _row_copy_obstacle(graph: Graph, gather: Gather, policy: SimtPolicy, regions: Regions) -> str | None:

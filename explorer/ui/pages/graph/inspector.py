@@ -114,7 +114,7 @@ def _show_plan(scene: Scene, node: Node) -> None:
         facts += ["Is vectorized along the input's inner axes."] * plan.input_inner_vectorization
         facts += ["Is the post-reduce: the first reduction behind the gather."] * (node.name == gather.post_reduce)
     if lowering and (simt := lowering.simt):
-        loads = (load for load in simt.index_loads + simt.output_loads if load.node == node.name)
+        loads = (load for load in simt.loads if load.node == node.name)
         facts = [*dict.fromkeys(map(_load_fact, loads)), *facts]
     if node.name == gather.name and candidate.operands:
         for name, operand in zip(OPERAND_NAMES, candidate.operands, strict=True):
