@@ -133,6 +133,14 @@ def test_a_row_lookup_fills_its_line_and_a_pick_per_row_does_not(arguments, summ
     assert cache_lines.touches(report.decision, launch_of(report), range(32), 128)["input"].summary == summary
 
 
+@pytest.mark.parametrize(("dtype", "lines"), [("int8", [0]), ("float16", [0, 1]), ("int64", [0, 1, 2, 3, 4, 5, 6, 7])])
+def test_wider_elements_take_more_cache_lines(dtype, lines):
+    report = gather(0, [1, 32], [1, 32], input={"dtype": dtype}, index={"dtype": "int32"})
+    touched = cache_lines.touches(report.decision, launch_of(report), range(32), 32)
+    assert [touched[name].lines for name in ("index", "input", "output")] == [[0, 1, 2, 3], lines, lines]
+    assert all(each.summary.endswith(" 100% used") for each in touched.values())
+
+
 def test_the_price_of_a_symbol_is_shown_beside_the_constant_verdict():
     report = gather(1, ["s0", 8], ["s0", 2], values={"s0": 4})
     figure = checked(dynamic_figure(report, constant_report(report)))
