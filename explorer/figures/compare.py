@@ -9,7 +9,7 @@ from explorer.core.compare.traces import StepPair
 from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport, Step
 from explorer.core.words import counted, named_values, shortened
-from explorer.figures.figure import Figure, new_trace
+from explorer.figures.figure import Figure, scatter
 from explorer.figures.kinds import gallery_of
 from explorer.figures.network.model import Edge, Group, Network
 from explorer.figures.theme import (
@@ -80,22 +80,15 @@ def fork_figure(comparison: Comparison) -> Figure:
     traces = []
     for side, (letter, colour) in enumerate(zip("AB", SIDE_COLOURS, strict=True)):
         met = [(position, pair) for position, pair in pairs if pair[side]]
+        points = [(position + 1, 0 if pair.agrees else 1 - 2 * side) for position, pair in met]
+        marker = {
+            "size": [15 if at == comparison.parting else 6 if pair.agrees else 10 for at, pair in met],
+            "color": [CHOSEN if at == comparison.parting else MUTED if p.agrees else colour for at, p in met],
+            "line": {"color": TEXT, "width": [int(not pair.agrees) for _, pair in met]},
+        }
+        hover = {"hovertext": [_hover(pair) for _, pair in met], "hoverinfo": "text"}
         traces.append(
-            new_trace(
-                "scatter",
-                name=letter,
-                x=[position + 1 for position, _ in met],
-                y=[0 if pair.agrees else 1 - 2 * side for _, pair in met],
-                mode="lines+markers",
-                line={"color": colour, "width": 3},
-                marker={
-                    "size": [15 if at == comparison.parting else 6 if pair.agrees else 10 for at, pair in met],
-                    "color": [CHOSEN if at == comparison.parting else MUTED if p.agrees else colour for at, p in met],
-                    "line": {"color": TEXT, "width": [int(not pair.agrees) for _, pair in met]},
-                },
-                hovertext=[_hover(pair) for _, pair in met],
-                hoverinfo="text",
-            )
+            scatter("lines+markers", points, name=letter, line={"color": colour, "width": 3}, marker=marker, **hover)
         )
     title = f"{counted(len(comparison.steps), 'rule')}, in the order in which the compiler tries them"
     return new_figure(

@@ -10,7 +10,7 @@ from typing import Any
 from explorer.core.report import Step
 from explorer.core.symbolic import Truth
 from explorer.core.words import named_values, shortened
-from explorer.figures.figure import Figure, new_trace
+from explorer.figures.figure import Figure, scatter
 from explorer.figures.theme import DATA_ALTERNATE, FAINT, GOOD, HIDDEN_AXIS, INK, MUTED, TEXT, new_figure, plain
 
 LINE_PIXELS = 23  # With its share of the gap between rows.
@@ -47,8 +47,8 @@ def decision_figure(root: Question, steps: Iterable[Step]) -> Figure:
     drawing = _Drawing({step.question: step for step in steps}, _question_columns(root))
     rows = drawing.add(root, 0, 0, is_reached=True)
     traces = [
-        new_trace("scatter", x=xs, y=ys, mode="lines", hoverinfo="skip", line={"color": colour, "width": width})
-        for (xs, ys), colour, width in ((drawing.edges[False], MUTED, 1), (drawing.edges[True], TEXT, 3))
+        scatter("lines", drawing.edges[is_taken], line={"color": colour, "width": width})
+        for is_taken, colour, width in ((False, MUTED, 1), (True, TEXT, 3))
     ]
     most_lines = max(2, *(1 + label["text"].count("<br>") for label in drawing.labels))
     return new_figure(
@@ -73,9 +73,7 @@ class _Drawing:
     columns: int
     boxes: list[dict[str, Any]] = field(default_factory=list)
     labels: list[dict[str, Any]] = field(default_factory=list)
-    edges: dict[bool, tuple[list[float | None], list[float | None]]] = field(
-        default_factory=lambda: {False: ([], []), True: ([], [])}
-    )
+    edges: dict[bool, list[tuple[float | None, float | None]]] = field(default_factory=lambda: {False: [], True: []})
 
     def add(self, node: Question | Leaf, column: int, row: int, *, is_reached: bool) -> int:
         """Draw the node and all below it, and return the next free row."""
@@ -123,9 +121,7 @@ class _Drawing:
         self.labels.append(label | hover | {"font": {"color": INK if fill else TEXT, "size": 12}})
 
     def _edge(self, points: list[tuple[float, float]], is_taken: bool) -> None:
-        xs, ys = self.edges[is_taken]
-        xs += [x for x, _ in points] + [None]
-        ys += [y for _, y in points] + [None]
+        self.edges[is_taken] += [*points, (None, None)]
 
     def _answer(self, text: str, x: float, y: float, anchor: str, is_taken: bool) -> None:
         font = {"size": 12, "color": TEXT if is_taken else MUTED}

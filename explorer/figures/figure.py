@@ -4,7 +4,7 @@ plotly's own objects check and copy every value, which takes longer than the res
 without them, and the tests hold that plotly accepts every figure as it stands.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -44,6 +44,14 @@ class Figure:
 
 def new_trace(kind: str, **options: object) -> Trace:
     return {"type": kind, **options}
+
+
+def scatter(mode: str, points: Iterable[tuple[float | None, float | None]], **options: object) -> Trace:
+    """Return markers, lines or text at the points, with no hover unless the options ask for it. None breaks a line."""
+    points = list(points)
+    return (
+        new_trace("scatter", mode=mode, x=[x for x, _ in points], y=[y for _, y in points], hoverinfo="skip") | options
+    )
 
 
 def _merged(options: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from explorer.core.sweep.readings import Category, Reading, Tone, Value
 from explorer.core.view.layout import Layout
 from explorer.core.words import shortened
 from explorer.figures import theme
-from explorer.figures.figure import Figure, Trace, new_trace
+from explorer.figures.figure import Figure, Trace, new_trace, scatter
 from explorer.figures.gather.policy import POLICY_COLOURS
 from explorer.figures.grid import GRIDS, MAX_LABELLED_CELLS, Cell, Panel, grid_figure
 from explorer.figures.roll.keys import KEY_COLOURS
@@ -235,14 +235,6 @@ def _region_marks(values: Mapping[Place, Value], legend: _Legend) -> Trace:
         middle = column[len(column) // 2]
         patch = tuple(at * patches // length for at, patches, length in zip(middle, PATCHES, lengths, strict=False))
         by_patch.setdefault(patch, middle)
-    places = list(by_patch.values())
-    return new_trace(
-        "scatter",
-        x=[place[0] for place in places],
-        y=[(*place, 0)[1] for place in places],
-        text=[legend.marks[values[place]] for place in places],
-        mode="text",
-        textfont={"color": INK, "size": 12},
-        hoverinfo="skip",
-        showlegend=False,
-    )
+    points = [(place[0], (*place, 0)[1]) for place in by_patch.values()]
+    marks = [legend.marks[values[place]] for place in by_patch.values()]
+    return scatter("text", points, text=marks, textfont={"color": INK, "size": 12}, showlegend=False)

@@ -10,7 +10,7 @@ from typing import Any, Self
 from explorer.core.api.replay.transfer import Burst, Run, Transfer
 from explorer.core.words import counted
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Figure, Trace, new_trace
+from explorer.figures.figure import Figure, Trace, new_trace, scatter
 from explorer.figures.grid import last_digits
 from explorer.figures.theme import (
     ALARM,
@@ -171,15 +171,9 @@ def _block_ticks(ub: Ruler, block: int) -> Trace:
         inside = (start, stop) if is_crowded else range(start + -start % block, stop + 1, block)
         name = "32-byte block boundary (too many to draw all)" if is_crowded else name
         ticks.update(address for address in inside if address % block == 0)
-    return new_trace(
-        "scatter",
-        x=[ub(address) for address in sorted(ticks)],
-        y=[UB_ROW - HALF_STRIP - 0.04] * len(ticks),
-        mode="markers",
-        name=name,
-        marker={"symbol": "line-ns", "size": 9, "line": {"color": TEXT, "width": 1.2}},
-        hoverinfo="skip",
-    )
+    points = [(ub(address), UB_ROW - HALF_STRIP - 0.04) for address in sorted(ticks)]
+    marker = {"symbol": "line-ns", "size": 9, "line": {"color": TEXT, "width": 1.2}}
+    return scatter("markers", points, name=name, marker=marker)
 
 
 def _address_labels(ruler: Ruler, runs: Sequence[Run], width: float, row: float) -> Trace:
@@ -187,15 +181,6 @@ def _address_labels(ruler: Ruler, runs: Sequence[Run], width: float, row: float)
     for start in sorted({run.start for run in runs}):
         if not starts or ruler(start) - ruler(starts[-1]) >= LEAST_LABEL_GAP * width * max(1, len(str(starts[-1])) / 6):
             starts.append(start)
-    return new_trace(
-        "scatter",
-        x=list(map(ruler, starts)),
-        y=[row] * len(starts),
-        text=[last_digits(start, 14, kept=12) for start in starts],
-        mode="text",
-        textposition="middle right",
-        textfont={"size": 12},
-        hoverinfo="skip",
-        showlegend=False,
-        cliponaxis=False,
-    )
+    labels = [last_digits(start, 14, kept=12) for start in starts]
+    style = {"textposition": "middle right", "textfont": {"size": 12}, "showlegend": False, "cliponaxis": False}
+    return scatter("text", [(ruler(start), row) for start in starts], text=labels, **style)

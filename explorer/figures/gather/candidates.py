@@ -9,7 +9,7 @@ from explorer.core.lowering.simd import Fallback
 from explorer.core.lowering.templates import TEMPLATE_MEANINGS, TEMPLATE_TITLES, Template
 from explorer.core.view.layout import Layout
 from explorer.core.words import counted
-from explorer.figures.figure import Figure, new_trace
+from explorer.figures.figure import Figure, scatter
 from explorer.figures.theme import BAD, DATA, FAINT, GOOD, HIDDEN_AXIS, INK, NEUTRAL, TEXT, new_figure, plain
 
 MAX_SCORE = 3
@@ -39,19 +39,8 @@ def candidates_figure(report: TriedReport) -> Figure:
         lines = [f"<i>{TEMPLATE_MEANINGS[template]}</i>"]
         lines += map(plain, wrap(_account(candidate), LINE_CHARACTERS, max_lines=4, placeholder=" …"))
         labels.append({"text": "<br>".join(lines), "x": TEXT_START, "y": row, "xanchor": "left", "align": "left"})
-    scores = new_trace(
-        "scatter",
-        name="scores",
-        x=[x for x, _, _ in pips],
-        y=[y for _, y, _ in pips],
-        mode="markers",
-        hoverinfo="skip",
-        marker={
-            "size": 18,
-            "color": [DATA if won else FAINT for _, _, won in pips],
-            "line": {"color": TEXT, "width": 1},
-        },
-    )
+    marker = {"size": 18, "color": [DATA if won else FAINT for _, _, won in pips], "line": {"color": TEXT, "width": 1}}
+    scores = scatter("markers", [(x, y) for x, y, _ in pips], name="scores", marker=marker)
     return new_figure(
         [scores],
         len(Template) * ROW_PIXELS,

@@ -83,10 +83,6 @@ def best_colouring(scene: Scene) -> Colouring:
     return Colouring.REGION if scene.lowering else Colouring.LAYOUT
 
 
-def painter(scene: Scene, colouring: Colouring) -> Painter:
-    return _PAINTERS[colouring](scene)
-
-
 def _by_findings(scene: Scene) -> Painter:
     none, findings = Group("no finding", NEUTRAL), scene.findings
     return lambda node: _SEVERITIES[findings[node.name][0].severity] if node.name in findings else none
@@ -142,7 +138,7 @@ def _simt_regions(regions: Regions, names: set[str]) -> dict[str, Group]:
     return {name: shared if groups[1:] else groups[0] for name, groups in owners.items()}
 
 
-_PAINTERS = {
+PAINTERS = {
     Colouring.FINDINGS: _by_findings,
     Colouring.REGION: _by_region,
     Colouring.ROLE: _by_role,

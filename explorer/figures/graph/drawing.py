@@ -13,7 +13,7 @@ from explorer.core.report import Severity
 from explorer.core.tensor_names import split_tensor_name, tensor_name
 from explorer.core.words import listed
 from explorer.figures.figure import Figure
-from explorer.figures.graph.colouring import LEGEND_ORDER, Colouring, painter
+from explorer.figures.graph.colouring import LEGEND_ORDER, PAINTERS, Colouring
 from explorer.figures.graph.scene import Scene
 from explorer.figures.network import model
 from explorer.figures.network.figure import network_figure
@@ -28,7 +28,7 @@ _MARKS = {Severity.ERROR: ALARM, Severity.WARNING: ALARM, Severity.INFO: POINTER
 
 def graph_network(scene: Scene, colouring: Colouring, found: Collection[str] = ()) -> model.Network:
     """Return the scene's graph, with the guilty nodes and edges marked, and the keys in `found` pointed out."""
-    paint = painter(scene, colouring)
+    paint = PAINTERS[colouring](scene)
     blame = _MARKS[scene.finding.severity] if scene.finding else POINTER
     marks = dict.fromkeys([*found, *(scene.changes if scene.rewritten else ())], POINTER)
     marks |= dict.fromkeys(scene.guilty, blame)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Trace
+from explorer.figures.figure import Trace, scatter
 from explorer.figures.memory.lanes import Blame, Lane
 from explorer.figures.theme import ALARM, CLEAR, DATA, HIDDEN_AXIS, TEXT
 
@@ -26,15 +26,7 @@ def overview_traces(lanes: Sequence[Lane], shown: range) -> list[Trace]:
     return [
         bars_trace("overview", bars, edge_width=0, **on_strip),
         bars_trace("shown", [Bar(0, shown.start, shown.stop, CLEAR, thickness=1)], TEXT, 2, **on_strip),
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "x": crosses,
-            "y": [0.95] * len(crosses),
-            "marker": {"symbol": "x", "size": 8, "color": ALARM},
-            "hoverinfo": "skip",
-            **on_strip,
-        },
+        scatter("markers", [(x, 0.95) for x in crosses], marker={"symbol": "x", "size": 8, "color": ALARM}, **on_strip),
     ]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from explorer.core.memory.explain import exact_bytes
 from explorer.core.words import byte_size
 from explorer.figures.bars import Bar, bars_trace, label_if_it_fits
-from explorer.figures.figure import Trace
+from explorer.figures.figure import Trace, scatter
 from explorer.figures.memory.lanes import Blame, Lane, Lanes
 from explorer.figures.memory.scale import AddressScale
 from explorer.figures.theme import ALARM, BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, MUTED, NEUTRAL, PADDING, TEXT
@@ -139,9 +139,7 @@ class Sheet:
         for number, start, end in runs:
             left, right, low, high = self.scale[start], self.scale[end], number - 0.42, number + 0.42
             corners += [(left, low), (right, low), (right, high), (left, high), (left, low), (None, None)]
-        across, down = zip(*corners, strict=True)
-        style = {"type": "scatter", "mode": "lines", "line": outline.line, "hoverinfo": "skip", "showlegend": True}
-        return style | {"name": outline.title, "x": across, "y": down}
+        return scatter("lines", corners, name=outline.title, line=outline.line, showlegend=True)
 
     def _span_trace(self) -> Trace:
         bars, row = [], self.shown.start + SPAN_LANE

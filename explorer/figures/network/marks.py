@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from explorer.figures.figure import Trace
+from explorer.figures.figure import Trace, scatter
 from explorer.figures.network.geometry import Point, Rectangle
 from explorer.figures.theme import CLEAR
 
@@ -46,12 +46,4 @@ def texts(items: Sequence[tuple[Rectangle, str]], size: float, colour: str) -> T
 
 def lines(paths: Iterable[Sequence[Point]], colour: str, width: float, **style: Any) -> Trace:
     points = [point for path in paths for point in (*((round(x, 1), round(y, 1)) for x, y in path), (None, None))]
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "x": [x for x, _ in points],
-        "y": [y for _, y in points],
-        "line": {"color": colour, "width": width},
-        "hoverinfo": "skip",
-        "showlegend": False,
-    } | style
+    return scatter("lines", points, line={"color": colour, "width": width}, showlegend=False) | style

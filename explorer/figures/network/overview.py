@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.core.words import counted, shortened
-from explorer.figures.figure import Trace
+from explorer.figures.figure import Trace, scatter
 from explorer.figures.network.depths import node_depths
 from explorer.figures.network.excerpt import numbered_links
 from explorer.figures.network.geometry import MARGIN, Geometry, Point, Rectangle, bounds
@@ -64,12 +64,7 @@ def _dots(cells: Mapping[Point, list[Node]], chosen: str | None) -> Trace:
         min(nodes, key=lambda node: (node.key != chosen, not node.mark, sizes[node.group])) for nodes in cells.values()
     ]
     rings = [TEXT if node.key == chosen else node.mark for node in faces]
-    return _AXES | {
-        "type": "scatter",
-        "name": "overview",
-        "mode": "markers",
-        "x": [x for x, _ in cells],
-        "y": [y for _, y in cells],
+    return scatter("markers", cells, name="overview", **_AXES) | {
         "marker": {
             "symbol": "square",
             "size": [9 if ring else 7 for ring in rings],

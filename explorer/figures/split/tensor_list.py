@@ -1,11 +1,10 @@
 """The tensor list as a column of memory words, with the path of one lookup."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from explorer.core.split.tensor_list import TENSOR_NUMBERS, WORD_BYTES, Lookup
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Figure, Trace, new_trace
+from explorer.figures.figure import Figure, Trace, scatter
 from explorer.figures.theme import BAD, CHOSEN, DATA, HIDDEN_AXIS, NEUTRAL, PAPER, SHARED, TEXT, new_figure
 from explorer.figures.window import with_gaps
 
@@ -95,9 +94,6 @@ def _word_bar(words: Sequence[int], lookup: Lookup, word: int, row: int) -> Bar:
 
 def _arrow(start: int, end: int, reach: float) -> Trace:
     xs = [WORD_WIDTH, WORD_WIDTH + reach, WORD_WIDTH + reach, WORD_WIDTH + 0.005]
-    head: dict[str, Any] = {"symbol": "triangle-left", "size": [0, 0, 0, 11], "color": TEXT, "opacity": 1}
+    head = {"symbol": "triangle-left", "size": [0, 0, 0, 11], "color": TEXT, "opacity": 1, "line": {"width": 0}}
     ys = [start + 0.15, start + 0.15, end - 0.15, end - 0.15]
-    line = {"color": TEXT, "width": 2}
-    return new_trace(
-        "scatter", x=xs, y=ys, mode="lines+markers", line=line, marker=head | {"line": {"width": 0}}, hoverinfo="skip"
-    )
+    return scatter("lines+markers", zip(xs, ys, strict=True), line={"color": TEXT, "width": 2}, marker=head)

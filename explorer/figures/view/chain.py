@@ -6,7 +6,7 @@ from explorer.core.report import Report
 from explorer.core.view.kind import ViewDecision
 from explorer.core.words import shortened
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Figure, new_trace
+from explorer.figures.figure import Figure, scatter
 from explorer.figures.theme import ALARM, HIDDEN_AXIS, LAYOUT_COLOURS, MUTED, NEUTRAL, TEXT, new_figure, plain
 
 ROW_PIXELS = 58
@@ -32,16 +32,10 @@ def chain_figure(report: Report[Any, ViewDecision]) -> Figure:
         views.append(
             f"sizes {plain(shortened(sizes + ']', 46))}<br>strides {plain(shortened(f'[{strides}{offset}', 46))}"
         )
-    arrows = new_trace(
-        "scatter",
-        x=[CLASS_X + CLASS_WIDTH / 2] * (len(rows) - 1),
-        y=[row + 0.5 for row in rows[:-1]],
-        mode="markers",
-        marker={"symbol": "triangle-down", "size": 11, "color": MUTED},
-        hoverinfo="skip",
-    )
+    between = [(CLASS_X + CLASS_WIDTH / 2, row + 0.5) for row in rows[:-1]]
+    arrows = scatter("markers", between, marker={"symbol": "triangle-down", "size": 11, "color": MUTED})
     texts = [
-        new_trace("scatter", x=[x] * len(rows), y=rows, text=text, mode="text", textposition=position, hoverinfo="skip")
+        scatter("text", [(x, row) for row in rows], text=text, textposition=position)
         for x, text, position in (
             (CLASS_X - 0.015, operations, "middle left"),
             (CLASS_X + CLASS_WIDTH + 0.015, views, "middle right"),
