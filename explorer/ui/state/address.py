@@ -14,6 +14,7 @@ from explorer.ui.component import mount
 from explorer.ui.state.oversized_case import OVERSIZED, case_from_tab, keep_in_tab, packed_for_tab
 from explorer.ui.state.session import open_case
 from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.text import show_caption
 
 REMEMBERED_QUERIES = 20
@@ -64,9 +65,7 @@ def write_address(workspace: Workspace) -> None:
             show_caption(
                 f"This case is too big for a link, so {'closing the tab' if packed else 'a reload'} would lose it."
             )
-            st.download_button(
-                "Save the case", lambda: case_text(case), "case.json", on_click="ignore", icon=":material/download:"
-            )
+            show_download("Save the case", "case.json", lambda: case_text(case))
 
 
 def write_query(page: str, query: str) -> None:

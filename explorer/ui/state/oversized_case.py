@@ -40,10 +40,7 @@ def awaits_tab(page: str) -> bool:
 
 
 def case_from_tab(page: str, parameter: str) -> Case | InvalidCase:
-    try:
-        data = base64.b64decode(_kept().get((page, parameter), ""))
-    except ValueError:
-        data = b""
+    data = base64.b64decode(_kept().get((page, parameter), ""))
     cases = open_files([("the tab's case", BytesIO(data))]).cases if data else []
     return cases[0] if cases else InvalidCase((CaseError("", _LOST),))
 

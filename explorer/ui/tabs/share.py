@@ -11,6 +11,7 @@ from explorer.formats.cases.json_text import case_text
 from explorer.formats.cases.link import MAX_TOKEN_LENGTH
 from explorer.ui.state.address import case_query
 from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.text import show_caption
 
 
@@ -25,14 +26,10 @@ def show_share(workspace: Workspace) -> None:
             "share it, and before you close this tab."
         )
     stem = re.sub(r"\W+", "_", case.name)[:80].strip("_") or case.kind
-    downloads = {
-        "Report with diagrams": (f"{stem}.html", lambda: reports_page([report])),
-        "Case file": (f"{stem}.json", lambda: case_text(case)),
-        "Report as JSON": (f"{stem}.report.json", lambda: json.dumps(report.document())),
-    }
     with st.container(horizontal=True):
-        for label, (file_name, content) in downloads.items():
-            st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+        show_download("Report with diagrams", f"{stem}.html", lambda: reports_page([report]))
+        show_download("Case file", f"{stem}.json", lambda: case_text(case))
+        show_download("Report as JSON", f"{stem}.report.json", lambda: json.dumps(report.document()))
     with st.expander("Copy as Markdown"):
         st.code(report_markdown(report, workspace.replay), language="markdown", wrap_lines=True)
     show_caption("To save a diagram as SVG, point at it and press the camera in its corner.")

@@ -19,6 +19,7 @@ from explorer.figures.sweep import sweep_figure
 from explorer.formats.data_frames import csv_bytes, data_frame
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.fields import integer, set_widget
 from explorer.ui.widgets.text import show_caption, show_error, show_text
 
@@ -77,10 +78,8 @@ def show_sweep(workspace: Workspace) -> None:
         bench.spans, bench.sweep = spans, None
     if not (sweep := _swept(bench, reading)):
         return
-    file_name = f"{workspace.case.kind}_sweep.csv"
-    rows[1].download_button(
-        "CSV", lambda: csv_bytes(data_frame(sweep.table())), file_name, on_click="ignore", icon=":material/download:"
-    )
+    with rows[1]:
+        show_download("CSV", f"{workspace.case.kind}_sweep.csv", lambda: csv_bytes(data_frame(sweep.table())))
     _show_map(workspace, bench, sweep, reading, sweep.place_of(settings))
 
 

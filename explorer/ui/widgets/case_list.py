@@ -1,6 +1,5 @@
 """The opened cases as a sortable table of verdicts, under a chart of them. A kernel is one row, with its stages."""
 
-from collections.abc import Callable
 from functools import partial
 from html import escape
 from time import monotonic
@@ -21,6 +20,7 @@ from explorer.formats.sheets.shapes import TEMPLATE_ROWS
 from explorer.ui.state.compared_pair import ComparedCase, open_pair, stage_pair
 from explorer.ui.state.session_files import SessionFiles, close_files
 from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.text import show_caption, show_error
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def show_case_list(files: SessionFiles) -> None:
         listed = charted[in_group] if in_group.any() else charted
         if len(listed) < len(charted):
             st.button(f"Show all {len(charted):,}", on_click=setattr, args=(files, "group", None))
-        _download("Export CSV", "verdicts.csv", lambda: listed[SHOWN_COLUMNS])
+        show_download("Export CSV", "verdicts.csv", lambda: csv_bytes(listed[SHOWN_COLUMNS]))
         st.button("Close", type="tertiary", icon=":material/close:", on_click=close_files)
     with st.container():
         if len(verdicts) >= MIN_CHARTED_ROWS:
@@ -72,7 +72,7 @@ def show_case_list(files: SessionFiles) -> None:
 
 def show_template() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        _download("Template CSV", "shapes.csv", lambda: data_frame(TEMPLATE_ROWS))
+        show_download("Template CSV", "shapes.csv", lambda: csv_bytes(data_frame(TEMPLATE_ROWS)))
         show_caption("To check all of a model's shapes at once, fill this in and drop it above.")
 
 
@@ -97,12 +97,6 @@ def _cells(files: SessionFiles, lead: int) -> tuple[object, ...]:
     named = "damaged" if is_damaged else summary.status_word, _title(entry), entry.case.kind or ""
     judged = summary.verdict.headline, summary.warnings, summary.inputs, _reason(summary)
     return *named, *judged, entry.source, summary.group, summary.is_failing
-
-
-def _download(label: str, file_name: str, table: Callable[[], "DataFrame"]) -> None:
-    st.download_button(
-        label, lambda: csv_bytes(table()), file_name, "text/csv", on_click="ignore", icon=":material/download:"
-    )
 
 
 def _narrow(files: SessionFiles, pick: Pick) -> None:

@@ -10,6 +10,7 @@ from explorer.formats.cases.link import MAX_TOKEN_LENGTH
 from explorer.ui.state.address import case_of_token, newly_asked, write_query
 from explorer.ui.state.compared_pair import COMPARE_PATH, ComparedCase, ComparedPair, current_pair, set_pair
 from explorer.ui.state.oversized_case import OVERSIZED, keep_in_tab
+from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.text import show_caption
 
 PARAMETERS = ("a", "b")
@@ -41,14 +42,8 @@ def show_share(pair: ComparedPair) -> None:
             f"A link holds {MAX_TOKEN_LENGTH:,} characters of each case, and these need more. Download them to share "
             "them, and before you close this tab."
         )
-    st.download_button(
-        "Both cases",
-        lambda: "".join(f"{case_line(case)}\n" for case in cases),
-        "compared.jsonl",
-        help="Upload this file on either side to get the same comparison.",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    tip = "Upload this file on either side to get the same comparison."
+    show_download("Both cases", "compared.jsonl", lambda: "".join(f"{case_line(case)}\n" for case in cases), tip)
 
 
 def _query(pair: ComparedPair) -> str:

@@ -14,6 +14,7 @@ from explorer.course.model import Lesson
 from explorer.ui.component import mount
 from explorer.ui.pages.learn.exhibits import show_exhibit
 from explorer.ui.pages.learn.progress import Progress, session_progress
+from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.text import literal, show_caption, show_error
 
 # Charts take their height a moment after they appear, so the page is scrolled once it has settled.
@@ -58,13 +59,7 @@ def show_learn() -> None:
             for slug in list(lessons)[list(lessons).index(lesson.slug) + 1 :][:1]:
                 label = f"Next: {literal(_title(slug, lessons[slug]))} →"
                 st.button(label, type="primary", on_click=_turn_to, args=(slug,))
-            st.download_button(
-                "Handout",
-                lambda: handout_page(lesson),
-                f"{lesson.slug}.html",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            show_download("Handout", f"{lesson.slug}.html", lambda: handout_page(lesson))
     mount("scroll", _SCROLL, "scroll", {"anchor": progress.anchor, "moves": progress.moves})
 
 
