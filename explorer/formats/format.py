@@ -32,6 +32,8 @@ class Format:
     node_pattern: str = ""
     # Almost any source file holds something that reads as a view, so such formats are not sought in a folder.
     is_sought_in_folders: bool = True
+    # The text skips `as_printed`, as a saved case must to keep the fixed spaces in its names.
+    is_verbatim: bool = False
 
 
 def in_any_order(first: str, between: str, second: str) -> str:

@@ -30,8 +30,7 @@ def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
     cases: list[Case | InvalidCase] = []
     try:
         text = _as_plain_lines(text)
-        # A saved case keeps the fixed spaces in its names.
-        text = text if text_format.name == "case" else as_printed(text)
+        text = text if text_format.is_verbatim else as_printed(text)
         _check_size(text_format, text)
         for document in text_format.load_reader()(text):
             if len(cases) == MAX_CASES:

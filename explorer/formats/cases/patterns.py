@@ -23,6 +23,7 @@ CASE_FILE = Format(
     r"|[\s\[]*+\{\s*+['\u2018]?(version|kind)['’]?\s*+:",
     holds='^[ \t]*(\\[?\\{.*)?["“”]kind["“”][ \t]*[:\uff1a]',
     load_reader=_case_reader,
+    is_verbatim=True,
 )
 LINK = Format(
     name="link",
