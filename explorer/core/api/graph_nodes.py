@@ -58,8 +58,6 @@ def api_params(case: GraphCase) -> dict[str, dict[str, Any]]:
     scheduled = [
         node for node in case.nodes if node.op in _DERIVERS and node.outputs and node.outputs[0].vectorized_axes
     ]
-    if not scheduled:
-        return {}
     nodes = {node.name: node for node in reversed(case.nodes)}
     readers = Counter(split_tensor_name(name, nodes)[0] for node in case.nodes for name in node.inputs)
     graph = _Graph(nodes, {axis.name: axis for axis in reversed(case.axes)}, readers)

@@ -19,7 +19,6 @@ from explorer.core.replay import Replay
 from explorer.core.report import Status, Trace, Verdict
 from explorer.core.rules import Kind, Rules, Sweeper
 from explorer.core.view.findings import LAYOUT_TITLES
-from explorer.core.view.layout import Classification
 from explorer.core.words import counted
 
 
@@ -44,7 +43,7 @@ def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, V
     if isinstance(decision, NoGather):
         message = "The graph has no IndirectLoad, so none of the gather's checks and candidates applies."
         trace.find(GraphFinding.NO_INDIRECT_LOAD, message)
-        return Status.OK, _layouts_verdict(case, decision.layouts), decision
+        return Status.OK, _layouts_verdict(decision), decision
     if isinstance(decision, FailedCheck):
         add_objection(decision.objection, trace, decision.objection.field if name_fields else None)
         return Status.REJECTED, failure_verdict(decision.objection), decision
@@ -60,14 +59,11 @@ def _api_params(case: GraphCase) -> Mapping[str, object]:
     return api_params(case)
 
 
-def _layouts_verdict(case: GraphCase, layouts: dict[str, Classification]) -> Verdict:
-    counts = Counter(each.layout for each in layouts.values())
+def _layouts_verdict(decision: NoGather) -> Verdict:
+    case, counts = decision.case, Counter(each.layout for each in decision.layouts.values())
     classes = joined(f"{count:,} {LAYOUT_TITLES[layout].lower()}" for layout, count in counts.most_common())
-    reason = (
-        f"Its tensors, by the layout class that a gather would give them: {classes}."
-        if layouts
-        else "No tensor has a view."
-    )
+    listing = f"Its tensors, by the layout class that a gather would give them: {classes}."
+    reason = listing if counts else "No tensor has a view."
     if any(node.op == "Gather" for node in case.nodes):
         reason = f"Only IndirectLoad is modelled, and Gather is another operator. {reason}"
     return Verdict(f"No gather to lower · {counted(len(case.nodes), 'node')}", reason)

@@ -7,30 +7,14 @@ from functools import cached_property
 from explorer.core.graph.builder.axis_edits import resize_axis
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.findings import joined
-from explorer.core.lowering.decision import (
-    FailedCheck,
-    GraphDecision,
-    GraphReport,
-    Lowering,
-    Refusal,
-    Tried,
-    tried,
-)
+from explorer.core.lowering.decision import FailedCheck, GraphDecision, GraphReport, Lowering, Refusal, Tried, tried
 from explorer.core.lowering.operands import Operand
 from explorer.core.lowering.simt.plan import SimtPlan
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.report import Status
 from explorer.core.rules import Sweeper
 from explorer.core.sweep.knobs import Controls, Draft, Knob, Settings, symbol_knobs
-from explorer.core.sweep.readings import (
-    Category,
-    Probe,
-    Reading,
-    Tone,
-    caused,
-    status_of,
-    status_reading,
-)
+from explorer.core.sweep.readings import Category, Probe, Reading, Tone, caused, status_of, status_reading
 from explorer.core.view.layout import Layout
 from explorer.core.view.sweep import LAYOUT_OUTCOMES
 
@@ -62,12 +46,8 @@ class GraphProbe(Probe):
 
 def _controls(report: GraphReport) -> Controls:
     case: GraphCase = report.case.model_copy(update={"name": "", "description": ""})
-    first_positions = {axis.name: position for position, axis in reversed(list(enumerate(case.axes[:MAX_AXIS_KNOBS])))}
-    positions = {
-        Knob(f"size of axis {name}", size): position
-        for name, position in first_positions.items()
-        if isinstance(size := case.axes[position].size, int)
-    }
+    axes = enumerate(case.axes[:MAX_AXIS_KNOBS])
+    positions = {Knob(f"size of axis {axis.name}", axis.size): at for at, axis in axes if isinstance(axis.size, int)}
 
     def turn(settings: Settings) -> Draft:
         edited = case
@@ -76,7 +56,7 @@ def _controls(report: GraphReport) -> Controls:
                 edited = resize_axis(edited, positions[knob], value)
         return edited.fields()
 
-    return Controls([*symbol_knobs(case), *positions], turn)
+    return Controls([*symbol_knobs(case), *reversed(positions)], turn)
 
 
 def _policy(probe: GraphProbe) -> Category:

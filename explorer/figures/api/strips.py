@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
-from explorer.core.api.replay.transfer import Burst, Run, Transfer
+from explorer.core.api.replay.transfer import Burst, Transfer
 from explorer.core.words import counted
 from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.figure import Figure, Trace, new_trace, scatter
@@ -42,12 +42,12 @@ class Ruler:
 
     marks: list[int]
     places: list[float]
-    empty: list[Run]
+    empty: list[range]
 
     @classmethod
-    def of(cls, runs: Sequence[Run], length: int, block: int) -> Self:
+    def of(cls, runs: Sequence[range], length: int, block: int) -> Self:
         marks = sorted({end for run in runs for end in (run.start, run.stop)})
-        pieces = [Run(*pair) for pair in pairwise(marks)]
+        pieces = [range(*pair) for pair in pairwise(marks)]
         empty = [piece for piece in pieces if not any(run.start <= piece.start < run.stop for run in runs)]
         longest = max(length, block)
         widths = [max(min(piece.stop - piece.start, longest) / length, LEAST_SHARE) for piece in pieces]
@@ -67,7 +67,7 @@ def shown_bursts(transfer: Transfer, current: int) -> list[Burst]:
 
 def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | None = None) -> Figure:
     """Return the bursts in both memories. A click on one sends its number."""
-    paddings = [Run(burst.ub.stop, burst.ub.stop + burst.padding) for burst in bursts if burst.padding]
+    paddings = [range(burst.ub.stop, burst.ub.stop + burst.padding) for burst in bursts if burst.padding]
     gm_runs = [run for burst in bursts for run in (burst.gm, burst.wanted_gm)]
     ub_runs = [run for burst in bursts for run in (burst.ub, burst.wanted_ub)] + paddings
     gm, ub = (Ruler.of(runs, transfer.length, transfer.block) for runs in (gm_runs, ub_runs))
@@ -75,8 +75,8 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
 
     bars = [_bar(ub, run, UB_ROW, PADDING, "pad") for run in paddings]
     wanted, bands = [], []
-    on_top: dict[tuple[float, Run], tuple[str, str]] = {}
-    sharing: dict[tuple[float, Run], dict[int, str]] = defaultdict(dict)
+    on_top: dict[tuple[float, range], tuple[str, str]] = {}
+    sharing: dict[tuple[float, range], dict[int, str]] = defaultdict(dict)
     for ruler, row in ((gm, GM_ROW), (ub, UB_ROW)):
         bars += [_bar(ruler, run, row, FAINT, "gap") for run in ruler.empty]
     # Where bursts overlap, the one followed lies on top.
@@ -127,7 +127,7 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
     )
 
 
-def _bar(ruler: Ruler, run: Run, row: float, colour: str, name: str, pick: str = "") -> Bar:
+def _bar(ruler: Ruler, run: range, row: float, colour: str, name: str, pick: str = "") -> Bar:
     count = run.stop - run.start
     hover = f"{name}: {counted(count, 'element')}\naddresses {run.start:,} to {run.stop - 1:,}"
     return Bar(row, ruler(run.start), ruler(run.stop), colour, f"{name}\n{count:,}", hover, pick, 2 * HALF_STRIP)
@@ -153,7 +153,7 @@ def _band(gm: Ruler, ub: Ruler, burst: Burst, colour: str, *, is_current: bool) 
     }
 
 
-def _wanted_place(ruler: Ruler, run: Run, row: float, number: int) -> dict[str, Any]:
+def _wanted_place(ruler: Ruler, run: range, row: float, number: int) -> dict[str, Any]:
     """Return a dashed box on the inner side of a strip."""
     inwards = 1 if row == UB_ROW else -1
     near, far = (row + inwards * (HALF_STRIP + distance) for distance in (0.02, 0.16))
@@ -176,7 +176,7 @@ def _block_ticks(ub: Ruler, block: int) -> Trace:
     return scatter("markers", points, name=name, marker=marker)
 
 
-def _address_labels(ruler: Ruler, runs: Sequence[Run], width: float, row: float) -> Trace:
+def _address_labels(ruler: Ruler, runs: Sequence[range], width: float, row: float) -> Trace:
     starts: list[int] = []
     for start in sorted({run.start for run in runs}):
         if not starts or ruler(start) - ruler(starts[-1]) >= LEAST_LABEL_GAP * width * max(1, len(str(starts[-1])) / 6):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from explorer.core.analysis import analyze, replay
 from explorer.core.api.call_text import call_text
 from explorer.core.api.replay.routes import router_of
-from explorer.core.api.replay.transfer import Run, Transfer
+from explorer.core.api.replay.transfer import Transfer
 from explorer.figures.api.memory import Memories, memory_figure
 from explorer.formats.samples import load_sample
 from tests.core.api.strategies import case, odd_cases
@@ -27,7 +27,7 @@ def test_bursts_are_numbered_through_the_loops():
     # Burst 41 of 2 × 2 × 3 × 4 is n = 1, t = 1, c = 1, h = 1.
     burst = transfer("video_crop_store").burst(41)
     assert burst.counters == {"outer loop 0": 1, "loop 2": 1, "loop 1": 1, "burst": 1}
-    assert (burst.gm, burst.ub, burst.padding) == (Run(20752, 20758), Run(328, 334), 2)
+    assert (burst.gm, burst.ub, burst.padding) == (range(20752, 20758), range(328, 334), 2)
 
 
 def test_only_the_last_compact_burst_is_padded():

@@ -12,23 +12,15 @@ from explorer.core.api.tile import block_elements
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
-    """The addresses from `start` up to, but not including, `stop`."""
-
-    start: int
-    stop: int
-
-
-@dataclass(frozen=True, slots=True)
 class Burst:
     """`counters` holds the value of each loop that has several rounds; `padding` follows the burst in UB."""
 
     number: int
     counters: dict[str, int]
-    gm: Run
-    ub: Run
-    wanted_gm: Run
-    wanted_ub: Run
+    gm: range
+    ub: range
+    wanted_gm: range
+    wanted_ub: range
     padding: int
 
     @property
@@ -74,7 +66,7 @@ class Transfer:
         routes = self.router.routes(exact(ends, ends[1]))
         sides = [(routes.source, routes.wanted_source), (routes.target, routes.wanted_target)]
         (gm, wanted_gm), (ub, wanted_ub) = (
-            [Run(int(each.min()), int(each.max()) + 1) for each in side]
+            [range(int(each.min()), int(each.max()) + 1) for each in side]
             for side in sides[:: -1 if self.is_store else 1]
         )
         padding = 0

@@ -19,16 +19,14 @@ def rename_axis(case: GraphCase, position: int, name: str) -> GraphCase:
     if name == old:
         return case
     _check_new_name(case, name)
-    changed = _with_axis(case, position, name=name)
-    if _is_repeat(case, position):
-        return changed
 
     def renamed(tensor: Tensor) -> Tensor:
         lists = {"axes": tensor.axes, "vectorized_axes": tensor.vectorized_axes}
         changes = {key: tuple(name if axis == old else axis for axis in axes) for key, axes in lists.items() if axes}
         return tensor.model_copy(update=changes)
 
-    return changed.changed(nodes=tuple(_with_template_axis(node, old, name) for node in _with_tensors(case, renamed)))
+    nodes = tuple(_with_template_axis(node, old, name) for node in _with_tensors(case, renamed))
+    return _with_axis(case, position, name=name).changed(nodes=nodes)
 
 
 def resize_axis(case: GraphCase, position: int, size: int | str) -> GraphCase:
@@ -51,7 +49,7 @@ def resize_axis(case: GraphCase, position: int, size: int | str) -> GraphCase:
 def delete_axis(case: GraphCase, position: int) -> GraphCase:
     name = case.axes[position].name
     users = (node for node in case.nodes for tensor in node.outputs if name in tensor.axes + tensor.vectorized_axes)
-    if not _is_repeat(case, position) and (user := next(users, None)):
+    if user := next(users, None):
         raise CaseError("", f"the axis {shortened(name)!r} is still used by {shortened(user.name)!r}")
     return case.changed(axes=case.axes[:position] + case.axes[position + 1 :])
 
@@ -61,10 +59,6 @@ def _check_new_name(case: GraphCase, name: str) -> None:
         raise CaseError("", "an axis needs a name")
     if any(axis.name == name for axis in case.axes):
         raise CaseError("", f"there is already an axis named {shortened(name)!r}")
-
-
-def _is_repeat(case: GraphCase, position: int) -> bool:
-    return any(axis.name == case.axes[position].name for axis in case.axes[:position])
 
 
 def _with_axis(case: GraphCase, position: int, **fields: object) -> GraphCase:

@@ -1,8 +1,9 @@
 """What follows from an edit: the tensors downstream are inferred again, unless the user had set them otherwise."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
+
+import networkx
 
 from explorer.core.graph.builder.inference import Recipe, changed_tensor, dims_of, infer_output, view_fields
 from explorer.core.graph.case import GraphCase, Node, Tensor
@@ -29,7 +30,7 @@ def with_followers(case: GraphCase, nodes: Sequence[Node]) -> GraphCase:
     """Return the case with the edited nodes. A dtype or view that was as inferred before the edit stays inferred."""
     before, after, sizes = by_name(case.nodes), by_name(nodes), axis_sizes(case)
     firsts = dict(after)
-    for name in _producers_first(after):
+    for name in _producers_first(firsts):
         node, old = after[name], before.get(name)
         if old is None or node.outputs != old.outputs or len(node.outputs) != 1:
             continue
@@ -48,15 +49,8 @@ def _followed(output: Tensor, was: Tensor, now: Tensor) -> Tensor:
     return changed_tensor(output, changes)
 
 
-def _producers_first(nodes: Mapping[str, Node]) -> list[str]:
-    """Nodes on or behind a cycle are left out."""
-    sorter = TopologicalSorter(
-        {name: [split_tensor_name(tensor, nodes)[0] for tensor in node.inputs] for name, node in nodes.items()}
-    )
-    with suppress(CycleError):
-        sorter.prepare()
-    order: list[str] = []
-    while ready := sorter.get_ready():
-        order += ready
-        sorter.done(*ready)
-    return [name for name in order if name in nodes]
+def _producers_first(nodes: Mapping[str, Node]) -> Iterator[str]:
+    """Nodes with no edge, and those on or behind a cycle, are left out."""
+    edges = [(split_tensor_name(tensor, nodes)[0], name) for name, node in nodes.items() for tensor in node.inputs]
+    with suppress(networkx.NetworkXUnfeasible):
+        yield from filter(nodes.__contains__, networkx.topological_sort(networkx.DiGraph(edges)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 
+from explorer.core.graph.builder.inference import Dim, packed
 from explorer.core.lowering.simt.policy import DIVISOR_LIMIT, OFFSET_LIMIT, Policy, SimtPolicy
 from explorer.core.symbolic import Expr, constants
 from explorer.core.view.view import View
@@ -86,6 +87,5 @@ def piece_of(view: View, dim: int, length: int) -> View:
 
 def repacked(view: View, sizes: Sequence[Expr]) -> View:
     """Return a row-major view of the sizes that keeps the view's zero strides."""
-    still = [stride == 0 for stride in view.strides]
-    strides = View.row_major([1 if is_still else size for size, is_still in zip(sizes, still, strict=True)]).strides
-    return View(tuple(sizes), tuple(0 if is_still else each for each, is_still in zip(strides, still, strict=True)))
+    dims = packed([Dim("", size, stride) for size, stride in zip(sizes, view.strides, strict=True)])
+    return View.of_dims((dim.size, dim.stride) for dim in dims)

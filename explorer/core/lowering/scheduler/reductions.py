@@ -136,11 +136,11 @@ def _own_store(graph: Graph, reduction: str) -> str | None:
 def _refuse_norm(graph: Graph, gather: Gather, tail: Tail, trace: Trace) -> None:
     """Several reductions must make a norm: each statistic is broadcast back, and the result has the gather's shape."""
     store, last = tail.first_store, tail.reductions[-1]
-    reached = _broadcasts_reached(graph, [each.name for each in tail.reductions])
     for reduction in tail.reductions:
         if reduction is last and store and _own_store(graph, last.name) == store:
             continue
-        broadcasts = graph.in_order(each for name in graph.consumers[reduction.name] for each in reached.get(name, ()))
+        reached = graph.downstream(graph.consumers[reduction.name], lambda name: not is_elementwise(graph.op(name)))
+        broadcasts = graph.in_order(filter(graph.is_op("Broadcast"), reached))
         if fault := _statistic_fault(graph, reduction, broadcasts):
             trace.check("Is each reduction broadcast back?", False, reduction=reduction.name)
             reason = f"With several reductions, each must be broadcast back, but {graph.label(reduction.name)} {fault}."
@@ -153,25 +153,6 @@ def _refuse_norm(graph: Graph, gather: Gather, tail: Tail, trace: Trace) -> None
             f"{found}."
         )
         raise RefusalError(GraphFinding.REDUCE_ENDING, reason, store or last.name, gather.name)
-
-
-def _broadcasts_reached(graph: Graph, reductions: Sequence[str]) -> dict[str, list[str]]:
-    """Map each node to the `Broadcast` nodes that it is, or leads to through elementwise nodes, up to two of them.
-
-    Two are enough to refuse, and stopping there keeps the work linear however many reductions share a tail.
-    """
-    starts = (consumer for name in reductions for consumer in graph.consumers[name])
-    behind = graph.downstream(starts, stop_at=lambda name: not is_elementwise(graph.op(name)))
-    reached: dict[str, list[str]] = {name: [] for name in behind}
-    pending = [(name, name) for name in behind if graph.op(name) == "Broadcast"]
-    for name, broadcast in pending:
-        if len(reached[name]) < 2 and broadcast not in reached[name]:
-            reached[name].append(broadcast)
-            producers = graph.producers(name)
-            pending.extend(
-                (each, broadcast) for each in producers if each in reached and is_elementwise(graph.op(each))
-            )
-    return reached
 
 
 def _statistic_fault(graph: Graph, reduction: Reduction, broadcasts: Sequence[str]) -> str | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from explorer.core.graph.case import Node, Tensor
 from explorer.core.graph.findings import GraphFinding, RefusalError, named
@@ -38,7 +37,6 @@ def hoist(graph: Graph, gather: Gather) -> Rewrite:
         return Rewrite(graph)
     run.reverse()
 
-    @cache
     def gathered(dtype: str) -> Tensor:
         return gather.output.model_copy(update={"dtype": dtype})
 

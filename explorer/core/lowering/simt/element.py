@@ -1,6 +1,6 @@
 """One output element followed through the gather: what it should read, what its thread reads, and the working."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from explorer.core.lowering.simt.addresses import Line
 from explorer.core.lowering.simt.lookup import Launch, Lookup, Numbers, Reads
@@ -44,8 +44,9 @@ def follow(lookup: Lookup, launch: Launch | None, coordinates: Numbers) -> Eleme
     taken = tuple(source) if -limit <= value < limit else None
     offset = None if taken is None else offset_of(taken, lookup.input_strides)
     index_offset = offset_of(coordinates, lookup.index_strides)
+    element = Element(coordinates, position, index_offset, value, taken, offset)
     if not launch:
-        return Element(coordinates, position, index_offset, value, taken, offset)
+        return element
 
     working: list[Line] = []
     reads = launch.run(position, coordinates, working)
@@ -54,6 +55,4 @@ def follow(lookup: Lookup, launch: Launch | None, coordinates: Numbers) -> Eleme
         for load, real in zip(launch.loads, reads.load_offsets, strict=True)
         if (real - (right := offset_of(coordinates, load.right_strides))) % 2**64
     }
-    return Element(
-        coordinates, position, index_offset, value, taken, offset, reads, tuple(working), tuple(misread.values())
-    )
+    return replace(element, reads=reads, working=tuple(working), misread=tuple(misread.values()))

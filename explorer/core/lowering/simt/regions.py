@@ -77,17 +77,13 @@ def find_regions(graph: Graph, gather: Gather, plans: Mapping[str, NodePlan], tr
     if not trace.check("Do the threads write anything?", bool(chains), chains=len(chains)):
         reason = "No Store or reduction takes the gather's result, so the threads have nowhere to write."
         raise RejectionError(GraphFinding.NO_OUTPUT_CHAIN, reason, gather.name)
+    sources = {name: graph.inputs[name][0].name for name in in_threads if name in gm_loads}
     gm_tensors = tuple(
-        GmTensor(
-            name,
-            graph.inputs[name][0].name if name in gm_loads else name,
-            graph.output(name).dtype,
-            name not in gm_loads,
-        )
+        GmTensor(name, sources.get(name, name), graph.output(name).dtype, name not in sources)
         for name in in_threads
-        if name in gm_loads or graph.op(name) == "ScalarData"
+        if name in sources or graph.op(name) == "ScalarData"
     )
-    return Regions(index_nodes, output_nodes, tuple(chains), gm_tensors, gm_loads.intersection(in_threads))
+    return Regions(index_nodes, output_nodes, tuple(chains), gm_tensors, frozenset(sources))
 
 
 @dataclass(frozen=True, slots=True)

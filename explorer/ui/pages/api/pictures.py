@@ -8,7 +8,7 @@ from explorer.core.api.broadcast import BroadcastPlan
 from explorer.core.api.copy import CopyPlan
 from explorer.core.api.replay.routes import RepeatRouter, WalkRouter, reduce_router, router_of, transpose_router
 from explorer.core.api.replay.run import describe_mismatch
-from explorer.core.api.replay.transfer import Burst, Run, Transfer
+from explorer.core.api.replay.transfer import Burst, Transfer
 from explorer.core.api.transpose import TransposePlan
 from explorer.figures.api.folded import folded_excerpt, folded_figure
 from explorer.figures.api.gallery import calls
@@ -60,7 +60,7 @@ def _show_bursts(workspace: Workspace) -> None:
 
 
 def _describe_burst(burst: Burst) -> str:
-    def ends(*runs: Run) -> str:
+    def ends(*runs: range) -> str:
         return ", ".join(f"{memory} {run.start}…{run.stop - 1}" for memory, run in zip(("GM", "UB"), runs, strict=True))
 
     loops = ", ".join(f"{name} = {value}" for name, value in burst.counters.items())
