@@ -6,7 +6,7 @@ import pytest
 
 from explorer import analyze, suggest
 from explorer.core.graph.graph import Graph
-from tests.gathers import graph, graph_vectors, node, operands
+from tests.gathers import gather, graph, graph_vectors, node, operands
 
 SAMPLES = Path(__file__).parents[3] / "sample_graphs" / "graph"
 
@@ -110,3 +110,24 @@ def test_padding_is_kept_out_of_reductions(op, view, is_padded):
     )
     assert report.result["candidates"]["simt"]["policy"] == "static_inner"
     assert [each.title for each in suggest(report)] == ["Pad the output from [4, 3] to [4, 4]"] * is_padded
+
+
+def test_padding_grows_a_table_that_has_axis_names_of_its_own():
+    as_graph = gather(0, [5, 3], [4, 3]).case.as_graph()
+    [padded] = suggest(analyze(as_graph))
+    sizes = {each.name: each.outputs[0].sizes for each in padded.case.nodes if each.op in ("Load", "Store")}
+    assert sizes == {"x_load": (5, 4), "index_load": (4, 4), "store": (4, 4)}
+
+
+def test_padding_is_not_offered_where_it_would_move_an_aranges_values():
+    picked = node("gather", "IndirectLoad", "x_load", "ids_load", axis=1)
+    tail = [node("count", "Arange"), node("add", "Add", "gather", "count"), node("store", "Store", "add")]
+    report = graph(*operands(), picked, *tail)
+    assert report.result["candidates"]["simt"]["policy"] == "static_inner"
+    assert suggest(report) == []
+
+
+def test_the_store_follows_an_output_that_is_made_contiguous():
+    as_graph = gather(1, [4, 8], [4, 4], output={"strides": [5, 1]}).case.as_graph()
+    [mended] = suggest(analyze(as_graph))
+    assert [each.outputs[0].strides for each in mended.case.nodes[-3:-1]] == [(4, 1), (4, 1)]

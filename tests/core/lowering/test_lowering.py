@@ -82,3 +82,39 @@ def test_chains_past_the_limit_are_refused(monkeypatch):
     report = graph(*operands(), GATHER, *links, *(node(f"{name}_store", "Store", name) for name in names))
     assert report.status == "invalid"
     assert "past the limit" in report.findings[0].message
+
+
+@pytest.mark.parametrize(("op", "is_explained"), [("Abs", False), ("Gather", True)])
+def test_a_graph_with_no_indirect_load_counts_its_layouts(op, is_explained):
+    reason = graph(*operands()[:2], node("last", op, "x_load", view=((4, 3), (4, 1)))).verdict.reason
+    assert reason.endswith("1 dense and 1 strided.")
+    assert reason.startswith("Only IndirectLoad is modelled") is is_explained
+
+
+def test_a_failure_inside_the_simt_lowering_is_the_headline():
+    assert (
+        analyze(vector_case("side_input_has_no_role")).verdict.headline == "Does not compile: the SIMT lowering fails"
+    )
+
+
+def test_a_transpose_to_an_axis_that_its_load_lacks_blames_both():
+    x, _, *index = operands()
+    source = [x, node("x_load", "Load", "x", axes=("row", "row")), node("turn", "Transpose", "x_load")]
+    report = graph(*source, *index, node("gather", "IndirectLoad", "turn", "ids_load", axis=1))
+    found = finding(report, "gather.rank_mismatch")
+    assert (found.subject, *found.related) == ("turn", "x_load")
+
+
+@pytest.mark.parametrize(
+    ("last_op", "stored", "words"),
+    [
+        ("Abs", "back_1", "Sum 'sum_1' reaches no Broadcast"),
+        ("Broadcast", "sum_0", "Store 'store' takes [4, 1] on the axes [row, column]"),
+    ],
+)
+def test_several_reductions_must_be_broadcast_back_and_stored_whole(last_op, stored, words):
+    rows = ((4, 1), (1, 0))
+    sums = [node(f"sum_{number}", "Sum", "gather", view=rows) for number in (0, 1)]
+    backs = [node("back_0", "Broadcast", "sum_0"), node("back_1", last_op, "sum_1")]
+    report = graph(*operands(), GATHER, *sums, *backs, node("store", "Store", stored))
+    assert words in finding(report, "graph.reduce_ending").message

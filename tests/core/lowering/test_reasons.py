@@ -1,5 +1,7 @@
 import pytest
 
+from explorer.core.lowering.simt import policy as rules
+from explorer.core.symbolic import Truth
 from tests.gathers import finding, gather
 
 DECODES = "so each thread decodes every coordinate."
@@ -45,3 +47,10 @@ def test_wide_offsets_name_the_limit_that_was_passed(input_sizes, index_sizes, w
     report = gather(0, input_sizes, index_sizes)
     assert report.result["candidates"]["simt"]["offset_width"] == ("uint64" if words else "uint32")
     assert not words or words in finding(report, "gather.wide_offsets").message
+
+
+def test_every_step_that_the_policy_diagram_asks_for_is_recorded():
+    steps = {step.question: step.outcome for step in gather(1, [2, 7, 3], [2, 8, 3]).steps if step.subject == "simt"}
+    asked = (rules.IS_EMBEDDING, rules.IS_IRREGULAR, rules.SHAPES_DIFFER, rules.INNER_IS_POWER)
+    assert {steps[question] for question in asked} == {str(Truth.FALSE)}
+    assert steps[rules.SPANS_FIT_MAGIC] == str(Truth.TRUE)

@@ -141,3 +141,14 @@ def test_symbols_are_replayed_at_their_example_values_if_those_fit():
 
 def test_there_is_nothing_to_replay_without_simt():
     assert replay(gather(0, [6, 4], [3, 4], input_strides=[1, 6])) is None
+
+
+@pytest.mark.parametrize("axis_size", [7, 8])
+def test_seeded_index_values_take_every_place_on_the_axis(axis_size):
+    values = Lookup.of(gather(0, [axis_size], [200]).decision).values
+    assert set(map(values.at, range(200))) == set(range(axis_size))
+
+
+def test_an_empty_gather_has_nothing_to_replay():
+    report = gather(0, ["s0"], [4], values={"s0": 0})
+    assert (report.status, replay(report)) == ("ok", None)

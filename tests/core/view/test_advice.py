@@ -48,3 +48,9 @@ def test_a_dynamic_view_is_offered_its_example_values():
 
 def test_a_dense_view_gets_none():
     assert suggest(view_report([3, 4], [4, 1])) == []
+
+
+def test_an_odd_stride_on_a_size_1_dimension_is_rewritten_by_one_line():
+    [change] = suggest(analyze({"version": 1, "kind": "view", "sizes": [1, 4], "strides": [1, 1]}))
+    assert change.pytorch == "x = x.as_strided([1, 4], [4, 1])"
+    assert change.effect == "The layout becomes dense instead of unsupported."
