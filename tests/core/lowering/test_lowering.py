@@ -118,3 +118,19 @@ def test_several_reductions_must_be_broadcast_back_and_stored_whole(last_op, sto
     backs = [node("back_0", "Broadcast", "sum_0"), node("back_1", last_op, "sum_1")]
     report = graph(*operands(), GATHER, *sums, *backs, node("store", "Store", stored))
     assert words in finding(report, "graph.reduce_ending").message
+
+
+def test_a_second_reduction_on_a_side_branch_stays_out_of_the_threads():
+    def branch(name):
+        total = node(name, "Sum", "gather", view=((4, 1), (1, 0)))
+        return total, node(f"{name}_back", "Broadcast", name), node(f"{name}_store", "Store", f"{name}_back")
+
+    nodes = graph(*operands(), GATHER, *branch("first"), *branch("second")).result["candidates"]["simt"]["nodes"]
+    assert [nodes[name]["role"] for name in ("first", "second")] == ["none", "none"]
+
+
+@pytest.mark.parametrize(("other_reader", "written_back"), [("Abs", ("ids_load",)), ("Transpose", ())])
+def test_a_load_that_a_transpose_reads_keeps_its_own_view(other_reader, written_back):
+    index = node("ids_load", "Load", "ids", view=((4, 3), (1, 0)))
+    decision = graph(*operands()[:3], index, node("other", other_reader, "ids_load"), GATHER).decision
+    assert decision.candidates[Template.SIMT].rewrite.written_back == written_back
