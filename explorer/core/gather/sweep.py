@@ -59,7 +59,7 @@ def _size_knobs(case: GatherCase, draft: Draft) -> Iterator[Knob]:
 
 def _effort(case: GatherCase, depth: int) -> int:
     symbolic = 3 if case.symbols() else 1
-    return symbolic * (150 + 30 * case.index.view.rank if depth == SIMT_ONLY else 2500)
+    return symbolic * (350 + 40 * case.index.view.rank if depth == SIMT_ONLY else 2500)
 
 
 SWEEPER = Sweeper(_controls, READINGS, _effort, _Gather)
