@@ -45,7 +45,7 @@ def test_a_value_is_followed_through_a_transpose_and_a_tail_tile_goes_wrong(visi
     expect(visitor.verdict).to_contain_text("Max of each row of the 8 × 104 tile")
     visitor.type("Passes", "3")
     visitor.tab("Passes")
-    expect(visitor.chart("passes")).to_contain_text("dst = Max(dst, tmp_reduce)")
+    expect(visitor.chart("api-passes")).to_contain_text("dst = Max(dst, tmp_reduce)")
 
 
 def test_a_scheduled_nodes_call_opens_from_the_graph_page(visitor):
