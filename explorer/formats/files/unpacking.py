@@ -1,6 +1,8 @@
 """From a file's bytes to its text."""
 
+import gzip
 import io
+import zlib
 from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
@@ -34,14 +36,11 @@ def text_of(data: bytes) -> str:
 
 def gunzipped(data: bytes) -> Iterator[bytes]:
     """Yield what a gzip holds, piece by piece. Its stated size is no guide: it wraps at 4 GiB, and is lost in a cut."""
-    from zlib_ng import gzip_ng, zlib_ng
-
-    # Its inflater is two to five times as quick as the standard one, but its type stubs are partly missing or wrong.
     try:
-        with gzip_ng.open(io.BytesIO(data)) as stream:  # type: ignore[no-untyped-call]
+        with gzip.open(io.BytesIO(data)) as stream:
             while piece := stream.read(_PIECE_BYTES):
                 if stream.tell() > MAX_FILE_BYTES:
                     raise FileTooLargeError
                 yield piece
-    except (OSError, EOFError, zlib_ng.error) as error:  # type: ignore[misc]
+    except (OSError, EOFError, zlib.error) as error:
         raise CaseError("", f"the gzip file is damaged or cut short ({error})") from None
