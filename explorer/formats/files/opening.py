@@ -15,7 +15,7 @@ from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import byte_size, counted
 from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened, PassedOver, entry_of
-from explorer.formats.files.unpacking import GZIP_MAGIC, MAX_FILE_BYTES, FileTooLargeError, gunzipped, text_of
+from explorer.formats.files.unpacking import GZIP_MAGIC, MAX_FILE_BYTES, FileTooLargeError, decoded, gunzipped, text_of
 from explorer.formats.reading import format_of, read_as, recognise
 
 # In one folder or zip.
@@ -23,6 +23,7 @@ MAX_FILES = 10_000
 MAX_TOTAL_BYTES = 2**30
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+_UTF_8_NAME_FLAG = 0x800
 _UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 Source = Path | tuple[str, IO[bytes]]
@@ -159,7 +160,13 @@ def _zip_files(name: str, data: bytes) -> Iterator[_File]:
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise CaseError("", "the zip is not packed with Deflate, the usual method; unpack it, or pack it again")
         if not member.filename.endswith("/"):
-            yield _File(f"{name}/{member.filename}", member.file_size, partial(archive.open, member))
+            yield _File(f"{name}/{_member_name(member)}", member.file_size, partial(archive.open, member))
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """Windows writes names in its own code page, and macOS in UTF-8. Neither says so, and Python assumes CP437."""
+    is_clear = member.flag_bits & _UTF_8_NAME_FLAG or member.filename.isascii()
+    return member.filename if is_clear else decoded(member.orig_filename.encode("cp437"))
 
 
 def _read_dump(data: bytes) -> tuple[list[Case | InvalidCase], str]:

@@ -5,14 +5,15 @@ import io
 import zlib
 from collections.abc import Iterator
 
-from charset_normalizer import from_bytes
+import chardet
 
 from explorer.core.errors import CaseError
 from explorer.core.words import byte_size
 
 MAX_FILE_BYTES = 256 * 2**20
 GZIP_MAGIC = b"\x1f\x8b"
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# With a Western code page among these, a GB 18030 file with only a few Chinese characters is taken for one.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030")
 _PIECE_BYTES = 2**20
 
 
@@ -27,11 +28,13 @@ def text_of(data: bytes) -> str:
         raise FileTooLargeError
     if data.startswith(GZIP_MAGIC):
         data = b"".join(gunzipped(data))
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
-    if not readings:
-        raise CaseError("", "the file is not text")
-    # The library's own ranking can take English with one "−" for a Windows code page.
-    return str(min(readings, key=lambda reading: reading.encoding != "utf_8"))
+    return decoded(data)
+
+
+def decoded(data: bytes) -> str:
+    """Return the bytes as text. What their encoding cannot spell, such as half of a character, becomes U+FFFD."""
+    found = chardet.detect(data, include_encodings=ENCODINGS, no_match_encoding=None)
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
 
 
 def gunzipped(data: bytes) -> Iterator[bytes]:
