@@ -27,6 +27,10 @@ MAX_EXPRESSION_LENGTH = 4000
 MAX_EXPRESSION_DEPTH = 150
 MAX_ARGUMENTS = 32
 
+# Between sizes. Without spaces, an x may instead belong to a symbol's name or to 0x10.
+_TIMES = re.compile(r"\s*+×\s*+|(?<=[\w)])\s++[xX]\s++(?=[\w(])|(?<=\d)(?<!\b0)\s*+[xX]\s*+(?=\d)")
+_GROUPED_DIGITS = re.compile(r"(?<![\w,])[1-9]\d{0,2}(?:,\d{3})++(?!\w|,\w)")
+
 OPERATORS: dict[type[ast.operator], Callable[[Expr, Expr], Expr]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -139,6 +143,22 @@ def split_list(text: str) -> list[str]:
     cuts = [position for position, character in enumerate(text) if character in ",;" and depths[position] == 0]
     items = [text[start + 1 : end].strip() for start, end in pairwise([-1, *cuts, len(text)])]
     return items if items[-1] else items[:-1]
+
+
+def split_typed_list(text: str) -> list[str]:
+    """Return the items of a list that a person typed, who may also write `4 x 2304` or paste a `torch.Size`.
+
+    >>> split_typed_list("4 x 2304"), split_typed_list("s0×8X2"), split_typed_list("torch.Size([2,128])")
+    (['4', '2304'], ['s0', '8', '2'], ['2', '128'])
+    """
+    text = _TIMES.sub(", ", re.sub(r"^torch\.Size\((.*)\)$", r"\1", text.strip()))
+    outside_calls = re.sub(r"(?<=\w)\([^()]*+\)", "", text)
+    has_spaced_items = re.search(r"[\w,;]\s++\w", outside_calls)
+    for grouped in _GROUPED_DIGITS.findall(outside_calls):
+        if has_spaced_items or ",0" in grouped:
+            whole, parts = grouped.replace(",", ""), grouped.replace(",", ", ")
+            raise CaseError("", f"{grouped} may be one number or several; write {whole}, or else {parts}")
+    return split_list(text)
 
 
 def _bracket_depths(text: str) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from explorer.core.errors import CaseError
-from explorer.core.expressions import parse_expression, split_list
+from explorer.core.expressions import parse_expression, split_list, split_typed_list
 from explorer.core.words import shortened
 
 # A spreadsheet rounds 1048576 to 1.05E+06. A figure with fewer digits than that was round to begin with.
@@ -58,13 +58,17 @@ def numbers(text: str) -> list[int | str]:
         raise CaseError("", f"{shortened(text)} {cause}")
     if re.fullmatch(r"\([1-9]\d{0,20}\)", text):
         raise CaseError("", f"{text} may be a list or an accountant's -{text[1:-1]}; write [{text[1:-1]}] or that")
-    return [number(item) for item in names(re.sub(r"(?<=\d) ?[xX×] ?(?=\d)", ",", text))]
+    return [number(item) for item in split_typed_list(_list_text(text))]
 
 
 def names(text: str) -> list[str]:
+    return split_list(_list_text(text))
+
+
+def _list_text(text: str) -> str:
     if len(text) > MAX_LIST_LETTERS:
         raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_LIST_LETTERS:,}")
-    return split_list(re.sub(r"^torch\.Size\((.*)\)$", r"\1", text.translate(_PLAIN_SIGNS)))
+    return text.translate(_PLAIN_SIGNS)
 
 
 def _whole(value: Decimal, text: str) -> int:

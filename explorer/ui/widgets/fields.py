@@ -11,7 +11,7 @@ import streamlit as st
 
 from explorer.core.case import DEFAULT_EXAMPLE_VALUE
 from explorer.core.errors import CaseError
-from explorer.core.expressions import parse_expression, split_list
+from explorer.core.expressions import parse_expression, split_list, split_typed_list
 from explorer.core.words import shortened
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.text import literal, show_caption, show_error
@@ -51,13 +51,13 @@ def _without_grouping(text: str) -> str:
     return text if "(" in text else re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
 
 
-def list_of(parse_item: Parser) -> Parser:
+def list_of(parse_item: Parser, split: Callable[[str], list[str]] = split_typed_list) -> Parser:
     # Lists are often pasted from a Chinese keyboard.
-    return lambda text: [parse_item(item) for item in split_list(text.translate(_FULL_WIDTH))]
+    return lambda text: [parse_item(item) for item in split(text.translate(_FULL_WIDTH))]
 
 
 _FULL_WIDTH = str.maketrans("\uff08\uff09\uff0c\u3010\u3011", "(),[]")
-expressions, integers, names = list_of(expression), list_of(integer), list_of(str)
+expressions, integers, names = list_of(expression), list_of(integer), list_of(str, split_list)
 
 
 def text_field(
