@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     PlainSerializer,
@@ -55,6 +56,10 @@ Expression = Annotated[
 Expressions = Annotated[tuple[Expression, ...], Field(max_length=MAX_RANK)]
 Int64 = Annotated[StrictInt, Field(ge=INT64_MIN, le=INT64_MAX)]
 Dtype = Annotated[StrictStr, AfterValidator(dtype_name)]
+# Programs that write cases put null where they have no text.
+Caption = Annotated[
+    StrictStr, BeforeValidator(lambda text: "" if text is None else text, json_schema_input_type=str | None)
+]
 
 
 class Model(BaseModel):
@@ -82,8 +87,8 @@ class Case(Model):
 
     version: Literal[1] = 1
     kind: str
-    name: StrictStr = ""
-    description: StrictStr = ""
+    name: Caption = ""
+    description: Caption = ""
     values: dict[str, Int64] = Field(default_factory=dict)
 
     def document(self) -> dict[str, Any]:

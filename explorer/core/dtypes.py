@@ -11,7 +11,9 @@ _NAMES_BY_BITS = {
     2: "int2 uint2",
     4: "int4 float4_e2m1 float4_e1m2 hifloat4",
     6: "float6_e3m2 float6_e2m3",
-    8: "bool int8 uint8 qint8 quint8 hifloat8 float8_e5m2 float8_e4m3fn float8_e8m0 dual_sub_int8 dual_sub_uint8",
+    # One element of PyTorch's float4_e2m1fn_x2 is a pair of values.
+    8: "bool int8 uint8 qint8 quint8 hifloat8 float8_e5m2 float8_e4m3fn float8_e8m0 dual_sub_int8 dual_sub_uint8 "
+    "float8_e4m3fnuz float8_e5m2fnuz float4_e2m1fn_x2",
     16: "float16 bfloat16 int16 uint16 qint16 quint16",
     32: "float32 int32 uint32 qint32 complex32",
     40: "dual",
@@ -37,8 +39,13 @@ _ALIASES = {
     "long": "int64",
     "index": "int64",
     "int": "int32",
-    "f8e4m3fn": "float8_e4m3fn",
-    "f8e5m2": "float8_e5m2",
+    "short": "int16",
+    "chalf": "complex32",
+    "cfloat": "complex64",
+    "cdouble": "complex128",
+    "float8_e8m0fnu": "float8_e8m0",
+    "float4_e2m1fn": "float4_e2m1",
+    "float4_e2m1fnx2": "float4_e2m1fn_x2",
 }
 _FAMILIES = {"f": "float", "fp": "float", "i": "int", "si": "int", "u": "uint", "ui": "uint", "c": "complex"}
 
@@ -51,6 +58,7 @@ def dtype_name(spelling: str) -> str:
     ['float32', 'int64', 'float16', 'uint8']
     """
     name = re.sub(r"^(dt_|torch\.|np\.|numpy\.|ascir\.dtypes\.)|_t$", "", spelling.strip().lower())
+    name = re.sub(r"^f([468])(?=e\dm\d)", r"float\1_", name)
     name = _ALIASES.get(name, name)
     if (short := re.fullmatch(r"([a-z]+)(\d+)", name)) and short[1] in _FAMILIES:
         name = _FAMILIES[short[1]] + short[2]

@@ -13,18 +13,11 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, te
 
 from explorer.core.errors import CaseError
 from explorer.core.words import shortened
+from explorer.formats.ge.dtypes import DTYPE_ENUM
 
 # protobuf unescapes a run of them in quadratic time.
 MAX_BACKSLASHES = 4096
 _TOO_MANY_BACKSLASHES = "\\" * (MAX_BACKSLASHES + 1)
-
-DTYPE_ENUM = re.findall(
-    r"\w+",
-    """UNDEFINED FLOAT FLOAT16 INT8 UINT8 INT16 UINT16 INT32 INT64 UINT32 UINT64 BOOL DOUBLE STRING DUAL_SUB_INT8
-    DUAL_SUB_UINT8 COMPLEX64 COMPLEX128 QINT8 QINT16 QINT32 QUINT8 QUINT16 RESOURCE STRING_REF DUAL VARIANT BF16 INT4
-    UINT1 INT2 UINT2 COMPLEX32 HIFLOAT8 FLOAT8_E5M2 FLOAT8_E4M3FN FLOAT8_E8M0 FLOAT6_E3M2 FLOAT6_E2M3 FLOAT4_E2M1
-    FLOAT4_E1M2 HIFLOAT4""",
-)
 
 # Each field is `name:type`, and `*` repeats it. Text names its fields, so their numbers do not matter.
 _MESSAGES = {

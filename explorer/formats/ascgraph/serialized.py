@@ -9,7 +9,8 @@ from explorer.core.expressions import parse_expression
 from explorer.core.words import shortened
 from explorer.formats.ascgraph.kernel import Axis, Kernel, Node, Source, errors_at
 from explorer.formats.log_prefix import unprefixed_lines
-from explorer.formats.protobuf_text import DTYPE_ENUM, parse_message, plain_value
+from explorer.formats.ge.dtypes import DTYPE_ENUM
+from explorer.formats.protobuf_text import parse_message, plain_value
 
 # A tensor's view numbers its dtypes as GE's C++ API does, which differs from the protobuf enum.
 _VIEW_DTYPES = {

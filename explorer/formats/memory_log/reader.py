@@ -7,6 +7,7 @@ from explorer.core.case import CASE_VERSION, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import shortened
 from explorer.formats.cases.json_text import check_case_count
+from explorer.formats.ge.dtypes import with_known_dtypes
 from explorer.formats.memory_log.entries import Entry, read_entries
 from explorer.formats.memory_log.graph import GraphBuilder, LogTooLargeError
 from explorer.formats.memory_log.messages import FAILURE_TEXT, NO_HEADLINE
@@ -17,15 +18,16 @@ _ASK_FOR_DUMP = "Run again with DUMP_GE_GRAPH=2 and DUMP_GRAPH_LEVEL=1, and open
 def read_memory_log(text: str) -> list[Mapping[str, object] | InvalidCase]:
     """Return all cases at once, so that a log with too many ports is refused before any is validated."""
     check_case_count({found[0] for found in FAILURE_TEXT.finditer(text)})
+    text, notes = with_known_dtypes(text)
     entries, builder = read_entries(text), GraphBuilder()
     if not entries:
         raise _why_no_case(text)
     check_case_count(entries)
     open_line = text.count("\n") + 1 if text[-1].isdigit() else None
-    return [_case(entry, builder, is_open_ended=entry.headline.line == open_line) for entry in entries]
+    return [_case(entry, builder, notes, is_open_ended=entry.headline.line == open_line) for entry in entries]
 
 
-def _case(entry: Entry, builder: GraphBuilder, *, is_open_ended: bool) -> Mapping[str, object] | InvalidCase:
+def _case(entry: Entry, builder: GraphBuilder, notes: list[str], *, is_open_ended: bool) -> Mapping[str, object] | InvalidCase:
     name = shortened(entry.node.name)
     try:
         nodes = builder.nodes(entry)
@@ -33,7 +35,7 @@ def _case(entry: Entry, builder: GraphBuilder, *, is_open_ended: bool) -> Mappin
         raise
     except CaseError as error:
         return InvalidCase((error,), "memory", name)
-    about = {"name": name, "description": _description(entry, is_open_ended=is_open_ended)}
+    about = {"name": name, "description": " ".join([_description(entry, is_open_ended=is_open_ended), *notes])}
     return {"version": CASE_VERSION, "kind": "memory", **about, "logged": entry.logged(), "nodes": nodes}
 
 
