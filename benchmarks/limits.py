@@ -21,7 +21,8 @@ from explorer.course.parsing import MAX_LESSON_LENGTH
 from explorer.formats.cases.json_text import MAX_CASES
 from explorer.formats.files.opening import MAX_FILES
 from explorer.formats.files.unpacking import MAX_FILE_BYTES
-from explorer.formats.pasted.reader import MAX_PASTED_LENGTH, MAX_PASTED_VIEWS
+from explorer.formats.pasted.lists import MAX_PASTED_VIEWS
+from explorer.formats.pasted.reader import MAX_PASTED_LENGTH
 from explorer.formats.reading import MAX_LINES
 from explorer.formats.roll.tiling_string import MAX_STRINGS
 from explorer.formats.samples import load_sample
@@ -39,7 +40,7 @@ if name == "lesson":
     except explorer.CaseError as refusal:
         error = refusal.message
 else:
-    error = explorer.analyze(explorer.load(path)[-1]).verdict.reason.partition(" These formats")[0]
+    error = explorer.analyze(explorer.load(path)[-1]).verdict.reason
 peak_kib = pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
 print(f"{time.process_time():>6.2f}{int(peak_kib) // 1024:>6}  {error.removeprefix(path + ': ')[-90:]}")
 """

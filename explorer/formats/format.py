@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from explorer.core.case import Case, InvalidCase
+from explorer.core.errors import CaseError
 
 # RE2's own classes are ASCII, and a Chinese keyboard types full-width digits and spaces.
 DIGITS, SPACES = "0-9\uff10-\uff19", "\\s\u3000"
@@ -11,6 +13,14 @@ DIGITS, SPACES = "0-9\uff10-\uff19", "\\s\u3000"
 # A reader yields each case, parsed or as JSON data, or an InvalidCase for one that is damaged. It raises CaseError for
 # the whole.
 Reader = Callable[[str], Iterable[Mapping[str, object] | Case | InvalidCase]]
+
+
+class Prefixes(Enum):
+    """What becomes of a logger's prefixes before a reader gets the text."""
+
+    DROPPED = auto()
+    KEPT = auto()  # The reader tells threads apart by them.
+    DROPPED_IF_ON_ALL_LINES = auto()  # A table's first column may repeat too, but not in its header.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,6 +44,21 @@ class Format:
     is_sought_in_folders: bool = True
     # The text skips `as_printed`, as a saved case must to keep the fixed spaces in its names.
     is_verbatim: bool = False
+    prefixes: Prefixes = Prefixes.DROPPED
+    # The reader cannot pass over prose, so of a post it gets only the fenced block.
+    stands_alone: bool = False
+    # Two cases from one such text are meant to be seen side by side.
+    gives_pair: bool = False
+    is_read: bool = True
+
+
+def unread_format(name: str, holds: str, reason: str) -> Format:
+    """Return a format that is recognised only to say why it is not read."""
+
+    def refuse(text: str) -> list[Case]:
+        raise CaseError("", reason)
+
+    return Format(name=name, title=name, how_to_get="", holds=holds, load_reader=lambda: refuse, is_read=False)
 
 
 def in_any_order(first: str, between: str, second: str) -> str:

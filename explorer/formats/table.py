@@ -1,15 +1,22 @@
 """The table of formats. Text is recognised by content, and the first row that fits wins."""
 
 import re
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from explorer.formats.ascgraph.patterns import ASCGRAPH_SERIALIZED, ASCGRAPH_TEXT, ASCIR_SCRIPT
+from explorer.formats.ascgraph.patterns import (
+    ASCGRAPH_SERIALIZED,
+    ASCGRAPH_TEXT,
+    ASCIR_SCRIPT,
+    CUT_OFF_DUMP,
+    CUT_OFF_SCRIPT,
+)
 from explorer.formats.cases.patterns import CASE_FILE, LINK
 from explorer.formats.format import Format
-from explorer.formats.ge.patterns import GE_ONNX, GE_PROTO
+from explorer.formats.ge.patterns import GE_ONNX, GE_PROTO, GE_READABLE
 from explorer.formats.memory_log.patterns import MEMORY_LOG
-from explorer.formats.pasted.patterns import PASTED_VIEW
+from explorer.formats.pasted.patterns import FAILED_ASSERTION, PASTED_VIEW
 from explorer.formats.roll.patterns import ROLL_LOG, ROLL_SHEET, ROLL_STRING
 from explorer.formats.sheets.patterns import SHAPE_SHEET
 
@@ -23,20 +30,30 @@ FORMATS = (
     ASCGRAPH_SERIALIZED,
     GE_ONNX,
     GE_PROTO,
+    GE_READABLE,
+    CUT_OFF_SCRIPT,
+    CUT_OFF_DUMP,
     ROLL_LOG,
     ROLL_SHEET,
     SHAPE_SHEET,
     ROLL_STRING,
+    FAILED_ASSERTION,
     PASTED_VIEW,
 )
 
 
-def first_fitting(text: str, *, in_folder: bool = False) -> Format | None:
-    # A case file shows at its start, and so spares the command line RE2's import.
-    held, head = cache(partial(_formats_held, text)), text[:HEAD_LENGTH]
-    sought = (each for each in FORMATS if each.is_sought_in_folders or not in_folder)
-    matching = (each for each in sought if (each.starts and re.match(each.starts, head)) or each in held())
-    return next((each for each in matching if each.confirms(text)), None)
+def first_fitting(text_for: Callable[[Format], str], *, in_folder: bool = False) -> Format | None:
+    """Return the first format that fits the text, as that format's reader would get it."""
+    held = cache(_formats_held)
+    for each in FORMATS:
+        if each.is_sought_in_folders or not in_folder:
+            text = text_for(each)
+            # A case file shows at its start, and so spares the command line RE2's import.
+            if ((each.starts and re.match(each.starts, text[:HEAD_LENGTH])) or each in held(text)) and each.confirms(
+                text
+            ):
+                return each
+    return None
 
 
 def _formats_held(text: str) -> list[Format]:

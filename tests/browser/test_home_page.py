@@ -15,7 +15,7 @@ def test_pasted_text_goes_to_its_page_or_stays_with_its_error(visitor):
     visitor.open("/")
     paste(visitor, "what *is* this")
     expect(visitor.main.get_by_role("alert")).to_contain_text("not recognised")
-    expect(visitor.main.locator("table.formats").first).to_contain_text("DUMP_GE_GRAPH=2")
+    expect(visitor.main.locator("table.formats").first).to_be_hidden()
     expect(visitor.page.get_by_role("textbox", name=PASTE_BOX)).to_have_value("what *is* this")
 
     paste(visitor, "(8, 4) (16, 4) float32")

@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from explorer.core.errors import CaseError
-from explorer.core.expressions import parse_expression, split_list
+from explorer.core.expressions import parse_expression, split_list, split_typed_list
 from explorer.core.symbolic import Truth, is_equal, is_less, substitute
 
 VALUES = {"s0": 6, "s1": 35}
@@ -92,3 +92,24 @@ def test_any_typed_list_gives_values_that_read_back_or_a_message(text):
     except CaseError:
         return
     assert [parse_expression(str(value)) for value in values] == values
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("4 x 2304", "4|2304"),
+        ("2X3×4", "2|3|4"),
+        ("s0 x 768", "s0|768"),
+        ("2,128,768", "2|128|768"),
+        ("x, 0x10", "x|0x10"),
+        ("Max(2,128), 4", "Max(2,128)|4"),
+    ],
+)
+def test_sizes_are_split_as_people_type_them(text, items):
+    assert split_typed_list(text) == items.split("|")
+
+
+@pytest.mark.parametrize("text", ["50,257, 768", "[8, 50,257]", "50,257 x 768", "4,096"])
+def test_grouped_digits_in_a_list_are_not_guessed(text):
+    with pytest.raises(CaseError, match="may be one number or several"):
+        split_typed_list(text)

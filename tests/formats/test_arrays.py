@@ -20,7 +20,8 @@ def tensor_like(shape, strides, dtype="torch.bfloat16", layout="torch.strided"):
         (np.zeros((), np.float32), "[] / []", "float32"),
         (np.zeros((2, 3), "U5"), "[2, 3] / [3, 1]", None),
         (tensor_like((2, 3), (1, 2)), "[2, 3] / [1, 2]", "bfloat16"),
-        (tensor_like(("s0", 3), (3, 1), "torch.float8_e4m3fnuz"), "[s0, 3] / [3, 1]", None),
+        (tensor_like(("s0", 3), (3, 1), "torch.float8_e4m3fnuz"), "[s0, 3] / [3, 1]", "float8_e4m3fnuz"),
+        (tensor_like((2,), (1,), "torch.bits16"), "[2] / [1]", None),
     ],
 )
 def test_a_live_array_gives_its_strides_in_elements(array, view, dtype):

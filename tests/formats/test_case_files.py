@@ -11,6 +11,7 @@ from explorer import Case, analyze
 from explorer.formats.cases.json_text import case_text
 from explorer.formats.cases.link import pack_case
 from explorer.formats.reading import read_text
+from explorer.formats.samples import load_sample
 from tests.formats.uploads import read_upload
 
 VIEW = {"version": 1, "kind": "view", "name": "转置 é", "sizes": [2, "s0"], "strides": [2**60 + 1, 1]}
@@ -34,8 +35,9 @@ def first_error(text):
         f"[\n{LINE}\n]".encode(),
         f"[{LINE}]".encode(),
         gzip.compress(PRETTY.encode()),
+        PRETTY.encode("utf-16-le"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_case_file_reads_the_same_however_it_was_saved(data):
     assert [case.document() for case in read_upload(data)] == [VIEW]
@@ -91,3 +93,15 @@ def test_any_damage_gives_a_report_that_can_be_printed(position, inserted, dropp
 def test_one_sign_in_english_text_does_not_make_utf_8_a_code_page(sign):
     case = VIEW | {"name": "x", "description": f"Axis {sign}1 flattens the input, where NumPy counts from the end."}
     assert read_upload(json.dumps(case, ensure_ascii=False).encode())[0].document() == case
+
+
+def test_a_null_description_is_an_empty_one():
+    assert read_text(json.dumps(VIEW | {"description": None}))[0].description == ""
+
+
+def test_the_addresses_of_a_sample_and_of_a_comparison_can_be_pasted():
+    sample, own = load_sample("mixtral_top2_weights"), analyze(VIEW).case
+    assert read_text("<http://127.0.0.1:8501/gather?sample=mixtral_top2_weights>") == [sample]
+    assert read_text(f"http://127.0.0.1:8501/compare?a={pack_case(own)}&b=mixtral_top2_weights") == [own, sample]
+    assert "did you mean 'mixtral_top2_weights'" in first_error("?sample=mixtral_top2")
+    assert "too big" in first_error("http://127.0.0.1:8501/graph?case=left-out")

@@ -1,5 +1,6 @@
 import gzip
 import io
+import re
 import zipfile
 
 import pytest
@@ -156,3 +157,33 @@ def test_command_line_names_each_stage_and_what_it_passed_over(tmp_path):
     assert "Stage 3 of 4, AfterMergeAxis: read this one first" in outcome.stdout
     assert "The script gives no dtype for 1 tensor" in outcome.stdout
     assert "k2/kernel.o: no dump, log or case" in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        f"开始编译\n{LOG}训练失败".encode()[:-1],
+        f"开始编译\n{LOG}训练失败".encode("gb18030")[:-1],
+        "开始编译\n".encode() + LOG.encode() + "训练失败\n".encode("gbk"),
+        f"\x1b[31m开始\x1b[0m\n{LOG}".encode(),
+    ],
+    ids=["cut", "cut GB 18030", "mixed", "coloured"],
+)
+def test_a_log_is_read_though_no_encoding_spells_all_of_it(data):
+    assert opened_from({"run.log": data}).cases[0].logged.actual == 4096
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_chinese_names_in_a_zip_are_readable(encoding):
+    name = "转储/内核.txt"
+    stand_in = "x" * len(name.encode(encoding))
+    data = zipped({stand_in: NESTED}).replace(stand_in.encode(), name.encode(encoding))
+    assert opened_from({"d.zip": data}).entries[0].source == f"d.zip/{name}"
+
+
+def test_ge_s_readable_dump_is_named_alone_and_in_a_folder():
+    readable = 'graph("g"):\n  %x : [#users=1] = Node[type=Data] (attrs = {index: 0})\n'
+    [alone] = errors_of(opened_from({"a.txt": readable}))
+    [passed] = opened_from({"d.zip": zipped({"a.txt": readable, "b.txt": NESTED})}).passed_over
+    assert alone == f"a.txt: {passed.reason}"
+    assert re.search("ge_readable.*ge_proto", alone)

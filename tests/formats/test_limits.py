@@ -10,7 +10,7 @@ from explorer.formats.cases.json_text import MAX_CASES
 from explorer.formats.files import opening, unpacking
 from explorer.formats.files.opening import open_files
 from explorer.formats.memory_log import graph
-from explorer.formats.pasted import reader as pasted
+from explorer.formats.pasted import lists as pasted
 from explorer.formats.roll import tiling_string
 from tests.formats.texts import NESTED, ONE_PORT, VIEW, error_of
 from tests.formats.uploads import read_upload

@@ -65,7 +65,7 @@ def test_an_fx_graph_gives_a_case_per_tensor_and_says_what_it_assumed():
     [
         "[rank0]: [2026-03-01 12:30:05,123] [INFO] [4711] q (see above, please): torch.Size([4, 8]) (1, 4)",
         ">>> x = torch.empty(8, 4).t()\n>>> x.shape\ntorch.Size([4, 8])\n>>> x.stride()\n(1, 4)",
-        ">>> a.reshape((2, 2)).shape\n(4, 8)\n>>> a.strides\n(8, 32)\n>>> a.dtype\ndtype('<f8')",
+        ">>> a = b.reshape((2, 2))\n>>> a.shape\n(4, 8)\n>>> a.strides\n(8, 32)\n>>> a.dtype\ndtype('<f8')",
         "In [3]: x.stride()\nOut[3]: (1, 4)\nIn [4]: x.shape\nOut[4]: torch.Size([4, 8])",
         "torch.Size([4, 8]) stride=(1, 4)",
         "INPUT_SHAPE = [4; 8]\nINPUT_STRIDES = [1; 4]",
@@ -73,7 +73,7 @@ def test_an_fx_graph_gives_a_case_per_tensor_and_says_what_it_assumed():
         "[[4, 8], [1, 4]]",
         "[4 8] [1 4]",
         '{"shape": [4, 8], "strides": [1, 4]}',
-        "12:30 layout: (4, (8)) : (1, (4))",
+        "12:30:05 layout: (4, (8)) : (1, (4))",
         "memref<4x8xf32, offset: 0, strides: [1, 4]>",
         "buf = torch.empty_strided((4, 8), stride=(1, 4))",
     ],
@@ -102,7 +102,7 @@ def test_a_whole_chain_becomes_a_chain_case(text):
         ("y = x.as_strided(x.shape, (1, 4))", "sizes"),
         ("shape=(" + "1, " * 200 + ")", "limit of 128"),
         ("shape=" + "(" * 100, "limit of 32"),
-        ("[INFO] 12:30:05 worker(3) stopped [code x]", "These formats are read"),
+        ("[INFO] 12:30:05 worker(3) stopped [code x]", "not recognised"),
     ],
     ids=lambda text: text[:40],
 )

@@ -64,7 +64,7 @@ def add_layout_findings(view: View, classification: Classification, trace: Trace
         return
     if stop := classification.first(*STOPPING_FITS):
         trace.find(_STOP_FINDINGS[stop.fit], reason, f"dim {stop.dim}")
-        if stop.fit is Fit.OVERLAP and _is_only_permuted(view):
+        if stop.fit is Fit.OVERLAP and is_free_of_overlap(view):
             trace.find(
                 ViewFinding.PERMUTED,
                 "No stride really runs into another dimension. The classifier walks the dimensions in the order "
@@ -115,7 +115,8 @@ def _reason(view: View, classification: Classification) -> str:
     )
 
 
-def _is_only_permuted(view: View) -> bool:
+def is_free_of_overlap(view: View) -> bool:
+    """Tell whether each stride clears the dimensions with smaller ones, in whatever order they are written."""
     strides = constants(view.strides)
     if strides is None:
         return False

@@ -4,6 +4,8 @@ import ast
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from explorer.core.expressions import parse_expression, quote_source, read_expre
 from explorer.core.symbolic import Expr, Symbolic
 from explorer.core.words import shortened
 from explorer.formats.ascgraph.kernel import Axis, Kernel, Node, Source, indexed_port
+from explorer.formats.ascgraph.patterns import LOST_TOP
 
 MAX_OUTPUTS = 4096
 _VIEW_KEYS = {"dtype": "dtype", "axis": "axes", "size": "sizes", "strides": "strides"}
@@ -38,6 +41,7 @@ class Script:
     is_building: bool = False
     _kernels: list[Kernel] = field(default_factory=list)
     _current: Kernel | None = None
+    _has_wrapper: bool = False
     _variables: dict[str, object] = field(default_factory=dict)
     _ports: dict[Node, dict[str, list[Source]]] = field(default_factory=lambda: defaultdict(dict))
 
@@ -50,6 +54,13 @@ class Script:
                 self._assign(target, value)
             case ast.Expr(value=ast.Call()) | ast.Return():
                 self.is_building = False
+
+    @contextmanager
+    def inside_function(self) -> Iterator[None]:
+        """A function's variables and graph are its own: generated scripts call every graph `graph`."""
+        outer = self._current, dict(self._variables)
+        yield
+        self._current, self._variables = outer
 
     def finished_kernels(self) -> list[Kernel]:
         for node in (node for kernel in self._kernels for node in kernel.nodes):
@@ -88,8 +99,12 @@ class Script:
                 self._kernels.append(self._current)
                 return self._current
             case [*_, "ascir", "FusedGraph"]:
-                self._current = None
+                self._current, self._has_wrapper = None, True
                 return Kernel("", [])  # It takes the wrapper's nodes, and gives no case.
+            case [*_, "ascir", "ops", "AscBackend" | "AscGraph"] if self._has_wrapper:
+                self._current = None
+            case [*_, "ascir", "ops", _] | [*_, "create_axis"] if not (self._kernels or self._has_wrapper):
+                raise CaseError("", LOST_TOP)
             case [*_, "ascir", "ops", op] if self._current:
                 node = Node(self._name(arguments), op, f"line {call.lineno}")
                 self._owner(arguments, self._current).nodes.append(node)
@@ -119,6 +134,8 @@ class Script:
                 )
             case ["attr", *_]:
                 pass
+            case ["dst_type"]:
+                self._set(node, ["y", "dtype"], value)
             case [port]:
                 read = _as_list(self._checked(value, Node, _Port, type(None), what="a node's output"))
                 ports = [_Port(each, 0) if isinstance(each, Node) else each for each in read]

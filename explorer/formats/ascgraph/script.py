@@ -9,28 +9,24 @@ from explorer.core.expressions import parse_python
 from explorer.core.words import counted, shortened
 from explorer.formats.ascgraph.assignments import Script
 from explorer.formats.ascgraph.kernel import Kernel, Node, errors_at
-from explorer.formats.log_prefix import unprefixed_lines
 
 TRACEBACK_MARK = "Failed to execute graph code:"
 SCHEDULER_SCRIPT_MARK = "# Python code to construct AscGraph"
-_GRAPH_ASSIGNMENT = r"(?<![\w.])[\w.]++ *= *[\w.]*?ascir\.HintGraph\("
 _PREDICATES = re.compile(r"Eq|Ne|Lt|Le|Gt|Ge|Isnan|IsInf|IsFinite|SignBit|Logical.*")
 _MAX_PARSES = 20
 
 
 def read_script(text: str) -> Iterator[dict[str, object]]:
     """Yield a case for each `HintGraph`."""
-    lines = unprefixed_lines(text.rstrip(), _GRAPH_ASSIGNMENT)
+    lines = text.rstrip().split("\n")
     marks = [number for number, line in enumerate(lines) if TRACEBACK_MARK in line]
     if marks:
         rest = lines[marks[-1]].rpartition(TRACEBACK_MARK)[2].strip()
-        lines[: marks[-1] + 1] = [*[""] * marks[-1], rest if "ascir" in rest else ""]
+        lines = [*[""] * marks[-1], rest if "ascir" in rest else "", *_dedented(lines[marks[-1] + 1 :])]
     tree, last_line = _parse(_dedented(lines), message_follows=bool(marks))
 
     script = Script()
-    for statement in _statements(tree):
-        with errors_at(f"line {statement.lineno}"):
-            script.read(statement)
+    _walk(tree, script)
     kernels = script.finished_kernels()
     if script.is_building:
         kernels[-1].check_not_cut_off(last_line)
@@ -74,9 +70,9 @@ def _parse(lines: list[str], message_follows: bool) -> tuple[ast.AST, int]:
             end = line - 1
 
 
-def _statements(tree: ast.AST) -> Iterator[ast.stmt]:
-    """Yield the simple statements in the order written, those in functions and other blocks too."""
-    pending = [tree]
+def _walk(block: ast.AST, script: Script) -> None:
+    """Read the simple statements in the order written, those in functions and other blocks too."""
+    pending = [block]
     while pending:
         part = pending.pop()
         inner = [child for child in ast.iter_child_nodes(part) if isinstance(child, ast.stmt)]
@@ -84,10 +80,14 @@ def _statements(tree: ast.AST) -> Iterator[ast.stmt]:
             attributes = (each for each in ast.walk(part) if isinstance(each, ast.Attribute))
             if any(each.attr in ("ops", "create_axis") or isinstance(each.ctx, ast.Store) for each in attributes):
                 raise CaseError(f"line {part.lineno}", "nodes are built in a loop, and a script is never run")
+        elif isinstance(part, ast.FunctionDef) and part is not block:
+            with script.inside_function():
+                _walk(part, script)
         elif inner:
             pending += reversed(inner)
         elif isinstance(part, ast.stmt):
-            yield part
+            with errors_at(f"line {part.lineno}"):
+                script.read(part)
 
 
 def _guess_dtypes(kernel: Kernel) -> None:

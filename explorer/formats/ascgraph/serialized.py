@@ -8,7 +8,6 @@ from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_expression
 from explorer.core.words import shortened
 from explorer.formats.ascgraph.kernel import Axis, Kernel, Node, Source, errors_at
-from explorer.formats.log_prefix import unprefixed_lines
 from explorer.formats.ge.dtypes import DTYPE_ENUM
 from explorer.formats.protobuf_text import parse_message, plain_value
 
@@ -33,7 +32,7 @@ _VIEW_DTYPES = {
 
 
 def read_serialized(text: str) -> Iterator[dict[str, object]]:
-    lines = unprefixed_lines(text.rstrip(), r"\b(asc_node|asc_graph_attr) \{\s*$")
+    lines = text.rstrip().split("\n")
     graph = parse_message("Asc", lines)
     if not graph.HasField("graph_name"):
         raise CaseError(f"line {len(lines)}", "the dump is cut off: its closing line, graph_name, is missing")

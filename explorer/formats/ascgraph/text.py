@@ -11,7 +11,6 @@ from explorer.core.expressions import parse_expression, split_list
 from explorer.core.words import shortened
 from explorer.formats.ascgraph.kernel import Axis, Kernel, Node, Source, errors_at
 from explorer.formats.ascgraph.serialized import ir_attr_value
-from explorer.formats.log_prefix import unprefixed_lines
 from explorer.formats.protobuf_text import parse_message
 
 _STRUCTURE_VIEW = "VIEW 2: Graph Structure"
@@ -47,8 +46,7 @@ class _Line(NamedTuple):
 
 def read_text_dump(text: str) -> Iterator[dict[str, object]]:
     """Yield a case for each dump in the text."""
-    anchor = r"Nodes:\s*$" if "Nodes:" in text else r"VIEW 1: |Sizes:\s*$"
-    numbered = enumerate(unprefixed_lines(text, anchor), start=1)
+    numbered = enumerate(text.split("\n"), start=1)
     lines = [_Line(number, len(line) - len(line.lstrip()), line.strip()) for number, line in numbered if line.strip()]
     if _STRUCTURE_VIEW in text or "VIEW 1: " in text:
         yield from _read_views(lines)

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from explorer.core.case import Case, InvalidCase
+from explorer.formats.table import FORMATS
 
 SCRIPT_STAGE = "Script"
 JOINED_STAGE = "Log on its graph"
@@ -105,6 +106,13 @@ class Opened:
     def first(self) -> int:
         """The position of the case to open first."""
         return min(self.leads, key=lambda position: (self._rank(position)[:2], position))
+
+    @property
+    def is_pair(self) -> bool:
+        """All that was opened is one text's two sides, such as the tensor that arrived and the expected one."""
+        origins = [(entry.source, entry.format_name) for entry in self.entries]
+        pairing = [each.name for each in FORMATS if each.gives_pair]
+        return len(origins) == 2 and origins[0] == origins[1] and origins[0][1] in pairing
 
     def stages_beside(self, position: int) -> tuple[int, ...]:
         """Return the stages of the kernel that a position belongs to, or none."""

@@ -175,6 +175,8 @@ def _read_dump(data: bytes) -> tuple[list[Case | InvalidCase], str]:
         raise CaseError("", "a zip; open it by itself")
     if text_format := format_of(text := text_of(data), in_folder=True):
         cases = read_as(text_format, text)
+        if not text_format.is_read and isinstance(cases[0], InvalidCase):
+            raise cases[0].errors[0]
         is_damaged = isinstance(cases[0], InvalidCase) and cases[0].errors[0].field.startswith("line")
         if text_format.name != "case" or any(case.kind for case in cases) or (is_damaged and '"kind"' in text):
             return cases, text_format.name

@@ -2,7 +2,9 @@
 
 import re
 
+from explorer.core.dtypes import dtype_name
 from explorer.core.words import shortened
+from explorer.formats.arrays import known_dtype
 
 DTYPE_ENUM = re.findall(
     r"\w+",
@@ -12,7 +14,7 @@ DTYPE_ENUM = re.findall(
     FLOAT4_E1M2 HIFLOAT4""",
 )
 # A search is quicker if it begins with the literal. What looks back keeps a node's name as it is.
-_UNKNOWN = re.compile(
+_NOT_IN_ENUM = re.compile(
     rf"""DT_(?<![\w/]DT_)(?<!name: "DT_)(?<!input: "DT_)(?<!node: DT_)(?!(?:{"|".join(DTYPE_ENUM)})\b)"""
     r"[A-Z0-9_]++(?![\w/:])"
 )
@@ -20,10 +22,14 @@ _UNKNOWN = re.compile(
 
 def with_known_dtypes(text: str) -> tuple[str, list[str]]:
     """Return the text with each unknown dtype as DT_UNDEFINED, and the note that says so if there is one."""
-    if not (unknown := sorted(set(_UNKNOWN.findall(text)))):
+    in_enum = {dtype_name(name): f"DT_{name}" for name in DTYPE_ENUM}
+    # Logs spell a few in another way, such as DT_BFLOAT16.
+    twins = {name: in_enum.get(known_dtype(name) or "") for name in set(_NOT_IN_ENUM.findall(text))}
+    text = _NOT_IN_ENUM.sub(lambda name: twins[name[0]] or "DT_UNDEFINED", text) if twins else text
+    if not (unknown := sorted(name for name, twin in twins.items() if not twin)):
         return text, []
     note = (
         f"This release does not know the dtype {shortened(', '.join(unknown), 100)}. Such tensors are read as "
         "undefined, so a check that needs their size in bytes may fail here and pass in the compiler."
     )
-    return _UNKNOWN.sub("DT_UNDEFINED", text), [note]
+    return text, [note]

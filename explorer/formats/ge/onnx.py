@@ -12,7 +12,6 @@ from explorer.core.words import shortened
 from explorer.formats.ascgraph.onnx_style import onnx_style_kernel
 from explorer.formats.ge.dtypes import with_known_dtypes
 from explorer.formats.ge.model import Desc, Graph, Op, memory_document
-from explorer.formats.log_prefix import unprefixed_lines
 from explorer.formats.protobuf_text import parse_message, plain_value
 
 NOTES = (
@@ -26,7 +25,7 @@ _RANGE_ROW = re.compile(r"attr_shape_range_([0-9]{1,9})")
 
 def read_ge_onnx(text: str) -> Iterator[dict[str, object]]:
     text, dtype_notes = with_known_dtypes(text)
-    lines = unprefixed_lines(text.rstrip(), r'\b(op_type|producer_name): "')
+    lines = text.rstrip().split("\n")
     messages = [parse_message("Onnx", lines).graph]
     nodes = messages[0].node
     if not nodes:

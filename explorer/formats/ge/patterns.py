@@ -1,6 +1,6 @@
 """How to recognise GE's model dumps."""
 
-from explorer.formats.format import Format, Reader
+from explorer.formats.format import Format, Reader, unread_format
 
 
 def _ge_onnx_reader() -> Reader:
@@ -21,6 +21,7 @@ GE_ONNX = Format(
     how_to_get="set `DUMP_GE_GRAPH=2`; a kernel's stands beside its text dump",
     holds=r'\bop_type: "ge:|\bproducer_name: "GE"',
     load_reader=_ge_onnx_reader,
+    stands_alone=True,
     node_pattern=r'op_type: "',
 )
 GE_PROTO = Format(
@@ -29,5 +30,12 @@ GE_PROTO = Format(
     how_to_get="set `DUMP_GE_GRAPH=2` and `DUMP_GRAPH_LEVEL=1`; the Build stage has the offsets",
     holds=r"\bop \{[ \t]*$",
     load_reader=_ge_proto_reader,
+    stands_alone=True,
     node_pattern=r"op \{",
+)
+GE_READABLE = unread_format(
+    "ge_readable",
+    r"%\S+ : \[#users=\d+\] = Node\[type=",
+    "this is GE's readable dump (ge_readable*.txt), which has no tensor sizes or offsets. Open the ge_proto*.txt file "
+    "of the same stage, which DUMP_GE_GRAPH=2 writes",
 )

@@ -6,9 +6,8 @@ from typing import Any
 from explorer.core.errors import CaseError
 from explorer.core.words import counted, shortened
 from explorer.formats.ascgraph.serialized import serialized_kernel
-from explorer.formats.ge.model import Desc, Graph, Op, memory_document
-from explorer.formats.log_prefix import unprefixed_lines
 from explorer.formats.ge.dtypes import DTYPE_ENUM, with_known_dtypes
+from explorer.formats.ge.model import Desc, Graph, Op, memory_document
 from explorer.formats.protobuf_text import parse_embedded, parse_message, plain_value
 
 KERNEL_ATTR = "ascgraph"
@@ -17,7 +16,7 @@ _OVERRIDING_ATTRS = ("size", "reuse_input", "reuse_input_index")
 
 def read_ge_proto(text: str) -> Iterator[dict[str, object]]:
     text, dtype_notes = with_known_dtypes(text)
-    lines = unprefixed_lines(text.rstrip(), r"\bop \{\s*$")
+    lines = text.rstrip().split("\n")
     model = parse_message("Model", lines)
     graphs = [Graph(graph.name, list(map(_op, graph.op))) for graph in model.graph or [model]]
     notes = ["Read from a ge_proto dump.", *dtype_notes]

@@ -1,6 +1,6 @@
 """How to recognise GE's memory errors."""
 
-from explorer.formats.format import Format, Reader
+from explorer.formats.format import Format, Prefixes, Reader
 
 
 def _memory_log_reader() -> Reader:
@@ -17,4 +17,5 @@ MEMORY_LOG = Format(
     r"|as\s+(in|out)put\s+nodes\s+for\s|attrs\s+check\s+failed\.\s+graph:"
     r"|Continuous(In|Out)put,\s+(in|out)put\s+nodes",
     load_reader=_memory_log_reader,
+    prefixes=Prefixes.KEPT,
 )

@@ -27,7 +27,9 @@ def read_memory_log(text: str) -> list[Mapping[str, object] | InvalidCase]:
     return [_case(entry, builder, notes, is_open_ended=entry.headline.line == open_line) for entry in entries]
 
 
-def _case(entry: Entry, builder: GraphBuilder, notes: list[str], *, is_open_ended: bool) -> Mapping[str, object] | InvalidCase:
+def _case(
+    entry: Entry, builder: GraphBuilder, notes: list[str], *, is_open_ended: bool
+) -> Mapping[str, object] | InvalidCase:
     name = shortened(entry.node.name)
     try:
         nodes = builder.nodes(entry)

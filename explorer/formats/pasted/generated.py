@@ -4,9 +4,9 @@ import re
 
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
-from explorer.formats.pasted.lists import Written, bracketed, is_list, items_of, with_symbols
+from explorer.formats.pasted.lists import Written, bracketed, is_list, items_of, line_before, with_symbols
 
-MLIR_TYPE = re.compile(r"\b(memref|tensor)<(?=[\w?*])((?:\s*+(?:\d++|[?*])\s*+x)*+)\s*+(complex<\w+>|[\w!.]*+)")
+MLIR_TYPE = re.compile(r"\b(memref|tensor)<(?=[\w?*])(?!ptr<)((?:\s*+(?:\d++|[?*])\s*+x)*+)\s*+(complex<\w+>|[\w!.]*+)")
 STRIDED_CALL = re.compile(
     r"(?:empty_strided\w{0,20}|rand_strided|assert_size_stride|reinterpret_tensor|as_strided_?)(?=\()"
 )
@@ -18,21 +18,23 @@ FX_ANNOTATION = re.compile(rf"({_FX_DTYPE})(?=\[)")
 _MLIR_STRIDES = re.compile(r"\s*,\s*(?:strided<\s*|offset:\s*[\w?]+\s*,\s*strides:\s*)(?=\[)")
 _MLIR_MAP = re.compile(r"\s*,\s*(affine_map|#\w++(?![.<]))")
 _MLIR_COMPLEX = {"complex<f16>": "complex32", "complex<f32>": "complex64", "complex<f64>": "complex128"}
-_NAME_REACH = 200
+_CLOSING_REACH = 200
 
 
 def mlir_view(found: re.Match[str]) -> Written:
     text, sizes = found.string, [size.strip() for size in found[2].split("x")[:-1]]
     if "*" in sizes:
         raise CaseError("", f"{found[0]}> has no known rank; paste a type with its sizes")
-    if not text[found.end() : found.end() + _NAME_REACH].lstrip().startswith((",", ">")):
+    if not text[found.end() : found.end() + _CLOSING_REACH].lstrip().startswith((",", ">")):
         raise CaseError("", f"the angle bracket is not closed after {found[0]}")
     if found[1] == "memref" and (layout := _MLIR_MAP.match(text, found.end())):
         raise CaseError("", f"the layout {layout[1]} is not read: an affine_map must be written as strided<[…]>")
     strided = _MLIR_STRIDES.match(text, found.end())
     strides = with_symbols(items_of(bracketed(text, strided.end())), "t") if strided else None
     name = _name_before(found, r"(%\w+)(?: = [^\n]*|: )$")
-    return Written(with_symbols(sizes, "s"), strides, _MLIR_COMPLEX.get(found[3], found[3]), name)
+    return Written(
+        with_symbols(sizes, "s"), strides, _MLIR_COMPLEX.get(found[3], found[3]), name, notation="an MLIR type"
+    )
 
 
 def call_view(found: re.Match[str]) -> Written | None:
@@ -50,7 +52,10 @@ def call_view(found: re.Match[str]) -> Written | None:
     if not is_list(sizes) or not (is_list(strides) or row_major):
         raise CaseError("", f"{found[0]} needs both its sizes and its strides written out as lists")
     name = _name_before(found, r"(\w+) = [\w.]*$") or (arguments[0] if arguments[0].isidentifier() else "")
-    return Written(items_of(sizes), None if row_major else items_of(strides), name=name, context=call)
+    # Inductor's calls count elements, even in a file that also imports NumPy.
+    may_be_bytes = found[0] == "as_strided" and "torch." not in line_before(found.string, found.start()) + call
+    steps = None if row_major else items_of(strides)
+    return Written(items_of(sizes), steps, name=name, context=call, notation="a call", may_be_bytes=may_be_bytes)
 
 
 def fx_view(found: re.Match[str]) -> Written:
@@ -58,10 +63,12 @@ def fx_view(found: re.Match[str]) -> Written:
     sizes = bracketed(text, found.end())
     after = found.end() + len(sizes)
     strides = items_of(bracketed(text, after)) if text.startswith("[", after) else None
-    return Written(items_of(sizes), strides, found[1], _name_before(found, r"(\w+) ?: (?:Tensor )?[\"']?$"))
+    if text.startswith("{", after):
+        raise CaseError("", f"{found[1]}{sizes} has an XLA layout in braces, which is not read; write out its strides")
+    name = _name_before(found, r"(\w+) ?: (?:Tensor )?[\"']?$")
+    return Written(items_of(sizes), strides, found[1], name, notation="an FX annotation")
 
 
 def _name_before(found: re.Match[str], pattern: str) -> str:
-    before = found.string[max(found.start() - _NAME_REACH, 0) : found.start()].rpartition("\n")[2]
-    name = re.search(rf"(?<!\w){pattern}", before)
+    name = re.search(rf"(?<!\w){pattern}", line_before(found.string, found.start()))
     return name[1] if name else ""

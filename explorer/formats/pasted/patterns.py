@@ -1,6 +1,10 @@
-"""How to recognise a printed or generated view."""
+"""How to recognise a printed or generated view, and a failed assertion about one."""
 
-from explorer.formats.format import DIGITS, SPACES, Format, Reader
+from explorer.formats.format import Format, Reader
+
+MISMATCH = (
+    r"expected\s+size\s+(\d{1,19})\s*==\s*(\d{1,19}),\s+stride\s+(\d{1,19})\s*==\s*(\d{1,19})\s+at\s+dim=(\d{1,3})"
+)
 
 
 def _pasted_view_reader() -> Reader:
@@ -9,18 +13,38 @@ def _pasted_view_reader() -> Reader:
     return read_pasted
 
 
+def _states_view(text: str) -> bool:
+    from explorer.formats.pasted.reader import states_view
+
+    return states_view(text)
+
+
+def _failed_assertion_reader() -> Reader:
+    from explorer.formats.pasted.assertion import read_failed_assertion
+
+    return read_failed_assertion
+
+
+FAILED_ASSERTION = Format(
+    name="failed_assertion",
+    title="A failed assert_size_stride",
+    how_to_get="copy the AssertionError, with the source line above it",
+    holds=MISMATCH,
+    load_reader=_failed_assertion_reader,
+    is_sought_in_folders=False,
+    gives_pair=True,
+)
 PASTED_VIEW = Format(
     name="pasted_view",
     title="Pasted view (PyTorch, Inductor, FX, NumPy, CuTe or MLIR)",
     how_to_get="sizes and strides, as print(x.shape, x.stride()) shows them, or a chain such as torch.empty(4, 8).t()",
-    # One list or a colon counts only in a short text; words of a notation, or two lists of numbers, anywhere.
-    starts=r"(?m)(?=(?s:.){0,600}\Z)(?s:.*?)((?<!\w)[(\[\uff08]\s*+([\w?*+./-]++\s*+[,\uff0c]|[\d ]*+[)\]])"
-    r"|(^|[o=:] )\s*+_?[\d?]++ ?: ?[_(]*+-?[\d?][\d_,() ]*+$|[)\]] ?[/:] ?[(\[]|\d\) \(|\d\] \[\d)",
+    # These only spare most long texts the search that `confirms` makes.
+    starts=r"(?s)(?=.{0,20000}\Z).*?[(\[:<\uff08]",
     holds=r"\b(memref|tensor)<[\w?*]|(_strided\w{0,20}|assert_size_stride|reinterpret_tensor)\("
     r"|\btorch\.(Size|empty|zeros|ones|rand|randn|randint|arange)[(\x{ff08}]|\b(b8|b?f\d\w{0,12}|[iuc]\d{1,3})\["
-    rf"""|(?i:sizes?|shape|repeats|strides?)(\(\))?['"]?[{SPACES}]*[=:\x{{ff1a}}][{SPACES}]*[(\[{{\x{{ff08}}]"""
-    rf"|[,\x{{ff0c}}] ?_?[{DIGITS}?]{{0,20}}[)\]\x{{ff09}}][{SPACES},/:]{{0,9}}"
-    rf"[(\[\x{{ff08}}]+[_-]?[{DIGITS}?]+ ?[,\x{{ff0c}})]",
+    r"""|(?i:sizes?|shape|repeats|strides?|形状)(\(\))?['")]?\s*[=:#\x{ff1a}\n]\s*[(\[{\x{ff08}]"""
+    r"|\d,?[)\]] ?[,/:]? ?[(\[]+_?\d+[,)]",
+    confirms=_states_view,
     load_reader=_pasted_view_reader,
     is_sought_in_folders=False,
 )

@@ -1,11 +1,10 @@
-"""Views pasted from PyTorch, Inductor, FX, NumPy, CuTe or MLIR, whatever text stands around them."""
+"""Views pasted from PyTorch, Inductor, FX, NumPy, CuTe or MLIR. Numbers are a view only where the text says so."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
 
 from explorer.core.case import CASE_VERSION, MAX_RANK, InvalidCase, checked_expression
 from explorer.core.dtypes import UNDEFINED, dtype_bytes
@@ -18,40 +17,42 @@ from explorer.core.view.chain import CONSTRUCTORS, run_chain
 from explorer.core.view.view import View
 from explorer.core.words import counted, listed
 from explorer.formats.arrays import element_strides, known_dtype
-from explorer.formats.log_prefix import as_printed
+from explorer.formats.log_prefix import as_printed, unprefixed
+from explorer.formats.pasted.cute import cute_views
 from explorer.formats.pasted.generated import FX_ANNOTATION, MLIR_TYPE, STRIDED_CALL, call_view, fx_view, mlir_view
-from explorer.formats.pasted.lists import TORCH_SIZE, Written
-from explorer.formats.pasted.prints import bare_view, cute_view, labelled_view
+from explorer.formats.pasted.lists import TORCH_SIZE, Written, within_limit
+from explorer.formats.pasted.pairing import printed_views
 
 MAX_PASTED_LENGTH = 20_000_000
-MAX_PASTED_VIEWS = 50_000
 
 # A search is many times quicker if its pattern begins with a literal.
 _CONSTRUCTOR = re.compile(rf"torch\.(?<!\wtorch\.)(?:{'|'.join(CONSTRUCTORS)})\(")
-_NUMPY_WORDS = re.compile(r"typestr|itemsize|\b(?:np|numpy)\.|\bdtype\(")
-_NUMPY_PRINT = re.compile(r"\s*+(?:\([^()]*+\)[\s,]*+){2}(\w++)\s*+")
-_ITEMSIZE = re.compile(r"itemsize\W{1,6}(\d{1,9})\b")
+_NUMPY_WORDS = re.compile(r"typestr|(?<!, and )itemsize|\b(?:np|numpy)\.|\bdtype\(")
+_NUMPY_STRIDES = re.compile(r"\.strides\b(?!\()")
+_NOT_CONTIGUOUS = re.compile(r"(?i)(?<!F_)contiguous(?:\(\))?\W{1,4}False")
+_NUMPY_PRINT = re.compile(r"^(?:[\w. ]*+[:=])?[ \t]*+(?:\([^()]*+\)[\s,]*+){2}(\w++)[ \t]*+$", re.MULTILINE)
+_ITEMSIZE = re.compile(r"itemsize(?:\s++Out\[\d++\])?\W{1,6}(\d{1,9})\b")
 _TYPESTR = re.compile(r"(?:typestr['\"]?\s*+[:=]\s*+|dtype[(=]|\) )['\"]?[<>|=]([A-Za-z])(\d{1,9})")
 _TYPESTR_FAMILIES = {"f": "float", "i": "int", "u": "uint", "c": "complex"}
-_FULL_DTYPE = r"(?:u?int|b?float|complex|bf|fp|f)(?:8|16|32|64|128)\w{0,12}|bool"
+_FULL_DTYPE = r"(?:u?int|b?float|complex|bf|fp|f)(?:4|8|16|32|64|128)\w{0,12}|bool"
 _DTYPES = (
-    re.compile(rf"\b(?:torch|np|numpy)\.({_FULL_DTYPE}|float|double|half|int|long)\b"),
+    re.compile(rf"\b(?:torch|np|numpy)\.({_FULL_DTYPE}|c?float|c?double|c?half|short|int|long)\b"),
     re.compile(r"\bd?type['\"]?[ ]*+[=:(][ ]*+['\"]?(\w++)(?!\.)", re.IGNORECASE),
     re.compile(rf"\b({_FULL_DTYPE}|DT_\w+)\b"),
 )
 
 
-@dataclass(frozen=True, slots=True)
-class _Found:
-    """A view in the text. Only a notation that NumPy shares may count its strides in bytes."""
-
-    written: Written
-    notation: str
-    may_be_bytes: bool
+def states_view(text: str) -> bool:
+    """Tell whether the text states a view, be it a damaged one."""
+    try:
+        text = _plain(text)
+        return _is_chain(text) or next(_views_in(text), None) is not None
+    except CaseError:
+        return True
 
 
 def read_pasted(text: str) -> Iterator[dict[str, object] | InvalidCase]:
-    """Yield a view case for a whole chain, for each view in generated code, or for the one view that was printed.
+    """Yield a view case for a whole chain, and otherwise for each view that the text states.
 
     >>> [case["strides"] for case in read_pasted("(8, 4) (4, 32) float32")]
     [[1, 8]]
@@ -60,15 +61,20 @@ def read_pasted(text: str) -> Iterator[dict[str, object] | InvalidCase]:
     if _is_chain(text):
         yield {"version": CASE_VERSION, "kind": "view", "chain": "\n".join(map(str.rstrip, text.strip().splitlines()))}
         return
-    views, is_numpy = _views_in(text), _is_numpy(text)
-    for found in views:
-        if isinstance(found, InvalidCase):
-            yield found
-            continue
+    yield from _cases(text)
+
+
+def _cases(text: str) -> list[dict[str, object] | InvalidCase]:
+    views, is_numpy = list(_views_in(text)), _is_numpy(text)
+    cases: list[dict[str, object] | InvalidCase] = []
+    for view in views:
         try:
-            yield _document(found, text if len(views) == 1 else "", in_bytes=is_numpy and found.may_be_bytes)
+            surroundings = text if len(views) == 1 else ""
+            cases.append(view if isinstance(view, InvalidCase) else _document(view, surroundings, in_bytes=is_numpy))
         except CaseError as error:
-            yield InvalidCase((error,), "view", found.written.name)
+            cases.append(InvalidCase((error,), "view", view.name))
+    # A text that gives nothing is most likely of another kind, and one message says enough.
+    return cases[:1] if all(isinstance(case, InvalidCase) for case in cases) else cases
 
 
 def other_reading(text: str) -> ViewCase | None:
@@ -79,12 +85,12 @@ def other_reading(text: str) -> ViewCase | None:
     [8, 4] / [4, 32] [8, 4] / [1, 8]
     """
     try:
-        text = _plain(as_printed(text))
+        text = _plain(unprefixed(as_printed(text)).text)
         is_numpy = _is_numpy(text)
-        match [] if _is_chain(text) or ("torch." in text and not is_numpy) else _views_in(text):
-            case [_Found(may_be_bytes=True) as found] if found.written.strides:
-                in_one_byte_items = _element_type(found.written, text)[1] == 1
-                case = parse_case(_document(found, text, in_bytes=not is_numpy))
+        match [] if _is_chain(text) or ("torch." in text and not is_numpy) else list(_views_in(text)):
+            case [Written(may_be_bytes=True) as written] if written.strides:
+                in_one_byte_items = _element_type(written, text)[1] == 1
+                case = parse_case(_document(written, text, in_bytes=not is_numpy))
                 return case if isinstance(case, ViewCase) and not in_one_byte_items else None
     except CaseError:
         pass
@@ -114,71 +120,65 @@ def _is_chain(text: str) -> bool:
 
 
 def _is_numpy(text: str) -> bool:
-    printed = _NUMPY_PRINT.fullmatch(text)
-    return bool(_NUMPY_WORDS.search(text) or (printed and known_dtype(printed[1])))
+    printed = _NUMPY_PRINT.search(text)
+    has_attributes = ".shape" in text and _NUMPY_STRIDES.search(text)
+    return bool(_NUMPY_WORDS.search(text) or has_attributes or (printed and known_dtype(printed[1])))
 
 
-def _views_in(text: str) -> list[_Found | InvalidCase]:
+def _views_in(text: str) -> Iterator[Written | InvalidCase]:
+    """Yield the views of the first notation that the text has."""
     # A text without any of a notation's words is spared the search for it.
-    for words, pattern, read, notation, may_be_bytes in (
-        (("memref<", "tensor<"), MLIR_TYPE, mlir_view, "an MLIR type", False),
-        (("_stride", "reinterpret_"), STRIDED_CALL, call_view, "a call", True),
-        (("[",), FX_ANNOTATION, fx_view, "an FX annotation", False),
+    for words, pattern, read in (
+        (("memref<", "tensor<"), MLIR_TYPE, mlir_view),
+        (("_stride", "reinterpret_"), STRIDED_CALL, call_view),
+        (("[",), FX_ANNOTATION, fx_view),
     ):
-        is_mentioned = any(word in text for word in words)
-        if is_mentioned and (views := list(_occurrences(text, pattern, read, notation, may_be_bytes))):
-            return views
-    for find, notation, may_be_bytes in (
-        (labelled_view, "labelled lists", True),
-        (cute_view, "a CuTe layout", False),
-        (bare_view, "bare lists", True),
-    ):
-        if written := find(text):
-            return [_Found(written, notation, may_be_bytes)]
-    raise CaseError("", "no sizes are found; paste what print(x.shape, x.stride()) shows, or type [4, 8] / [8, 1]")
+        views = _occurrences(text, pattern, read)
+        if any(word in text for word in words) and (first := next(views, None)):
+            yield first
+            yield from views
+            return
+    yield from within_limit(printed_views(text) or cute_views(text))
 
 
 def _occurrences(
-    text: str,
-    pattern: re.Pattern[str],
-    read: Callable[[re.Match[str]], Written | None],
-    notation: str,
-    may_be_bytes: bool,
-) -> Iterator[_Found | InvalidCase]:
-    matches = list(islice(pattern.finditer(text), MAX_PASTED_VIEWS + 1))
-    if len(matches) > MAX_PASTED_VIEWS:
-        raise CaseError("", f"the text is past the limit of {MAX_PASTED_VIEWS:,} views")
+    text: str, pattern: re.Pattern[str], read: Callable[[re.Match[str]], Written | None]
+) -> Iterator[Written | InvalidCase]:
     line, counted_to = 1, 0
-    for found in matches:
+    for found in within_limit(pattern.finditer(text)):
         line, counted_to = line + text.count("\n", counted_to, found.start()), found.start()
         try:
             if written := read(found):
-                yield _Found(written, f"{notation} on line {line}", may_be_bytes)
+                yield replace(written, notation=f"{written.notation} on line {line}")
         except CaseError as error:
             yield InvalidCase((CaseError(f"line {line}", error.message),), "view")
 
 
-def _document(found: _Found, surroundings: str, in_bytes: bool) -> dict[str, object]:
-    written = found.written
+def _document(written: Written, surroundings: str, in_bytes: bool) -> dict[str, object]:
     dtype, item_bytes = _element_type(written, surroundings)
-    notes = [f"Read from {found.notation}."]
+    notes = [f"Read from {written.notation}."]
     try:
         sizes = _expressions(written.sizes)
+        if any(isinstance(size, int) and size < 0 for size in sizes):
+            raise CaseError("", f"{listed(sizes)} are not a tensor's sizes, since one is negative")
+        if written.strides is None and _NOT_CONTIGUOUS.search(f"{written.context}\n{surroundings}"):
+            raise CaseError("", "the tensor is not contiguous, so its strides are needed; add what x.stride() shows")
         view = View.row_major(sizes) if written.strides is None else View(sizes, _expressions(written.strides))
         if written.strides is None:
             notes.append("No strides were given, so row-major is assumed.")
-        elif in_bytes and view.rank:
+        elif in_bytes and written.may_be_bytes and view.rank:
             if item_bytes is None:
                 raise CaseError("", "NumPy's strides count bytes: add the itemsize or the dtype, as in 'itemsize=4'")
             per_element = counted(item_bytes, "byte")
             notes.append(f"The strides {listed(view.strides)} are taken as NumPy's bytes, at {per_element} an element.")
             view = View(sizes, element_strides(view.strides, item_bytes))
-        elif found.may_be_bytes and surroundings and "torch." not in surroundings:
+        elif written.may_be_bytes and surroundings and "torch." not in surroundings:
             notes.append("The strides are taken as elements, not bytes.")
     except CaseError as error:
-        raise CaseError("", f"in {found.notation}, {error.message}") from None
+        raise CaseError("", f"in {written.notation}, {error.message}") from None
     if written.dtype and not dtype:
         notes.append(f"The dtype {written.dtype} is not one of CANN's, and is left out.")
+    notes += filter(None, [written.note])
     document = {"version": CASE_VERSION, "kind": "view", "name": written.name, "description": " ".join(notes)}
     document |= {"sizes": json_data(view.sizes), "strides": json_data(view.strides), "dtype": dtype or ""}
     return {key: value for key, value in document.items() if value != ""}

@@ -11,7 +11,7 @@ from explorer.core.roll.platform import Platform
 from explorer.core.roll.tiling import SMALL_TAIL_KEYS, Key
 from explorer.core.roll.tiling_data import WORD_NAMES
 from explorer.core.words import counted, shortened
-from explorer.formats.log_prefix import unprefixed_lines
+from explorer.formats.log_prefix import unprefixed
 from explorer.formats.roll.tiling_string import DTYPE_OF_SIZE, case_of_words
 
 MAX_REFUSAL_LINES = 5
@@ -154,12 +154,12 @@ def _messages(text: str) -> Iterator[tuple[str, str, bool, str]]:
     """Yield each line's thread, its node, whether it is an error, and its message."""
     lines = text.split("\n")
     plogs = list(map(_PLOG_PREFIX.search, lines))
-    others = "\n".join("" if plog else line for plog, line in zip(plogs, lines, strict=True))
-    for line, plog, bare in zip(lines, plogs, unprefixed_lines(others, r"tiling running\.\s*$"), strict=True):
+    others = unprefixed("\n".join("" if plog else line for plog, line in zip(plogs, lines, strict=True)))
+    for line, plog, bare, writer in zip(lines, plogs, others.lines, others.writers, strict=True):
         if plog:
             yield plog["thread"], plog["node"], plog["level"] == "ERROR", line[plog.end() :].strip()
         else:
-            yield "", "", bool(bare) and "[ERROR]" in line, bare.strip().removeprefix("[ERROR] ")
+            yield writer, "", "[ERROR]" in line, bare.strip()
 
 
 def _figures(message: str) -> dict[str, int]:

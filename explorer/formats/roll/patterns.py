@@ -1,6 +1,6 @@
 """How to recognise a Roll's log, test sheet or tiling string."""
 
-from explorer.formats.format import Format, Reader, in_any_order
+from explorer.formats.format import Format, Prefixes, Reader, in_any_order
 
 
 def _roll_log_reader() -> Reader:
@@ -27,6 +27,7 @@ ROLL_LOG = Format(
     how_to_get="run with `ASCEND_GLOBAL_LOG_LEVEL=0` and take the plog file",
     holds=r"Roll tilingKey is|OpName:\[Roll:|roll_tiling\w{0,20}\.cpp|cacheLineSize_ is: ",
     load_reader=_roll_log_reader,
+    prefixes=Prefixes.KEPT,
 )
 ROLL_SHEET = Format(
     name="roll_sheet",
@@ -34,6 +35,8 @@ ROLL_SHEET = Format(
     how_to_get="`conversion/roll/tests/st` in ops-math",
     holds="(?i)" + in_any_order("op[_ ]name", ".*", "input[_ ]shapes|testcase[_ ]name"),
     load_reader=_roll_sheet_reader,
+    prefixes=Prefixes.DROPPED_IF_ON_ALL_LINES,
+    stands_alone=True,
 )
 ROLL_STRING = Format(
     name="roll_string",

@@ -11,14 +11,12 @@ from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_python
 from explorer.core.words import shortened
 from explorer.formats.cases.json_text import check_case_count
-from explorer.formats.log_prefix import unprefixed_lines
 from explorer.formats.sheets.rows import row_case, sheet_rows
 
 MAX_CELL_LENGTH = 10_000
 REQUIRED_COLUMNS = ("op_name", "input_dtypes", "input_shapes", "attributes")
 _HEADER = re.compile(r"^(?=.*op[_ ]name).*?[^,;|\t\n][,;|\t]", re.IGNORECASE | re.MULTILINE)
 _ROLL_ROW = re.compile(r'[\n,;|\t][ "]*+(?i:roll)[ "]*+(?![^\n,;|\t]).*')
-_PREFIXED_HEADER = r"(?<=[\]:A-Z] )testcase_name[,;|\t]"
 # Spreadsheets curl the quotes that are typed into a cell.
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
@@ -38,7 +36,6 @@ def read_roll_sheet(text: str) -> Iterator[Case | InvalidCase]:
 
 def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield each row under the header, by column, with the line on which it begins. Titles may stand above."""
-    text = "\n".join(unprefixed_lines(text, _PREFIXED_HEADER))
     if not (header := _HEADER.search(text)):
         raise CaseError("", "the test sheet has no header row with an op_name column")
     rows = sheet_rows(text, header.start())

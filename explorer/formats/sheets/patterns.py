@@ -1,6 +1,6 @@
 """How to recognise a sheet of shapes."""
 
-from explorer.formats.format import Format, Reader, in_any_order
+from explorer.formats.format import Format, Prefixes, Reader, in_any_order
 
 # A line with a cell that names a shape and a cell that names another field. Code has an assignment or a call.
 _CELLS, _SEPARATOR, _PADDING = r"(?:[^=(\n]|\B\()*", r"[,;|\t]", r"""[ "']*"""
@@ -27,4 +27,6 @@ SHAPE_SHEET = Format(
     how_to_get="fill in the template on the home page; the columns are named after a case's fields",
     holds=SHAPE_SHEET_HEADER,
     load_reader=_shape_sheet_reader,
+    prefixes=Prefixes.DROPPED_IF_ON_ALL_LINES,
+    stands_alone=True,
 )

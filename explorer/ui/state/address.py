@@ -7,11 +7,11 @@ import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
 from explorer.formats.cases.json_text import case_text
-from explorer.formats.cases.link import pack_case
+from explorer.formats.cases.link import OVERSIZED, pack_case
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample
 from explorer.ui.component import mount
-from explorer.ui.state.oversized_case import OVERSIZED, case_from_tab, keep_in_tab, packed_for_tab
+from explorer.ui.state.oversized_case import case_from_tab, keep_in_tab, packed_for_tab
 from explorer.ui.state.session import open_case
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.download import show_download

@@ -10,10 +10,10 @@ import streamlit as st
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.formats.cases.json_text import case_line
+from explorer.formats.cases.link import OVERSIZED
 from explorer.formats.files.opening import open_files
 from explorer.ui.state.browser_store import MAX_KEPT_LENGTH, sync_with_browser
 
-OVERSIZED = "left-out"  # Stands in the address for such a case.
 PARAMETERS = ("case", "a", "b")
 _LOST = "The case was too big for the address, or unreadable, and this tab does not have it. Paste or upload it again."
 

@@ -11,6 +11,7 @@ from explorer.core.case import Case, InvalidCase
 from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.kinds import KINDS
 from explorer.formats.files.opened import JOINED_STAGE, Opened
+from explorer.ui.state.compared_pair import ComparedCase, open_pair
 from explorer.ui.state.session import go_to, open_case
 
 if TYPE_CHECKING:
@@ -59,11 +60,13 @@ class SessionFiles:
         self.position = next((at for at, each in known if each is case), self.position)
 
     def arrive(self) -> None:
-        """Go to the case if there is just one to choose, and otherwise to the list on the home page."""
+        """Go to the case if there is just one to choose, to Compare with a pair, and otherwise to the list."""
         opened = self.opened
         is_whole = not any(isinstance(case, InvalidCase) for case in opened.cases)
         joined = [entry for entry in opened.entries if entry.stage == JOINED_STAGE]
-        if is_whole and len(joined or opened.leads) == 1:
+        if is_whole and opened.is_pair:
+            open_pair(ComparedCase.of_entry(opened, 0), ComparedCase.of_entry(opened, 1))
+        elif is_whole and len(joined or opened.leads) == 1:
             self.open(opened.first)
         else:
             go_to("")

@@ -15,7 +15,6 @@ from explorer.documents.text_html import with_terms
 from explorer.figures.summary import summary_figure
 from explorer.formats.data_frames import csv_bytes, data_frame
 from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened
-from explorer.formats.reading import FORMATS_FOLLOW
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS
 from explorer.ui.state.compared_pair import ComparedCase, open_pair, stage_pair
 from explorer.ui.state.session_files import SessionFiles, close_files
@@ -137,7 +136,7 @@ def _title(entry: Entry) -> str:
 
 
 def _reason(summary: CaseSummary) -> str:
-    return shortened(summary.verdict.reason.partition(FORMATS_FOLLOW)[0], 400)
+    return shortened(summary.verdict.reason, 400)
 
 
 def _summary(opened: Opened, failing: int) -> str:
@@ -185,7 +184,7 @@ def _show_stages(files: SessionFiles, stages: tuple[int, ...], lead: int) -> Non
                 args=(position,),
             )
     for case in _damaged_stages(files.opened, lead):
-        show_error(shortened(str(case.errors[0]).partition(FORMATS_FOLLOW)[0], 400))
+        show_error(shortened(str(case.errors[0]), 400))
 
 
 def _damaged_stages(opened: Opened, lead: int) -> list[InvalidCase]:

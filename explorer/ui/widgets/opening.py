@@ -13,7 +13,6 @@ from explorer.core.words import counted, shortened
 from explorer.formats.files.opened import Entry, Opened
 from explorer.formats.files.opening import Source, open_files, together
 from explorer.formats.pasted.reader import other_reading
-from explorer.formats.reading import FORMATS_FOLLOW
 from explorer.formats.table import FORMATS
 from explorer.ui.state.session_files import SessionFiles, session_files, start_with_files
 from explorer.ui.widgets.text import show_caption, show_error
@@ -71,7 +70,8 @@ def read_given(uploads: Sequence[UploadedFile], text: str) -> Opened:
 
 
 def show_formats() -> None:
-    rows = "".join(f"<tr><th>{escape(each.title)}</th><td>{_with_code(each.how_to_get)}</td></tr>" for each in FORMATS)
+    read = (each for each in FORMATS if each.is_read)
+    rows = "".join(f"<tr><th>{escape(each.title)}</th><td>{_with_code(each.how_to_get)}</td></tr>" for each in read)
     st.html(f'<table class="rows formats"><tr><th>What is read</th><th>How to get it</th></tr>{rows}</table>')
 
 
@@ -95,11 +95,9 @@ def _take(place: str, opened: Opened, earlier: Opened | None, text: str) -> None
 
 def show_errors(errors: list[CaseError]) -> None:
     for error in errors[:MAX_SHOWN_ERRORS]:
-        show_error(shortened(str(error).partition(FORMATS_FOLLOW)[0], 1000))
+        show_error(shortened(str(error), 1000))
     if len(errors) > MAX_SHOWN_ERRORS:
         show_caption(f"… and {counted(len(errors) - MAX_SHOWN_ERRORS, 'more error')}.")
-    if any(FORMATS_FOLLOW in error.message for error in errors):
-        show_formats()
 
 
 def _with_code(text: str) -> str:

@@ -123,3 +123,32 @@ def test_traceback_is_read_from_its_last_script_to_its_message():
 )
 def test_damage_gets_its_line_and_cause(text, error):
     assert error_of(text).startswith(error)
+
+
+def test_graphs_in_functions_are_read_after_a_wrapper_of_the_same_name():
+    body = "".join(f"    {line}\n" for line in START.splitlines())
+    stages = (
+        f"def get{n}():\n{body.replace('kernel', f'part{n}')}    return g\n"
+        f'stage{n} = ascir.ops.AscBackend("stage{n}", get{n}(), g)\nstage{n}.x = [feed.y]\n'
+        for n in range(2)
+    )
+    wrapper = 'g = ascir.FusedGraph("outer")\nfeed = ascir.ops.Data("feed", g)\n'
+    cases = read_text(f'{wrapper}{"".join(stages)}out = ascir.ops.Output("out")\nout.x = stage1.y[0]\n')
+    assert [(case.name, len(case.nodes)) for case in cases] == [("part0", 2), ("part1", 2)]
+
+
+def test_a_cast_s_dst_type_is_its_output_s_dtype():
+    text = script('c = ascir.ops.Cast("cast", g)\nc.x = a.y\nc.dst_type = ascir.dtypes.int8')
+    assert nodes_of(text)["cast"]["outputs"] == [{"dtype": "int8"}]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'a.y.size = [4, 8]\na.y.strides = [8, 1]\nb = ascir.ops.Store("b", g)',
+        "[rank0]: a.y.axis = [z0, z1]\n[rank0]: a.y.size = [4, 8]\n[rank0]: a.y.strides = [8, 1]",
+        f'b = ascir.ops.Store("b", lost)\n{script()}',
+    ],
+)
+def test_a_script_that_lost_its_top_is_cut_off(text):
+    assert "cut off at its top" in error_of(text)

@@ -123,3 +123,7 @@ def test_damage_gets_its_line_and_cause(text, error):
 
 def test_unread_input_at_the_end_is_kept_with_a_warning():
     assert "may be cut off" in document_of(NESTED + "  spare: Data (3)\n    .y: f32\n")["description"]
+
+
+def test_a_dump_that_lost_its_top_is_cut_off():
+    assert "cut off at its top" in error_of(NESTED.partition("Nodes:")[2])

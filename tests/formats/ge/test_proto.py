@@ -101,12 +101,20 @@ def test_whole_dump_of_one_part_may_lack_its_subgraphs():
         (graph("g", op("a"))[:-2], "line 6: the dump is cut off"),
         (graph("g", op("a", "unknown:")).partition("unknown:")[0] + "unknown:", "line 6: the dump is cut off"),
         (graph("g", op("a", "id: x")), "line 6: the dump is damaged at 'id: x'"),
-        (graph("g", op("a", desc="dtype: DT_NEW")), "line 5: the dump is damaged"),
         (graph("g", op("a", "deep { " * 2000)), "line 6: the blocks are nested too deeply"),
         (graph("g", op("a", inputs=["b:0"])) + graph("h", op("b")), "node 'a': an input reads 'b'"),
         (op("a", attr("ascgraph", 's: "asc_node {"')), "node 'a', attribute ascgraph: in its line 1"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_damage_gets_its_place_and_cause(text, error):
     assert error_of(text).startswith(error)
+
+
+def test_a_dtype_of_a_later_release_is_read_as_undefined_and_named():
+    document = document_of(graph("g", op("DT_NEW", desc="dtype: DT_NEW"), op("b", inputs=["DT_NEW:0"])))
+    assert [(node["name"], node["outputs"][0]["dtype"]) for node in document["nodes"]] == [
+        ("DT_NEW", "undefined"),
+        ("b", "float32"),
+    ]
+    assert "does not know the dtype DT_NEW" in document["description"]

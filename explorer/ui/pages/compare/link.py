@@ -6,15 +6,14 @@ import streamlit as st
 
 from explorer.core.case import Case
 from explorer.formats.cases.json_text import case_line
-from explorer.formats.cases.link import MAX_TOKEN_LENGTH
+from explorer.formats.cases.link import MAX_TOKEN_LENGTH, OVERSIZED, PACKED_START
 from explorer.ui.state.address import case_of_token, newly_asked, write_query
 from explorer.ui.state.compared_pair import COMPARE_PATH, ComparedCase, ComparedPair, current_pair, set_pair
-from explorer.ui.state.oversized_case import OVERSIZED, keep_in_tab
+from explorer.ui.state.oversized_case import keep_in_tab
 from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.text import show_caption
 
 PARAMETERS = ("a", "b")
-_PACKED_START = "eJ"  # zlib's header, in base64.
 
 
 def open_link() -> None:
@@ -51,7 +50,7 @@ def _query(pair: ComparedPair) -> str:
 
 
 def _side_named(token: str, parameter: str) -> ComparedCase:
-    is_case = token == OVERSIZED or token.startswith(_PACKED_START)
+    is_case = token == OVERSIZED or token.startswith(PACKED_START)
     return (
         ComparedCase.of_case(case_of_token(token, COMPARE_PATH, parameter))
         if is_case
