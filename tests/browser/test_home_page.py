@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from scripts.browser import SERVE, Visitor, running_server
@@ -63,3 +65,11 @@ def test_served_folder_opens_on_the_stage_that_the_candidates_are_made_from(brow
         go_home(visitor)
         expect(visitor.main).to_contain_text("1 file passed over")
         visitor.context.close()
+
+
+def test_a_failed_stride_assertion_opens_side_by_side(visitor):
+    visitor.open("/")
+    paste(visitor, "expected size 6==6, stride 1==10 at dim=0; expected size 10==10, stride 6==1 at dim=1")
+    expect(visitor.page).to_have_url(re.compile(r"/compare\?a="))
+    expect(visitor.main).to_contain_text("Unsupported layout")
+    expect(visitor.main).to_contain_text("Dense layout")

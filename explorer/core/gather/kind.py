@@ -7,7 +7,9 @@ from explorer.core.gather.case import GatherCase
 from explorer.core.lowering.decision import GraphReport
 from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.kind import analyze_graph, replay_graph
+from explorer.core.report import Trace
 from explorer.core.rules import Kind, Rules, Sweeper
+from explorer.core.view.reach import note_reach
 
 
 def analyze_gather(case: GatherCase) -> GraphReport:
@@ -15,7 +17,10 @@ def analyze_gather(case: GatherCase) -> GraphReport:
     # The sizes of an operand that is written as a chain are mended in the chain.
     chains = {f"{name}.sizes": f"{name}.chain" for name in ("input", "index") if getattr(case, name).chain is not None}
     findings = tuple(replace(each, field=chains.get(each.field or "", each.field)) for each in report.findings)
-    return replace(report, findings=findings)
+    reach = Trace()
+    for name, view in (("input", case.input.view), ("index", case.index.view), ("output", case.output_view)):
+        note_reach(view, reach, name)
+    return replace(report, findings=(*findings, *reach.findings))
 
 
 def _adviser() -> Adviser:

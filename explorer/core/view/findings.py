@@ -18,6 +18,7 @@ class ViewFinding(FindingType):
     DYNAMIC_NOT_DENSE = "view.dynamic_not_dense", Severity.INFO, "A view with a symbolic size is never dense."
     DYNAMIC_UNCHECKED = "view.dynamic_unchecked", Severity.WARNING, "A dynamic view was accepted with no overlap test."
     COPIED = "view.copied", Severity.INFO, "A step of the chain copies the data."
+    PAST_32_BITS = "view.past_32_bits", Severity.INFO, "An offset of a view or a gather reaches 2^31 or 2^32."
 
 
 LAYOUT_TITLES = {

@@ -8,6 +8,7 @@ from explorer.core.rules import Kind, Rules, Sweeper
 from explorer.core.view.case import ViewCase
 from explorer.core.view.findings import ViewFinding, add_layout_findings, layout_verdict
 from explorer.core.view.layout import Classification, Layout, classify
+from explorer.core.view.reach import note_reach
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ def analyze_view(case: ViewCase) -> ViewReport:
     allow_gapped_broadcast = case.allow_non_overlapping_zero_stride
     classification = classify(view, allow_gapped_broadcast, trace)
     add_layout_findings(view, classification, trace)
+    note_reach(view, trace, offset=steps[-1].offset if steps else 0)
     result |= {
         "layout": classification.layout,
         "dim_kinds": view.dim_kinds,
