@@ -53,6 +53,8 @@ def views_in(text):
         ("torch.Size([4, 8]) torch.Size([4, 2])", [ROWS, PAIRS]),
         ("(1, 4) torch.Size([4, 8])", [T]),
         ("(4, 8)\n(1, 4)", [T]),
+        ("torch.Size([4, 8])\ntorch.float16\n\n(1, 4)", [T]),
+        ("old: size=(4, 8) stride=(16, 2)\nnew: size=(4, 8) stride=(8, 1)", ["[4, 8] / [16, 2]", ROWS]),
         ("x的形状:(4,8),步长:(1,4)", [T]),
         ("self is a view: viewShape: [4, 8], viewStrides: [1, 4]", [T]),
         ("RuntimeError: setStorage: sizes [4, 8], strides [1, 4], storage offset 0, and itemsize 4 are too big", [T]),
@@ -93,6 +95,8 @@ def test_strides_that_are_passed_over_are_named():
     [
         ("x: [4096, 8]\nidx: [4096, 2]", "lists of numbers, such as [4096, 8]"),
         ("x1: [4096, 8]\nx2: [4096, 1]", "does not say"),
+        ("(48, 2, 1)\n(8, 2, 1)", "does not say"),
+        ("torch.Size([4, 8])\ntorch.Size([4, 2])\n(1, 4)\n(2, 1)", "whether the strides"),
         ("(900, 20)\n(4100, 20)", "does not say"),
         (">>> a.stride()\n(48, 2, 1)\n>>> a.clone().stride()\n(8, 2, 1)", "(48, 2, 1) come with no sizes"),
         (">>> x.shape\n(4, 8)\n>>> x = x.t()\n>>> x.stride()\n(1, 8)", "whether the strides [1, 8] belong"),

@@ -16,6 +16,7 @@ _LIST = rf"torch\.Size\(\[[^][]*+\]\)|\({_ITEMS}\)|\[{_ITEMS}\]"
 _PART = re.compile(rf"{SCALAR}|({_LIST})")
 _RUN = rf"(?:[ \t,/]*+(?:{SCALAR}|{_LIST}))++"
 _PRINTED = re.compile(rf"{_RUN}|[ \t]*+[(\[](?P<wrapped>{_RUN}),?[)\]](?:[ \t,]*+{SCALAR})*+")
+_ONLY_SCALARS = re.compile(rf"(?:\s|{SCALAR})*+")
 _LINE_END = re.compile(r"[ \t,;]*+$", re.MULTILINE)
 _CUT_LIST = re.compile(r"[ \t,/]*+((?:torch\.Size)?[(\[]++(?:-?\d[-\d, ]*+)?)\s*+\Z")
 _CANDIDATE_LINE = re.compile(r"^(?:[ \t]*+[(\[]|Out\[|.*?(?:torch\.Size\(|[)\]] ?[,/]? ?[(\[])).*", re.MULTILINE)
@@ -39,24 +40,28 @@ def printed_lists(text: str, start: int) -> tuple[list[str], int]:
     return [part[1] for part in _PART.finditer(printed["wrapped"] or printed[0]) if part[1]], printed.end()
 
 
-def bare_lists(text: str, *, has_labels: bool) -> Iterator[Stated]:
-    """Yield the sizes and strides that stand on lines of their own. What has a label must be blanked out."""
-    if whole := _whole_text(text, has_labels):
+def bare_lists(text: str, *, has_sizes: bool) -> Iterator[Stated]:
+    """Yield the sizes and strides that stand on lines of their own. Labelled lists must be blanked out."""
+    if not has_sizes and (whole := _whole_text(text)):
         yield from whole
         return
-    sizes_end, sizes = -1, list[Stated]()
+    torch_output_end = None
     prints_only_shapes = ".shape" in text and "stride" not in text
     for line in _CANDIDATE_LINE.finditer(text):
         if enclosing_bracket(text, line.start()) is not None:
             continue
-        if sizes := list(_torch_sizes(text, line)) if TORCH_SIZE in line[0] else []:
-            yield from sizes
-            sizes_end = line.end() if len(sizes) == 1 else -1
-        elif not prints_only_shapes:
-            yield from _plain_lists(text, line, follows_sizes=line.start() == sizes_end + 1 and sizes_end >= 0)
+        follows_sizes = torch_output_end is not None and bool(
+            _ONLY_SCALARS.fullmatch(text, torch_output_end, line.start())
+        )
+        if TORCH_SIZE in line[0]:
+            stated = _torch_sizes(text, line)
+        else:
+            stated = [] if prints_only_shapes else _plain_lists(text, line, follows_sizes=follows_sizes)
+        torch_output_end = line.end() if stated and (follows_sizes or TORCH_SIZE in line[0]) else None
+        yield from stated
 
 
-def _whole_text(text: str, has_labels: bool) -> list[Stated]:
+def _whole_text(text: str) -> list[Stated]:
     start = len(text) - len(text.lstrip())
     lists, end = printed_lists(text, start)
     is_on_two_lines = len(lists) == 1 and text[end:].lstrip(" \t,").startswith("\n")
@@ -67,10 +72,7 @@ def _whole_text(text: str, has_labels: bool) -> list[Stated]:
         bracketed(text, cut.start(1))
     if text[end:].strip(" \t\n,;") or not 1 <= len(lists) <= 2 or TORCH_SIZE in text or not _are_numbers(lists):
         return []
-    # Two prints of a shape look the same, but strides nearly always have a 1.
-    if is_on_two_lines and lists[1:] and "1" not in items_of(lists[1]):
-        return []
-    if has_labels and lists[1:]:
+    if is_on_two_lines and lists[1:] and not _look_like_view(*lists):
         return []
     return [Stated(bool(at), items_of(each), start + at, end) for at, each in enumerate(lists)]
 
@@ -107,9 +109,14 @@ def _plain_lists(text: str, line: re.Match[str], *, follows_sizes: bool) -> list
     if len(lists) != 2 or len(items_of(lists[0])) != len(items_of(lists[1])):
         return []
     is_marked = re.search(r"[)\]] ?/ ?[(\[]|int\d|float\d|bool", printed)
-    if not (is_marked or (not name and "1" in items_of(lists[1]))):
+    if not (is_marked or (not name and _look_like_view(*lists))):
         return []
     return [Stated(bool(at), items_of(each), start + at, end, name) for at, each in enumerate(lists)]
+
+
+def _look_like_view(sizes: str, strides: str) -> bool:
+    """Two shapes, or two strides, print as a view does. Strides nearly always have a 1, and sizes seldom end in one."""
+    return "1" in items_of(strides) and items_of(sizes)[-1:] != ["1"]
 
 
 def _are_numbers(lists: list[str]) -> bool:

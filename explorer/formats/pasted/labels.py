@@ -107,12 +107,13 @@ def _stated(label: re.Match[str], written: str, end: int, separator: re.Match[st
     is_torch = written.startswith(TORCH_SIZE) or bool(label["call"])
     owner, word, callee = _owner(before), label["word"].lower(), _callee(label)
     is_argument = bool(callee) and not _TENSOR_REPR.search(callee) and not is_attribute
+    is_spaced = separator is not None and separator["spaced"] is not None
     is_shape = word in ("shape", "形状")
     if not is_torch and (_NO_TENSOR.search(owner) or (is_argument and not (is_shape or is_strides))):
         certainty = Certainty.NO_TENSOR
     elif is_strides:
         certainty = Certainty.IF_PAIRED if is_argument else Certainty.SURE
-    elif separator and separator["spaced"] is not None:
+    elif separator and is_spaced:
         is_whole_line = len(before.split()) < 2 and not label.string[end : end + 1].strip("\n")
         is_printed = not separator["verb"] and (is_attribute or (is_whole_line and (is_shape or is_torch)))
         certainty = Certainty.SURE if is_printed else Certainty.IF_PAIRED
@@ -122,7 +123,10 @@ def _stated(label: re.Match[str], written: str, end: int, separator: re.Match[st
         certainty = (
             Certainty.SURE if is_torch or (not is_argument and (is_shape or is_of_tensor)) else Certainty.IF_PAIRED
         )
-    return Stated(is_strides, items_of(written), label.start(), end, owner, certainty, is_torch, is_labelled=True)
+    place = label.start(), end
+    return Stated(
+        is_strides, items_of(written), *place, owner, certainty, is_torch, is_labelled=True, is_in_prose=is_spaced
+    )
 
 
 def _owner(before: str) -> str:

@@ -59,6 +59,7 @@ class Stated:
     certainty: Certainty = Certainty.SURE
     is_torch: bool = False
     is_labelled: bool = False
+    is_in_prose: bool = False  # Only spaces or a verb join it to its label.
 
 
 def within_limit(found: Iterable[Found], each_view: int = 1) -> list[Found]:

@@ -22,7 +22,8 @@ def printed_views(text: str) -> list[Written]:
     [('a', ['3']), ('b', None)]
     """
     labelled = within_limit(labelled_lists(text), each_view=2)
-    bare = within_limit(bare_lists(_blanked(text, labelled), has_labels=bool(labelled)), each_view=2)
+    has_sizes = not all(each.is_strides for each in labelled)
+    bare = within_limit(bare_lists(_blanked(text, labelled), has_sizes=has_sizes), each_view=2)
     stated = sorted([*labelled, *bare], key=lambda each: each.start)
     partners = _partners(text, stated)
     tensors = [(each, partners.get(each)) for each in stated if not each.is_strides]
@@ -85,8 +86,11 @@ def _is_tensor(sizes: Stated, strides: Stated | None) -> bool:
         return False
     if sizes.certainty is Certainty.SURE or not strides:
         return sizes.certainty is Certainty.SURE
-    # A window also has a size and a stride, but seldom one that steps by 1 along just some dimensions.
-    is_like_strides = "1" in strides.items and len(set(strides.items)) > 1 and len(strides.items) == len(sizes.items)
+    # A window also has a size and a stride, but mostly steps alike along all dimensions.
+    differ = len(set(strides.items)) > 1 and len(strides.items) == len(sizes.items)
+    is_like_strides = differ and (
+        "1" in strides.items or (strides.certainty is Certainty.SURE and not sizes.is_in_prose)
+    )
     return is_like_strides or strides.is_torch or sizes.is_torch or (bool(sizes.owner) and sizes.owner == strides.owner)
 
 
