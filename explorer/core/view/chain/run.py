@@ -12,10 +12,10 @@ from explorer.core.case import checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_python, quote_source
 from explorer.core.symbolic import Expr
-from explorer.core.view.chain.calls import ATTRIBUTES, CONSTRUCTORS, METHODS, Operation, call_operation
+from explorer.core.view.chain.arguments import ATTRIBUTES, CONSTRUCTORS, METHODS, Operation, call_operation
 from explorer.core.view.chain.scope import Scope, is_size_query, is_word
-from explorer.core.view.chain.slices import pick, subscript
-from explorer.core.view.chain.tensor import Pieces, Tensor
+from explorer.core.view.chain.steps.slices import pick, subscript
+from explorer.core.view.chain.steps.tensor import Pieces, Tensor
 from explorer.core.view.view import View
 from explorer.core.words import counted, nearest_hint, shortened
 

@@ -9,8 +9,8 @@ from explorer.core.case import MAX_RANK, checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.expressions import quote_source, read_expression
 from explorer.core.symbolic import Expr, Symbolic
-from explorer.core.view.chain.slices import Selector, Slice
-from explorer.core.view.chain.tensor import Pieces, Sizes, Tensor, Word, wrapped_dim
+from explorer.core.view.chain.steps.slices import Selector, Slice
+from explorer.core.view.chain.steps.tensor import Pieces, Sizes, Tensor, Word, wrapped_dim
 
 Value = Expr | Sizes | Tensor | Pieces
 

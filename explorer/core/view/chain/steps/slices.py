@@ -1,4 +1,4 @@
-"""Steps that take a part of a tensor. Parameters have PyTorch's names, since users write them."""
+"""Steps that take a part of a tensor."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +7,16 @@ from types import EllipsisType
 
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr, total
-from explorer.core.view.chain.compare import at_most, equal, exact_quotient, less, steps_within
-from explorer.core.view.chain.dims import unsqueeze
-from explorer.core.view.chain.tensor import Pieces, Sizes, Tensor, elements_spanned, require_not_negative, require_rank
+from explorer.core.view.chain.steps.compare import at_most, equal, exact_quotient, less, steps_within
+from explorer.core.view.chain.steps.dims import unsqueeze
+from explorer.core.view.chain.steps.tensor import (
+    Pieces,
+    Sizes,
+    Tensor,
+    elements_spanned,
+    require_not_negative,
+    require_rank,
+)
 from explorer.core.view.view import View
 from explorer.core.words import counted, listed
 

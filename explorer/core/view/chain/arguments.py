@@ -10,10 +10,10 @@ from typing import Any, Union, get_args, get_origin
 from explorer.core.errors import CaseError
 from explorer.core.expressions import quote_source
 from explorer.core.symbolic import Symbolic
-from explorer.core.view.chain import copies, dims, slices
-from explorer.core.view.chain import reshape as reshapes
 from explorer.core.view.chain.scope import Scope
-from explorer.core.view.chain.tensor import Dims, Pieces, Sizes, Tensor, Word
+from explorer.core.view.chain.steps import copies, dims, slices
+from explorer.core.view.chain.steps import reshape as reshapes
+from explorer.core.view.chain.steps.tensor import Dims, Pieces, Sizes, Tensor, Word
 from explorer.core.words import shortened
 
 Operation = Callable[..., Tensor | Pieces]

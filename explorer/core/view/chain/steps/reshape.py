@@ -1,12 +1,12 @@
-"""Steps that give the same elements other sizes. Parameters have PyTorch's names, since users write them."""
+"""Steps that give the same elements other sizes."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr, product
-from explorer.core.view.chain.compare import equal, exact_quotient
-from explorer.core.view.chain.tensor import Sizes, Tensor, packed, require_not_negative
+from explorer.core.view.chain.steps.compare import equal, exact_quotient
+from explorer.core.view.chain.steps.tensor import Sizes, Tensor, packed, require_not_negative
 from explorer.core.view.view import View
 from explorer.core.words import listed
 

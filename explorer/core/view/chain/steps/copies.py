@@ -1,13 +1,13 @@
-"""Steps that allocate: the constructors, and the copies. Parameters have PyTorch's names, since users write them."""
+"""Steps that allocate: the constructors, and the copies."""
 
 from dataclasses import replace
 
 from explorer.core.dtypes import dtype_name
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr
-from explorer.core.view.chain.compare import equal, less, steps_within
-from explorer.core.view.chain.reshape import view
-from explorer.core.view.chain.tensor import (
+from explorer.core.view.chain.steps.compare import equal, less, steps_within
+from explorer.core.view.chain.steps.reshape import view
+from explorer.core.view.chain.steps.tensor import (
     DEFAULT_DTYPE,
     Sizes,
     Storage,

@@ -1,9 +1,9 @@
-"""Steps that reorder, add, drop or repeat dimensions. Parameters have PyTorch's names, since users write them."""
+"""Steps that reorder, add, drop or repeat dimensions."""
 
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr
-from explorer.core.view.chain.compare import equal
-from explorer.core.view.chain.tensor import Dims, Sizes, Tensor, require_not_negative, require_rank, wrapped_dim
+from explorer.core.view.chain.steps.compare import equal
+from explorer.core.view.chain.steps.tensor import Dims, Sizes, Tensor, require_not_negative, require_rank, wrapped_dim
 from explorer.core.words import counted
 
 
