@@ -13,7 +13,9 @@ from explorer.core.report import json_data
 from explorer.core.symbolic import Expr
 from explorer.core.validation import parse_case
 from explorer.core.view.case import ViewCase
-from explorer.core.view.chain import CONSTRUCTORS, run_chain
+from explorer.core.view.chain import run_chain
+
+CONSTRUCTORS = ("empty", "zeros", "ones", "rand", "randn", "empty_strided", "arange", "randint")
 from explorer.core.view.view import View
 from explorer.core.words import counted, listed
 from explorer.formats.arrays import element_strides, known_dtype

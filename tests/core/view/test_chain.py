@@ -119,7 +119,7 @@ def test_everyday_steps_take_symbols(text, view, offset):
         ("torch.empty(4, 6", "'(' was never closed"),
         ("x.t()", "start with one, such as torch.empty"),
         ("", "there is no tensor"),
-        ("__import__('os').getcwd()", "not a known tensor"),
+        ("__import__('os').getcwd()", "there is no tensor"),
         ("torch.empty(9**9**9)", "exponent"),
         ("torch.empty(2**40, 2**40, 2**40)", "outside the int64 range"),
         ("torch.empty(2)" + ".t()" * MAX_CHAIN_STEPS, "limit of 100 steps"),

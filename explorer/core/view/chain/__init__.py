@@ -1,6 +1,6 @@
-"""Chains of PyTorch view operations, such as `torch.empty(4, 8)[:, :6].t()`."""
+"""Straight-line PyTorch and NumPy code, such as `torch.empty(4, 8)[:, :6].t()`: its views and its operator calls."""
 
-from explorer.core.view.chain.arguments import CONSTRUCTORS
-from explorer.core.view.chain.run import MAX_CHAIN_STEPS, Chain, run_chain
+from explorer.core.view.chain.run import Chain, run_chain
+from explorer.core.view.chain.tracing import MAX_CHAIN_STEPS
 
-__all__ = ["CONSTRUCTORS", "MAX_CHAIN_STEPS", "Chain", "run_chain"]
+__all__ = ["MAX_CHAIN_STEPS", "Chain", "run_chain"]

@@ -67,8 +67,10 @@ def unknown(comparison: str, advice: str = "put a number in place of the symbol"
 
 
 def exact_quotient(dividend: Expr, divisor: Expr) -> Expr:
-    """Return a symbolic quotient, which must be whole whatever the symbols are."""
+    """Return a quotient, which must be whole whatever the symbols are."""
     quotient = divide(dividend, divisor)
+    if isinstance(dividend, int) and isinstance(divisor, int) and dividend % divisor:
+        raise CaseError("", f"{dividend} is not a multiple of {divisor}")
     if not is_whole(quotient):
         raise unknown(f"{dividend} is a multiple of {divisor}", f"write the size as a product, such as {divisor}*n")
     return quotient

@@ -1,12 +1,13 @@
 """Steps that give the same elements other sizes."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from explorer.core.dtypes import dtype_bytes
 from explorer.core.errors import CaseError
-from explorer.core.symbolic import Expr, product
+from explorer.core.symbolic import Expr, floor_div, product
 from explorer.core.view.chain.steps.compare import equal, exact_quotient
-from explorer.core.view.chain.steps.tensor import Sizes, Tensor, packed, require_not_negative
+from explorer.core.view.chain.steps.tensor import Sizes, Tensor, Word, dtype_of, packed, require_not_negative
 from explorer.core.view.view import View
 from explorer.core.words import listed
 
@@ -24,7 +25,9 @@ class _Run:
         return self.running_products[-1]
 
 
-def view(tensor: Tensor, size: Sizes) -> Tensor:
+def view(tensor: Tensor, size: Sizes | Word) -> Tensor:
+    if isinstance(size, str):
+        return _as_dtype(tensor, dtype_of(size))
     restrided = _restrided(tensor.view, _inferred(size, tensor.sizes))
     if isinstance(restrided, _Run):
         inner = restrided.outermost_dim
@@ -65,6 +68,21 @@ def unflatten(tensor: Tensor, dim: int, sizes: Sizes) -> Tensor:
     if not sizes:
         raise CaseError("", "the list of sizes is empty")
     return view(tensor, (*old[:dim], *_inferred(sizes, old[dim : dim + 1]), *old[dim + 1 :]))
+
+
+def _as_dtype(tensor: Tensor, dtype: str) -> Tensor:
+    """Return the same bytes as elements of another dtype. The last dimension takes the difference."""
+    old, new = dtype_bytes(tensor.dtype), dtype_bytes(dtype)
+    dims, offset = tensor.view.dims, tensor.offset
+    if old != new:
+        if not dims or dims[-1][1] != 1:
+            raise CaseError("", "the last stride must be 1 to change the size of an element")
+        *strides, last_size, offset = (
+            exact_quotient(each * old, new) for each in (*tensor.view.strides[:-1], dims[-1][0], offset)
+        )
+        dims = [*zip(tensor.sizes, strides, strict=False), (last_size, 1)]
+    storage = replace(tensor.storage, elements=floor_div(tensor.storage.elements * old, new), dtype=dtype)
+    return replace(tensor, view=View.of_dims(dims), storage=storage, offset=offset, names_dtype=True)
 
 
 def _inferred(wanted: Sizes, present: Sizes) -> Sizes:

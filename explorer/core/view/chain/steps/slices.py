@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from types import EllipsisType
 
+from explorer.core.case import INT64_MAX
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr, total
 from explorer.core.view.chain.steps.compare import at_most, equal, exact_quotient, less, steps_within
@@ -14,6 +15,7 @@ from explorer.core.view.chain.steps.tensor import (
     Sizes,
     Tensor,
     elements_spanned,
+    position,
     require_not_negative,
     require_rank,
 )
@@ -42,7 +44,7 @@ def subscript(tensor: Tensor, indices: Sequence[Selector]) -> Tensor:
         if isinstance(index, EllipsisType):
             dim += unnamed
         elif index is None:
-            tensor, dim = unsqueeze(tensor, dim), dim + 1
+            tensor, dim = _with_new_axis(tensor, dim), dim + 1
         elif isinstance(index, Slice):
             tensor, dim = _sliced(tensor, dim, index), dim + 1
         else:
@@ -50,10 +52,21 @@ def subscript(tensor: Tensor, indices: Sequence[Selector]) -> Tensor:
     return tensor
 
 
+def _with_new_axis(tensor: Tensor, dim: int) -> Tensor:
+    dims = tensor.view.dims
+    return tensor.with_dims([*dims[:dim], (1, 0), *dims[dim:]]) if tensor.is_numpy else unsqueeze(tensor, dim)
+
+
+def aten_slice(
+    tensor: Tensor, dim: int = 0, start: Expr | None = None, end: Expr | None = None, step: Expr = 1
+) -> Tensor:
+    return _sliced(tensor, tensor.real_dim(dim), Slice(start or None, None if end == INT64_MAX else end, step))
+
+
 def select(tensor: Tensor, dim: int, index: Expr) -> Tensor:
     dims = tensor.view.dims
     size, stride = dims.pop(tensor.real_dim(dim))
-    return tensor.with_dims(dims, _position(index, size, f"a dimension of size {size}") * stride)
+    return tensor.with_dims(dims, position(index, size, f"a dimension of size {size}") * stride)
 
 
 def narrow(tensor: Tensor, dim: int, start: Expr, length: Expr) -> Tensor:
@@ -93,13 +106,24 @@ def split(tensor: Tensor, split_size: Expr | Sizes, dim: int = 0) -> Pieces:
     return Pieces(steps_within(size, split_size), piece)
 
 
+def tensor_split(tensor: Tensor, indices_or_sections: int | Sizes, dim: int = 0) -> Pieces:
+    """Cut at the given places, or into so many pieces, the first ones longer by 1 where they cannot be equal."""
+    dim, cuts = tensor.real_dim(dim), indices_or_sections
+    size = tensor.sizes[dim]
+    if isinstance(cuts, tuple):
+        parts = [Slice(start, stop, None) for start, stop in pairwise((0, *cuts, size))]
+        return Pieces(len(parts), lambda number: _sliced(tensor, dim, parts[_constant(number)]))
+    _require_positive(cuts, "number of sections")
+    length, longer = divmod(size, cuts) if isinstance(size, int) else (exact_quotient(size, cuts), 0)
+
+    def piece(number: Expr) -> Tensor:
+        return _part(tensor, dim, number * length + min(_constant(number), longer), length + less(number, longer))
+
+    return Pieces(cuts, piece)
+
+
 def unbind(tensor: Tensor, dim: int = 0) -> Pieces:
     return Pieces(tensor.sizes[tensor.real_dim(dim)], lambda number: select(tensor, dim, number))
-
-
-def pick(pieces: Pieces, number: Expr) -> Tensor:
-    count = pieces.count
-    return pieces.piece(_position(number, count, counted(count, "piece") if isinstance(count, int) else "the pieces"))
 
 
 def unfold(tensor: Tensor, dimension: int, size: Expr, step: Expr) -> Tensor:
@@ -138,6 +162,8 @@ def as_strided(tensor: Tensor, size: Sizes, stride: Sizes, storage_offset: Expr 
 
 def _sliced(tensor: Tensor, dim: int, bounds: Slice) -> Tensor:
     size, step = tensor.sizes[dim], 1 if bounds.step is None else bounds.step
+    if tensor.is_numpy and less(step, 0):
+        return _sliced_backwards(tensor, dim, bounds, step)
     _require_positive(step, "step")
     start = 0 if bounds.start is None else _clamped(bounds.start, size)
     stop = size if bounds.stop is None else _clamped(bounds.stop, size)
@@ -145,17 +171,22 @@ def _sliced(tensor: Tensor, dim: int, bounds: Slice) -> Tensor:
     return _part(tensor, dim, start, steps_within(stop - start, step) if in_order else 0, step)
 
 
+def _sliced_backwards(tensor: Tensor, dim: int, bounds: Slice, step: Expr) -> Tensor:
+    size = tensor.sizes[dim]
+    # Counted one higher, the bounds clamp as those of a slice that runs forwards.
+    start, stop = (
+        default if bound is None else size if bound == -1 else _clamped(bound + 1, size)
+        for bound, default in ((bounds.start, size), (bounds.stop, 0))
+    )
+    if not less(stop, start):
+        return _part(tensor, dim, 0, 0)
+    return _part(tensor, dim, start - 1, steps_within(start - stop, -step), step)
+
+
 def _clamped(bound: Expr, size: Expr) -> Expr:
     if less(bound, 0):
         return bound + size if at_most(-bound, size) else 0
     return bound if at_most(bound, size) else size
-
-
-def _position(index: Expr, count: Expr, within: str) -> Expr:
-    from_end = less(index, 0)
-    if not (at_most(-index, count) if from_end else less(index, count)):
-        raise CaseError("", f"index {index} is out of range for {within}")
-    return index + count if from_end else index
 
 
 def _part(tensor: Tensor, dim: int, start: Expr, length: Expr, step: Expr = 1) -> Tensor:
@@ -170,13 +201,15 @@ def _split_by_lengths(tensor: Tensor, lengths: Sizes, dim: int) -> Pieces:
     if not equal(total(lengths), tensor.sizes[dim]):
         raise CaseError("", f"{listed(lengths)} adds up to {total(lengths)}, but dim {dim} has {tensor.sizes[dim]}")
     starts: list[Expr] = [0, *accumulate(lengths)]
+    return Pieces(
+        len(lengths), lambda number: _part(tensor, dim, starts[_constant(number)], lengths[_constant(number)])
+    )
 
-    def piece(number: Expr) -> Tensor:
-        if not isinstance(number, int):
-            raise CaseError("", f"the piece must be picked by a number, not by {number}")
-        return _part(tensor, dim, starts[number], lengths[number])
 
-    return Pieces(len(lengths), piece)
+def _constant(number: Expr) -> int:
+    if not isinstance(number, int):
+        raise CaseError("", f"the piece must be picked by a number, not by {number}")
+    return number
 
 
 def _require_positive(value: Expr, noun: str) -> None:
