@@ -61,5 +61,10 @@ def unread_format(name: str, holds: str, reason: str) -> Format:
     return Format(name=name, title=name, how_to_get="", holds=holds, load_reader=lambda: refuse, is_read=False)
 
 
+@dataclass(frozen=True, slots=True)
+class NotModelled(InvalidCase):
+    """A call that has no case. Beside other cases it is no error, and is listed as passed over."""
+
+
 def in_any_order(first: str, between: str, second: str) -> str:
     return f"(?:(?:{first}){between}(?:{second})|(?:{second}){between}(?:{first}))"

@@ -23,7 +23,11 @@ IGNORED_KEYWORDS = ("requires_grad", "pin_memory", "non_blocking", "generator", 
 # Other spellings of a parameter, tried where the operation has none of the written name.
 KEYWORD_ALIASES = {
     **dict.fromkeys(("input", "self", "a", "arr", "x", "m", "object"), ("tensor", "indices", "data")),
-    "axis": ("dim",), "keepdims": ("keepdim",), "newshape": ("shape",), "shape": ("size",), "dims": ("reps",),
+    "axis": ("dim",),
+    "keepdims": ("keepdim",),
+    "newshape": ("shape",),
+    "shape": ("size",),
+    "dims": ("reps",),
     **dict.fromkeys(("split_size_or_sections", "split_sizes"), ("split_size",)),
 }
 

@@ -20,9 +20,17 @@ SOME_FLOAT = math.nan
 _COMPARISONS: dict[type[ast.cmpop], Callable[[Value, Value], bool]] = {
     **dict.fromkeys((ast.Eq, ast.Is), operator.eq),
     **dict.fromkeys((ast.NotEq, ast.IsNot), operator.ne),
-    ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
 }
-_ROUNDINGS: dict[str, Callable[[float], int]] = {"int": int, "round": round, "math.floor": math.floor, "math.ceil": math.ceil}
+_ROUNDINGS: dict[str, Callable[[float], int]] = {
+    "int": int,
+    "round": round,
+    "math.floor": math.floor,
+    "math.ceil": math.ceil,
+}
 _FLOAT_OPERATORS = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
 
 

@@ -50,6 +50,7 @@ class Program:
     """`trouble` says why there may be no view, where there is none."""
 
     calls: tuple[WrittenCall, ...]
+    calls_are_doubtful: bool
     last: LastView | None
     unknowns: Unknowns
     trouble: str
@@ -65,7 +66,7 @@ def read_program(text: str, given: Mapping[str, Value] | None = None) -> Program
     reader.run(statements_in(text))
     reader.run_uncalled()
     calls = reader.tracer.calls or ([] if reader.last else reader.tracer.doubtful_calls)
-    return Program(tuple(calls), reader.last, reader.unknowns, reader.trouble)
+    return Program(tuple(calls), not reader.tracer.calls, reader.last, reader.unknowns, reader.trouble)
 
 
 class _Reader(Evaluator):

@@ -21,8 +21,13 @@ Word = NewType("Word", str)
 DEFAULT_DTYPE, INDEX_DTYPE = "float32", "int64"
 _DTYPE_WORDS = {
     **dict.fromkeys(("int", "numpy.int_", "numpy.intp"), "int64"),
-    "float": "float64", "complex": "complex128", "numpy.bool_": "bool", "numpy.single": "float32",
-    "torch.short": "int16", "torch.char": "int8", "torch.byte": "uint8",
+    "float": "float64",
+    "complex": "complex128",
+    "numpy.bool_": "bool",
+    "numpy.single": "float32",
+    "torch.short": "int16",
+    "torch.char": "int8",
+    "torch.byte": "uint8",
 }
 
 

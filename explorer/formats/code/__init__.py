@@ -1,0 +1,1 @@
+"""Python text and FX prints, to views and calls."""

@@ -1,0 +1,163 @@
+"""The cases in Python text: one for each gather, lookup and roll, or else its last view."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from textwrap import dedent
+
+from explorer.core.case import CASE_VERSION, Case, InvalidCase
+from explorer.core.errors import CaseError
+from explorer.core.report import json_data
+from explorer.core.symbolic import symbols_in
+from explorer.core.validation import parse_case
+from explorer.core.view.chain import run_chain
+from explorer.core.view.chain.calls import Call
+from explorer.core.view.chain.program import LastView, Program, read_program
+from explorer.core.view.chain.run import skipped_sentence
+from explorer.core.view.chain.statements import FENCE
+from explorer.core.view.chain.steps.tensor import Tensor
+from explorer.core.view.chain.tracing import WrittenCall
+from explorer.core.view.chain.values import BlockedError, Need
+from explorer.core.words import shortened
+from explorer.formats.calls import Fields, NotModelledError, case_of_call
+from explorer.formats.code.unknowns import Answer, given_values, incomplete
+from explorer.formats.format import NotModelled
+
+MAX_CODE_LENGTH = 5_000_000
+MAX_NAMED_CALLS = 3
+
+# Inductor's output states every buffer itself, and each of those is a view to show.
+_GENERATED = re.compile(r"assert_size_stride\(|reinterpret_tensor\(|empty_strided_\w+\(")
+_STATED_VIEW = re.compile(r"""_strided\(|: ?["']\w+\[""")
+
+
+def states_its_tensors(text: str) -> bool:
+    """Tell whether the code has calls or builds a view, be it one that the library refuses or that is cut short."""
+    if len(text) > MAX_CODE_LENGTH or _GENERATED.search(text):
+        return False
+    try:
+        program = _program(text)
+    except CaseError:
+        return True
+    if program.calls and not program.calls_are_doubtful:
+        return True
+    match program.last:
+        case LastView(value=Tensor(steps=steps)):
+            # An FX graph or a list of buffers gives a view for each tensor that it states.
+            is_whole_text = text.strip() == steps[0].text
+            return is_whole_text or not _STATED_VIEW.search(text) or (len(steps) > 1 and steps[0].text.endswith(")"))
+        case LastView(value=BlockedError(needs=needs, message=message)):
+            return not needs and (message.startswith("step ") or not _STATED_VIEW.search(text))
+    return False
+
+
+def uses_tensors(text: str) -> bool:
+    """Tell whether the code has any call or view. Code past the limit counts, so that its refusal names the limit."""
+    if len(text) > MAX_CODE_LENGTH:
+        return "import torch" in text or "torch.ops.aten." in text
+    return bool((program := _program(text)).calls or program.last)
+
+
+def read_code(text: str, answers: Mapping[Need, Answer] | None = None) -> Iterator[Case | InvalidCase]:
+    """Yield the cases, then the calls that are not modelled, and last one request for all that the code leaves open.
+
+    >>> [case.kind for case in read_code("x = torch.ones(4, 8)\\nx[:, [0, 2]].roll(1)")]
+    ['gather', 'roll']
+    """
+    if len(text) > MAX_CODE_LENGTH:
+        raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_CODE_LENGTH:,} for code")
+    program = read_program(text, given_values(answers, is_numpy="torch" not in text)) if answers else _program(text)
+    if program.calls:
+        distinct = {(each.line, each.text, _identity(each)): each for each in program.calls}
+        outcomes = [_call_outcome(each, program) for each in distinct.values()]
+    elif program.last:
+        outcomes = [_view_outcome(program.last, "" if answers else text)]
+    else:
+        raise CaseError("", program.trouble or "the code has no gather, lookup, roll or view")
+    left_out = [each for each in outcomes if isinstance(each, NotModelled)]
+    waiting = [each for each in outcomes if isinstance(each, BlockedError)]
+    read = [each for each in outcomes if isinstance(each, Case | InvalidCase) and not isinstance(each, NotModelled)]
+    remark = _not_modelled_sentences(left_out)
+    for each in read:
+        yield each.changed(description=f"{each.description} {remark}") if remark and isinstance(each, Case) else each
+    if read or waiting:
+        yield from left_out
+    else:
+        yield InvalidCase((CaseError("", remark),), headline="Not modelled")
+    if waiting:
+        needs = list(dict.fromkeys(need for each in waiting for need in each.needs))
+        cause = waiting[0].message if "is not known here" in waiting[0].message else ""
+        yield incomplete(text, waiting[0].line, needs, cause)
+
+
+@lru_cache(maxsize=1)
+def _program(text: str) -> Program:
+    """A text is walked once, though it is first recognised and then read."""
+    return read_program(text)
+
+
+def _identity(written: WrittenCall) -> object:
+    return written.call if isinstance(written.call, Call) else written.call.message
+
+
+def _call_outcome(written: WrittenCall, program: Program) -> Case | InvalidCase | BlockedError:
+    call, name = written.call, shortened(written.text.replace("torch.ops.", ""), 80)
+    if isinstance(call, BlockedError):
+        return call if call.needs else _refusal(call.line or written.line, call.message, name)
+    # A roll is tiled for its numbers, so a symbol cannot stand in it.
+    if call.operator == "roll" and (needs := program.unknowns.needs_of([*call.operands[0].view.sizes, *call.shifts])):
+        return BlockedError("", needs, written.line)
+    try:
+        fields = case_of_call(call)
+    except NotModelledError as error:
+        return NotModelled((CaseError(f"line {written.line}", f"{name} is not modelled: {error}"),), None, name)
+    except CaseError as error:
+        return _refusal(written.line, error.message, name)
+    views = [number for operand in call.operands for number in (*operand.view.sizes, *operand.view.strides)]
+    symbols = ", ".join(sorted(symbols_in(views)))
+    notes = [f"Read from line {written.line}.", fields.get("description", ""), *written.notes]
+    notes += [f"The code gives no number for {symbols}, so the case is symbolic."] if symbols else []
+    return _parsed(written.line, fields | {"name": name, "description": " ".join(filter(None, notes))})
+
+
+def _view_outcome(last: LastView, text: str) -> Case | InvalidCase | BlockedError:
+    if isinstance(tensor := last.value, BlockedError):
+        return tensor if tensor.needs else _refusal(tensor.line or last.line, tensor.message, "", "view")
+    fields: Fields = {"version": CASE_VERSION, "kind": "view"}
+    chain = _code_part(text)
+    notes = list(tensor.notes)
+    if last.name and "\n" in text.strip():
+        notes.insert(0, f"The code has no gather, lookup or roll, so this is its last view, {last.name}.")
+    with suppress(CaseError):
+        if run_chain(chain).steps == tensor.steps:
+            return _parsed(last.line, fields | {"chain": chain} | ({"description": " ".join(notes)} if notes else {}))
+    fields |= {"sizes": json_data(tensor.view.sizes), "strides": json_data(tensor.view.strides)}
+    fields |= {"dtype": tensor.dtype} if tensor.names_dtype else {}
+    description = " ".join(filter(None, [f"Read from line {last.line}.", *notes, skipped_sentence(last)]))
+    return _parsed(last.line, fields | {"description": description})
+
+
+def _code_part(text: str) -> str:
+    """Return the text less the sentences around its fences."""
+    lines = [line.rstrip() for line in text.splitlines()]
+    if len(fences := [number for number, line in enumerate(lines) if FENCE.match(line)]) == 2:
+        lines = lines[fences[0] + 1 : fences[1]]
+    return dedent("\n".join(lines)).strip("\n")
+
+
+def _parsed(line: int, fields: Fields) -> Case | InvalidCase:
+    if isinstance(case := parse_case(fields), Case):
+        return case
+    return replace(case, errors=(CaseError(f"line {line}", str(case.errors[0])),))
+
+
+def _refusal(line: int, message: str, name: str, kind: str | None = None) -> InvalidCase:
+    return InvalidCase((CaseError(f"line {line}", message),), kind, name)
+
+
+def _not_modelled_sentences(calls: list[NotModelled]) -> str:
+    named = [f"On {error.field}, {error.message}." for call in calls[:MAX_NAMED_CALLS] for error in call.errors]
+    more = [f"{len(calls) - MAX_NAMED_CALLS:,} more calls are not modelled."] if calls[MAX_NAMED_CALLS:] else []
+    return " ".join(named + more)
