@@ -30,7 +30,7 @@ MAX_NAMED_CALLS = 3
 
 # Inductor's output states every buffer itself, and each of those is a view to show.
 _GENERATED = re.compile(r"assert_size_stride\(|reinterpret_tensor\(|empty_strided_\w+\(")
-_STATED_VIEW = re.compile(r"""_strided\(|: ?["']\w+\[""")
+_FX_ANNOTATION = re.compile(r""": ?(Tensor )?["']\w+\[""")
 
 
 def states_its_tensors(text: str) -> bool:
@@ -43,13 +43,12 @@ def states_its_tensors(text: str) -> bool:
         return True
     if program.calls and not program.calls_are_doubtful:
         return True
-    match program.last:
-        case LastView(value=Tensor(steps=steps)):
-            # An FX graph or a list of buffers gives a view for each tensor that it states.
-            is_whole_text = text.strip() == steps[0].text
-            return is_whole_text or not _STATED_VIEW.search(text) or (len(steps) > 1 and steps[0].text.endswith(")"))
-        case LastView(value=BlockedError(needs=needs, message=message)):
-            return not needs and (message.startswith("step ") or not _STATED_VIEW.search(text))
+    # An FX graph or a list of buffers gives a view for each tensor that it states.
+    match None if _FX_ANNOTATION.search(text) else program.last:
+        case LastView(value=Tensor(steps=[first])):
+            return "_strided(" not in first.text or first.text == text.strip()
+        case LastView(value=value):
+            return isinstance(value, Tensor) or not value.needs
     return False
 
 
@@ -57,7 +56,7 @@ def uses_tensors(text: str) -> bool:
     """Tell whether the code has any call or view. Code past the limit counts, so that its refusal names the limit."""
     if len(text) > MAX_CODE_LENGTH:
         return "import torch" in text or "torch.ops.aten." in text
-    return bool((program := _program(text)).calls or program.last)
+    return bool((program := _program(text)).calls or program.last or program.trouble)
 
 
 def read_code(text: str, answers: Mapping[Need, Answer] | None = None) -> Iterator[Case | InvalidCase]:
@@ -75,7 +74,7 @@ def read_code(text: str, answers: Mapping[Need, Answer] | None = None) -> Iterat
     elif program.last:
         outcomes = [_view_outcome(program.last, "" if answers else text)]
     else:
-        raise CaseError("", program.trouble or "the code has no gather, lookup, roll or view")
+        raise CaseError("", f"no gather, lookup, roll or view is found: {program.trouble}")
     left_out = [each for each in outcomes if isinstance(each, NotModelled)]
     waiting = [each for each in outcomes if isinstance(each, BlockedError)]
     read = [each for each in outcomes if isinstance(each, Case | InvalidCase) and not isinstance(each, NotModelled)]
@@ -88,8 +87,7 @@ def read_code(text: str, answers: Mapping[Need, Answer] | None = None) -> Iterat
         yield InvalidCase((CaseError("", remark),), headline="Not modelled")
     if waiting:
         needs = list(dict.fromkeys(need for each in waiting for need in each.needs))
-        cause = waiting[0].message if "is not known here" in waiting[0].message else ""
-        yield incomplete(text, waiting[0].line, needs, cause)
+        yield incomplete(text, waiting[0].line, needs)
 
 
 @lru_cache(maxsize=1)
@@ -107,7 +105,7 @@ def _call_outcome(written: WrittenCall, program: Program) -> Case | InvalidCase 
     if isinstance(call, BlockedError):
         return call if call.needs else _refusal(call.line or written.line, call.message, name)
     # A roll is tiled for its numbers, so a symbol cannot stand in it.
-    if call.operator == "roll" and (needs := program.unknowns.needs_of([*call.operands[0].view.sizes, *call.shifts])):
+    if call.operator == "roll" and (needs := program.unknowns.needs_of(call.operands[0].view.sizes)):
         return BlockedError("", needs, written.line)
     try:
         fields = case_of_call(call)

@@ -33,14 +33,15 @@ class Answer(NamedTuple):
     dtype: str | None = None
 
 
-def incomplete(code: str, line: int, needs: Sequence[Need], cause: str) -> IncompleteCode:
-    """Return the one message that names all that is missing. `cause` is why the first of it is."""
+def incomplete(code: str, line: int, needs: Sequence[Need]) -> IncompleteCode:
+    """Return the one message that names all that is missing."""
     named = needs[:MAX_NAMED_NEEDS]
     groups = {wanted: [need.name for need in named if need.wanted is wanted] for wanted in Wanted}
     missing = [f"{_NOUNS[wanted]} {_joined(names)}" for wanted, names in groups.items() if names]
     missing += [f"{len(needs) - len(named)} more"] if len(needs) > len(named) else []
     first = next((need for need in named if need.name.isidentifier()), None)
     advice = f"Add a line such as {first.name} = {_EXAMPLES[first.wanted]}." if first else "Write them into the code."
+    cause = next((need.cause for need in named if need.cause), "")
     message = f"the code does not give {', or '.join(missing)}{f' ({cause})' if cause else ''}. {advice}"
     return IncompleteCode((CaseError(f"line {line}", message),), None, "", "More is needed", code, tuple(needs))
 

@@ -17,7 +17,7 @@ from explorer.core.words import shortened
 Operation = Callable[..., Value]
 
 EXAMPLE_START = "torch.empty(2, 3, 4)"
-MAX_UNROLLED = 64
+MAX_UNROLLED = 16
 # These say nothing about sizes or strides.
 IGNORED_KEYWORDS = ("requires_grad", "pin_memory", "non_blocking", "generator", "layout", "implicit", "out")
 # Other spellings of a parameter, tried where the operation has none of the written name.
@@ -40,7 +40,7 @@ def bound_arguments(
     operation: Operation, arguments: Sequence[Value], keywords: Mapping[str, Value], unknowns: Unknowns
 ) -> inspect.BoundArguments:
     """Return the arguments as the operation takes them, or raise why they cannot be."""
-    signature = _signature(operation)
+    signature = signature_of(operation)
     parameters = signature.parameters
     positional = [each for each in parameters.values() if each.kind is each.POSITIONAL_OR_KEYWORD]
     spread_at = len(positional) - 1
@@ -80,13 +80,17 @@ def each_of(take: Callable[[Value], Value], values: Sequence[Value]) -> tuple[Va
     return tuple(taken)
 
 
-def as_tensor(value: Value) -> Tensor:
+def as_tensor(value: Value, unknowns: Unknowns) -> Tensor:
     match value:
         case Tensor():
             return value
         case Open(name=name, why=why):
             message = why or f"{name!r} is not a known tensor: start with one, such as {EXAMPLE_START}"
-            raise BlockedError(message, [Need(name, Wanted.TENSOR)], is_tensor=value.is_tensor)
+            raise BlockedError(message, [Need(name, Wanted.TENSOR, why or value.origin)], is_tensor=value.is_tensor)
+        case Symbolic():
+            # Arithmetic on open values was taken for that of sizes.
+            needs = [Need(need.name, Wanted.TENSOR) for need in unknowns.needs_of([value])]
+            raise BlockedError(f"{described(value)} is not a known tensor", needs)
         case Pieces(text=text):
             raise CaseError("", f"{text} gives several pieces; pick one, as with [0]")
         case list() | tuple():
@@ -131,7 +135,7 @@ def described(value: Value) -> str:
 
 
 @cache
-def _signature(operation: Operation) -> inspect.Signature:
+def signature_of(operation: Operation) -> inspect.Signature:
     return inspect.signature(operation)
 
 
@@ -151,11 +155,11 @@ def _taken(parameter: inspect.Parameter, value: Value, unknowns: Unknowns) -> Va
     if Word in choices and (isinstance(value, str) or (parameter.name == "device" and isinstance(value, int))):
         return value if isinstance(value, str) else "npu"
     if {tuple[Tensor, ...], tuple[Tensor | None, ...]} & choices and (items := as_sequence(value)):
-        return each_of(lambda item: item if item is None else as_tensor(item), items)
+        return each_of(lambda item: item if item is None else as_tensor(item, unknowns), items)
     if {Sizes, Dims} & choices:
         return _numbers(parameter.name, value, Sizes in choices, unknowns)
     if Tensor in choices and Word not in choices:
-        return as_tensor(value)
+        return as_tensor(value, unknowns)
     if int in choices:
         return _numbers(parameter.name, (value,), Symbolic in choices, unknowns)[0]
     if bool in choices and isinstance(value, int):
@@ -169,7 +173,7 @@ def _open_taken(name: str, choices: frozenset[Any], value: Open, unknowns: Unkno
             return value.name
         raise BlockedError(f"the {name} {described(value)} is not known", [Need(value.name, Wanted.DTYPE)])
     if Tensor in choices and not (Symbolic in choices and unknowns.is_symbol(value)):
-        return as_tensor(value)
+        return as_tensor(value, unknowns)
     if {Sizes, Dims} & choices and int not in choices:
         # A lone `shape` may hold any number of sizes, so one symbol cannot stand for it.
         if "shape" in value.name.lower() or value.name in ("size", "sizes", "dims"):
@@ -201,5 +205,5 @@ def _known_items(value: Value) -> None:
 
 def _numbers_needed(value: Value, message: str) -> Exception:
     if isinstance(value, Open):
-        return BlockedError(message, [Need(value.name, Wanted.NUMBERS)])
+        return BlockedError(message, [Need(value.name, Wanted.NUMBERS, value.origin)])
     return MisfitError("", message)

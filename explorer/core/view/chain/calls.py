@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from explorer.core.symbolic import Expr
 from explorer.core.view.view import View
 
 
@@ -22,5 +21,5 @@ class Call:
     operator: str
     operands: tuple[Operand, ...] = ()
     axis: int = 0
-    shifts: tuple[Expr, ...] = ()
+    shifts: tuple[int, ...] = ()
     dims: tuple[int, ...] = ()

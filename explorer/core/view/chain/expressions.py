@@ -34,7 +34,8 @@ from explorer.core.view.chain.values import (
     Value,
 )
 
-MAX_EVALUATIONS = 1_000_000
+# Straight-line code takes far fewer than one for each character, so only loops and functions can reach this.
+SPARE_EVALUATIONS = 100_000
 # Snippets often leave their imports out. Elsewhere than before a dot, `F` is a name like any other.
 USUAL_MODULES = {"torch": "torch", "np": "numpy", "numpy": "numpy", "math": "math"} | {
     "nn": "torch.nn",
@@ -50,11 +51,11 @@ _TENSOR_OPERATORS = {ast.Div: computed.divide, ast.MatMult: computed.matmul}
 class Evaluator(ABC):
     statement: Statement
 
-    def __init__(self, tracer: Tracer) -> None:
+    def __init__(self, tracer: Tracer, text_length: int) -> None:
         self.tracer, self.unknowns = tracer, tracer.unknowns
         self.frame = Frame(names={"__name__": "__main__"})
         self.functions: list[Function | Method] = []
-        self._evaluations = 0
+        self._evaluations_left = text_length + SPARE_EVALUATIONS
 
     @abstractmethod
     def run_function(self, function: Function, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value: ...
@@ -66,9 +67,9 @@ class Evaluator(ABC):
     def change_in_place(self, old: Value, new: Value) -> None: ...
 
     def value(self, node: ast.expr) -> Value:
-        self._evaluations += 1
-        if self._evaluations > MAX_EVALUATIONS:
-            raise CodeLimitError("", f"the code is past the limit of {MAX_EVALUATIONS:,} operations")
+        self._evaluations_left -= 1
+        if self._evaluations_left < 0:
+            raise CodeLimitError("", f"its loops and functions are past the limit of {SPARE_EVALUATIONS:,} operations")
         try:
             value = self._value(node)
         except CodeLimitError:
@@ -246,7 +247,9 @@ class Evaluator(ABC):
         if path.endswith("_") and name[:-1] not in VIEW_STEPS and arguments and isinstance(arguments[0], Tensor):
             list_if_not_modelled(self.tracer, site, name[:-1], arguments)
             return arguments[0]
-        why = f"{path} is not known here{nearest_known(path, list(FUNCTIONS))}" if path.startswith("torch.") else ""
+        module = path.removesuffix(name)
+        siblings = [each.removeprefix(module) for each in FUNCTIONS if each.startswith(module)] if module else []
+        why = f"{path} is not known here{nearest_known(name, siblings)}" if siblings else ""
         return self._unknown_called(site, name, arguments, why)
 
     def _special(self, path: str, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:

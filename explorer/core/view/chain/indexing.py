@@ -10,7 +10,7 @@ from explorer.core.view.chain.steps import operators
 from explorer.core.view.chain.steps.slices import Slice, subscript
 from explorer.core.view.chain.steps.tensor import Pieces, Tensor
 from explorer.core.view.chain.tracing import Site, Tracer, WrittenCall
-from explorer.core.view.chain.values import BlockedError, Open, Unknowns, Value
+from explorer.core.view.chain.values import BlockedError, Open, Unknowns, Value, Wanted
 
 
 def indexed(tracer: Tracer, site: Site, base: Value, index: Value) -> Value:
@@ -40,7 +40,7 @@ def _is_index_tensor(item: Value, unknowns: Unknowns) -> bool:
     if isinstance(item, Open):
         return not unknowns.is_symbol(item)
     if isinstance(item, BlockedError):
-        return item.is_tensor or any(need.wanted == "tensor" for need in item.needs)
+        return item.is_tensor or any(need.wanted is Wanted.TENSOR for need in item.needs)
     return isinstance(item, Tensor | list | tuple | range)
 
 
@@ -54,10 +54,10 @@ def _of_tensor(tracer: Tracer, site: Site, base: Value, items: Sequence[Value]) 
             return Slice(*each_of(lambda bound: bound if bound is None else as_number(bound, unknowns), bounds))
         if item is None or item is ...:
             return item
-        return as_tensor(item) if _is_index_tensor(item, unknowns) else as_number(item, unknowns)
+        return as_tensor(item, unknowns) if _is_index_tensor(item, unknowns) else as_number(item, unknowns)
 
     try:
-        tensor, selectors = each_of(lambda take: take(), (lambda: as_tensor(base), lambda: each_of(selector, items)))
+        tensor, selectors = each_of(lambda take: take(), (lambda: as_tensor(base, unknowns), lambda: each_of(selector, items)))
         operands = [tensor, *(each for each in selectors if isinstance(each, Tensor))]
         result = operators.index(tensor, selectors) if is_lookup else subscript(tensor, selectors)
         return tracer.followed(site, "index" if is_lookup else "select", operands, result)

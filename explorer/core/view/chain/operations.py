@@ -102,25 +102,27 @@ _REDUCTIONS: dict[str, Operation] = {
     **_all("argmax argmin", computed.argmax),
     **_all("amax amin", computed.reduced),
 }
-CALLS: dict[str, Operation] = {
+_CALLS: dict[str, Operation] = {
     "gather": operators.gather,
     "take_along_dim": operators.take_along_dim,
     "index_select": operators.index_select,
     "take": operators.take,
     "roll": operators.roll,
 }
-QUERIES: dict[str, Operation] = {
+_QUERIES: dict[str, Operation] = {
     **_all("size sym_size", _size),
     "stride": _stride,
     **_all("dim ndimension", _rank),
     **_all("numel nelement", _element_count),
 }
 TENSOR_METHODS: dict[str, Operation] = {
-    **(VIEW_STEPS | MOVES | _ELEMENTWISE | _REDUCTIONS | CALLS | QUERIES),
-    **_all("softmax _softmax log_softmax _log_softmax layer_norm rms_norm masked_fill", computed.same_sizes),
+    **(VIEW_STEPS | MOVES | _ELEMENTWISE | _REDUCTIONS | _CALLS | _QUERIES),
+    **_all("softmax _softmax log_softmax _log_softmax layer_norm rms_norm masked_fill tril triu", computed.same_sizes),
     **_all("max min", computed.largest),
     **_all("matmul mm bmm", computed.matmul),
     "norm": computed.norm,
+    "flip": computed.flip,
+    "repeat_interleave": computed.repeat_interleave,
     "cumsum": computed.cumsum,
     "topk": computed.topk,
     "sort": computed.sort,
@@ -146,10 +148,10 @@ TENSOR_ATTRIBUTES: dict[str, Operation] = {
     "ndim": _rank,
     "dtype": _dtype,
 }
-ARRAY_ATTRIBUTES = TENSOR_ATTRIBUTES | {"size": _element_count}
+ARRAY_ATTRIBUTES = TENSOR_ATTRIBUTES | {"size": _element_count, "strides": arrays.byte_strides, "itemsize": arrays.itemsize}
 # These give no tensor, so that nothing is lost by passing over them.
 OTHER_MEMBERS = re.compile(
-    r"is_\w+|item(size)?|tolist|backward|grad|requires_grad|retain_grad|data_ptr|element_size|nbytes|flags|strides"
+    r"is_\w+|item(size)?|tolist|backward|grad|requires_grad|retain_grad|data_ptr|element_size|nbytes|flags"
     r"|(untyped_)?storage(_offset)?|equal|allclose|fill|layout|base|__\w+"
 )
 # Operators that read or write by index, and have no case.
@@ -203,13 +205,9 @@ _NUMPY: dict[str, Operation] = {
     "roll": operators.numpy_roll,
 }
 FUNCTIONS = {f"torch.{name}": each for name, each in _TORCH.items()} | {
-    f"numpy.{name}": each for name, each in _NUMPY.items()
+    f"numpy.{name}": arrays.on_arrays(each) for name, each in _NUMPY.items()
 }
 _LONG_PATH = re.compile(r"torch\.(?:ops\.(?:aten|prims)|nn\.functional|Tensor|_dynamo\.testing)\.(\w+)(?:\.\w+)?")
-OPERATOR_CALLS = {*CALLS.values(), *(_TORCH[name] for name in ("embedding", "nn.functional.embedding", "index"))} | {
-    operators.take_along_axis,
-    operators.numpy_roll,
-}
 
 
 def function_at(path: str) -> tuple[str, Operation | None]:

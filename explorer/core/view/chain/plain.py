@@ -78,7 +78,7 @@ def built_in(name: str, arguments: Sequence[Value], unknowns: Unknowns) -> Value
         case "len", [Tensor(sizes=sizes)] if sizes:
             return sizes[0]
         case "len", [Open() as value]:
-            return as_tensor(value)
+            return as_tensor(value, unknowns)
         case "len", [value]:
             return len(as_sequence(value))
         case "tuple" | "list" | "torch.Size", [value]:

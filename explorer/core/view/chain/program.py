@@ -10,7 +10,7 @@ from explorer.core.view.chain import plain
 from explorer.core.view.chain.annotations import annotated, list_node
 from explorer.core.view.chain.arguments import MAX_UNROLLED, as_number, as_sequence, as_tensor, each_of
 from explorer.core.view.chain.calls import Call
-from explorer.core.view.chain.expressions import Evaluator
+from explorer.core.view.chain.expressions import USUAL_MODULES, Evaluator
 from explorer.core.view.chain.indexing import has_index_tensor
 from explorer.core.view.chain.operations import VIEW_STEPS
 from explorer.core.view.chain.statements import Statement, statements_in
@@ -31,7 +31,7 @@ from explorer.core.words import counted
 
 MAX_CALL_DEPTH = 12
 _NAMES_A_CALL = re.compile(r"\.(gather|roll|index_select|embedding|take(_along_\w+)?)\b")
-_NAMES_A_LIBRARY = re.compile(r"\b(torch|np|numpy)\.(?!Size)")
+_CHAIN_START = re.compile(r"(?:return |[\w, ]++=)?[\s(]*+(\w++)\.?(\w*+)")
 _INSPECTIONS = ("stride", "strides", "size", "shape", "is_contiguous", "storage_offset", "flags")
 
 
@@ -62,7 +62,7 @@ def read_program(text: str, given: Mapping[str, Value] | None = None) -> Program
     >>> [written.call.operator for written in read_program("x = torch.ones(4, 8)\\nx[:, [0, 2]].roll(1)").calls]
     ['index', 'roll']
     """
-    reader = _Reader(Tracer(Unknowns(given or {})))
+    reader = _Reader(Tracer(Unknowns(given or {})), len(text))
     reader.run(statements_in(text))
     reader.run_uncalled()
     calls = reader.tracer.calls or ([] if reader.last else reader.tracer.doubtful_calls)
@@ -70,8 +70,8 @@ def read_program(text: str, given: Mapping[str, Value] | None = None) -> Program
 
 
 class _Reader(Evaluator):
-    def __init__(self, tracer: Tracer) -> None:
-        super().__init__(tracer)
+    def __init__(self, tracer: Tracer, text_length: int) -> None:
+        super().__init__(tracer, text_length)
         self.last: LastView | None = None
         self.trouble = ""
         self._running: list[Function] = []
@@ -125,7 +125,7 @@ class _Reader(Evaluator):
                 if isinstance(owner, Instance):
                     is_unsure = self._doubt and owner.members.get(name, value) != value
                     self._set(owner.members, name, site.text, self.tracer.unknown_result(site) if is_unsure else value)
-                elif isinstance(owner, Tensor) and name in ("data", "shape", "strides"):
+                elif isinstance(owner, Tensor) and name in ("data", "shape", "strides") and self.value(target) != value:
                     self.change_in_place(owner, value if name == "data" else self.tracer.unknown_result(site))
             case ast.Subscript(value=base_node, slice=index_node):
                 base, index, site = self.value(base_node), self.value(index_node), self.site(target)
@@ -146,7 +146,8 @@ class _Reader(Evaluator):
 
     def _set(self, names: dict[str, Value], key: str, name: str, value: Value) -> None:
         if isinstance(value, Open) and not value.has_name:
-            value = self.unknowns.open(name, self.statement.line, why=value.why, is_tensor=value.is_tensor)
+            traits = {"origin": value.origin, "why": value.why, "is_tensor": value.is_tensor}
+            value = self.unknowns.open(name, self.statement.line, **traits)
         if self.last and names.get(key) is self.last.value and isinstance(value, Open | BlockedError):
             self._view_found(name, value)  # The name no longer stands for the view that was found.
         names[key] = value
@@ -165,7 +166,7 @@ class _Reader(Evaluator):
                 return items
             message = f"{counted(len(items), 'value')} do not fit the names {self.statement.written(target)}"
             value = BlockedError(message, line=self.statement.line)
-        return [value if isinstance(value, BlockedError) else Open("", has_name=False)] * len(targets)
+        return [value if isinstance(value, BlockedError) else Open("", False, getattr(value, "origin", ""))] * len(targets)
 
     def _run(self, statement: Statement) -> None:
         match statement.node:
@@ -253,7 +254,7 @@ class _Reader(Evaluator):
                 self.last = replace(self.last, skipped=(*self.last.skipped, self.statement.line))
 
     def _view_found(self, name: str, value: Value) -> None:
-        self.last = LastView(self.statement.line, name, self._attempt(lambda: as_tensor(value)))
+        self.last = LastView(self.statement.line, name, self._attempt(lambda: as_tensor(value, self.unknowns)))
 
     def _attempt(self, work_out: Callable[[], Value]) -> Value:
         try:
@@ -269,7 +270,10 @@ class _Reader(Evaluator):
         return any(holder and isinstance(holder.names[name], Tensor) for name, holder in holders)
 
     def _damaged(self, statement: Statement) -> None:
-        is_tensor = bool(_NAMES_A_LIBRARY.search(statement.source)) or self._names_a_tensor(statement.source)
+        # A print such as `x.stride(): (8, 1)` or `torch.Size([4, 8]) torch.int8` is no damaged code.
+        start = _CHAIN_START.match(statement.source)
+        is_code = start and start[2] not in (*_INSPECTIONS, "Size", "dtype", "device")
+        is_tensor = bool(start and is_code and (start[1] in USUAL_MODULES or self._names_a_tensor(start[1])))
         blocked = BlockedError(statement.error, line=statement.line, is_tensor=is_tensor)
         self.frame.names |= dict.fromkeys(statement.assigned, blocked)
         self._consider("", blocked)
@@ -333,8 +337,10 @@ class _Reader(Evaluator):
                 self.run(statement.body)
         else:
             self.bind(target, self.first_item(node, items))
+            calls, known = self.tracer.calls, len(self.tracer.calls)
             self._run_either(statement.body, [])
-            self.statement = statement
+            note = f"Of the loop on line {statement.line}, only the first pass is read."
+            calls[known:] = [replace(each, notes=(*each.notes, note)) for each in calls[known:]]
             self.bind(target, Open("", has_name=False))
 
     def _run_either(self, first: Sequence[Statement], second: Sequence[Statement]) -> None:
@@ -351,7 +357,8 @@ class _Reader(Evaluator):
         for name, value in outcomes[0].items() if len(outcomes) > 1 else ():
             if (other := frame.names.setdefault(name, value)) is not value and other != value:
                 frame.names[name] = value if self.last and self.last.value is value else other
-                self._set(frame.names, name, name, Open("", has_name=False))
+                origin = f"{name} depends on how the block on line {statement.line} runs"
+                self._set(frame.names, name, name, Open("", has_name=False, origin=origin))
 
 
 def _is_unrolled(items: Value) -> bool:

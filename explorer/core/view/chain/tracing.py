@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from explorer.core.case import checked_expression
 from explorer.core.errors import CaseError
-from explorer.core.view.chain.arguments import MisfitError, Operation, bound_arguments
+from explorer.core.view.chain.arguments import MisfitError, Operation, bound_arguments, signature_of
 from explorer.core.view.chain.calls import Call
-from explorer.core.view.chain.operations import MOVES, OPERATOR_CALLS, VIEW_STEPS
+from explorer.core.view.chain.operations import MOVES, VIEW_STEPS
 from explorer.core.view.chain.steps.operators import Called
 from explorer.core.view.chain.steps.tensor import DEFAULT_DTYPE, ChainStep, Pieces, Ranked, Tensor
 from explorer.core.view.chain.values import BlockedError, Open, Unknowns, Value
 from explorer.core.words import shortened
 
 MAX_CHAIN_STEPS = 100
+_STEPS = {*VIEW_STEPS, *MOVES, "astype", "copy", "ascontiguousarray", "asfortranarray"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ class Tracer:
             if isinstance(error, MisfitError) and isinstance(first, Open) and site.is_method:
                 return self.unknown_result(site)
             blocked = self.blamed(site, name, first, error)
-            if operation in OPERATOR_CALLS:
+            if signature_of(operation).return_annotation is Called:
                 self.calls.append(WrittenCall(site.line, site.text, blocked))
             return blocked
 
@@ -91,11 +92,12 @@ class Tracer:
         return BlockedError(f"{step_title(site, operand)}: {error.message}", needs, site.line, is_tensor=is_tensor)
 
     def unknown_result(self, site: Site, **traits: object) -> Value:
-        return self.unknowns.open(site.text, site.line, has_name=False, **traits)
+        origin = f"{shortened(site.text)} on line {site.line} is not worked out here"
+        return self.unknowns.open(site.text, site.line, has_name=False, origin=origin, **traits)
 
     def _with_step(self, site: Site, name: str, before: Tensor | None, after: Tensor) -> Tensor:
         copied = before is None or after.storage.memory is not before.storage.memory
-        if before and before.steps and (not copied or name in VIEW_STEPS or name in MOVES or name in _ARRAY_COPIES):
+        if before and before.steps and (not copied or name in _STEPS):
             if len(before.steps) == MAX_CHAIN_STEPS:
                 raise CaseError("", f"the chain is past the limit of {MAX_CHAIN_STEPS} steps")
             return replace(after, steps=(*before.steps, ChainStep(site.step, after.view, after.offset, copied)))
@@ -103,9 +105,6 @@ class Tracer:
         if is_default and self.default_dtype != DEFAULT_DTYPE:
             after = after.copy_as(after.view, self.default_dtype)
         return replace(after, steps=(ChainStep(site.text, after.view, after.offset, False),))
-
-
-_ARRAY_COPIES = ("astype", "copy", "ascontiguousarray", "asfortranarray")
 
 
 def step_title(site: Site, operand: Value) -> str:

@@ -24,21 +24,24 @@ class Wanted(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Need:
-    """Something that the user can give by name."""
+    """Something that the user can give by name. `cause` says why a name that the code does set is not known."""
 
     name: str
     wanted: Wanted
+    cause: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Open:
     """A value that the text does not give: an undefined name, or the result of something that is not modelled.
 
-    Where a size is due, one that `has_name` is a symbol. `is_tensor` is set where it is surely one.
+    Where a size is due, one that `has_name` is a symbol. `is_tensor` is set where it is surely one. `origin`
+    says where the code sets it, and `why` is there for a name that may be mistyped.
     """
 
     name: str
     has_name: bool = True
+    origin: str = ""
     why: str = ""
     is_tensor: bool = False
     is_module: bool = False

@@ -1,6 +1,9 @@
 """NumPy's steps, where they differ from PyTorch's: in name, in dtype, or in the strides of size-1 dimensions."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import wraps
+from typing import TypeVar
 
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.errors import CaseError
@@ -26,6 +29,7 @@ from explorer.core.view.view import View
 from explorer.core.words import shortened
 
 ROWS, COLUMNS, KEPT = Word("C"), Word("F"), Word("K")
+ResultT = TypeVar("ResultT")
 
 
 def as_array(tensor: Tensor) -> Tensor:
@@ -33,6 +37,24 @@ def as_array(tensor: Tensor) -> Tensor:
     is_python_float = not (tensor.names_dtype or tensor.steps) and tensor.dtype == DEFAULT_DTYPE
     storage = replace(tensor.storage, dtype="float64") if is_python_float else tensor.storage
     return replace(tensor, storage=storage, is_numpy=True, names_dtype=not storage.dtype_is_assumed)
+
+
+def on_arrays(operation: Callable[..., ResultT]) -> Callable[..., ResultT]:
+    """Return the operation as a function of NumPy, which makes an array of a list or a tensor."""
+
+    @wraps(operation)
+    def converting(*arguments: object, **keywords: object) -> ResultT:
+        return operation(*(as_array(each) if isinstance(each, Tensor) else each for each in arguments), **keywords)
+
+    return converting
+
+
+def byte_strides(tensor: Tensor) -> Sizes:
+    return tuple(stride * itemsize(tensor) for stride in tensor.view.strides)
+
+
+def itemsize(tensor: Tensor) -> int:
+    return dtype_bytes(tensor.dtype)
 
 
 def empty(shape: Sizes, dtype: Word | None = None, order: Word = ROWS) -> Tensor:
@@ -74,7 +96,7 @@ def permutation(x: Expr) -> Tensor:
 
 
 def like(tensor: Tensor, dtype: Word | None = None, order: Word = KEPT) -> Tensor:
-    return astype(as_array(tensor), dtype, order)
+    return astype(tensor, dtype, order)
 
 
 def full_like(tensor: Tensor, fill_value: object, dtype: Word | None = None, order: Word = KEPT) -> Tensor:
@@ -82,7 +104,7 @@ def full_like(tensor: Tensor, fill_value: object, dtype: Word | None = None, ord
 
 
 def asarray(tensor: Tensor, dtype: Word | None = None, order: Word = KEPT) -> Tensor:
-    return astype(as_array(tensor), dtype, order, copy=False)
+    return astype(tensor, dtype, order, copy=False)
 
 
 def astype(tensor: Tensor, dtype: Word | None, order: Word = KEPT, *, copy: bool = True) -> Tensor:
@@ -96,21 +118,25 @@ def copy(tensor: Tensor, order: Word = ROWS) -> Tensor:
 
 
 def reshape(tensor: Tensor, shape: Sizes, *, order: Word = ROWS) -> Tensor:
-    if order == COLUMNS:
-        return dims.reverse_dims(reshape(dims.reverse_dims(tensor), shape[::-1]))
-    if order != ROWS:
+    if order not in (ROWS, COLUMNS):
         raise CaseError("", f"the order must be 'C' or 'F', not {shortened(order)!r}")
-    result = reshapes.reshape(tensor, shape)
     if shape == tensor.sizes:
         return tensor
-    if result.view.torch_contiguous:
-        return result.with_dims(packed(result.sizes).dims)
-    # A size-1 dimension continues the dimension inside it, and trailing ones repeat the last stride.
+    by_rows = order == ROWS
+    result = reshapes.reshape(*((tensor, shape) if by_rows else (dims.reverse_dims(tensor), shape[::-1])))
+    is_packed_in_order = result.view.torch_contiguous
+    result = result if by_rows else dims.reverse_dims(result)
+    if is_packed_in_order:
+        return result.with_dims(_layout(result.view, order).dims)
+    # A size-1 dimension joins the next one that is longer, and trailing ones follow the last.
     new = result.view.dims
-    inner = next(stride for size, stride in reversed(new) if size != 1)
+    size, stride = next(dim for dim in reversed(new) if dim[0] != 1)
+    unit_stride = stride if by_rows else size * stride
     for dim, (size, stride) in reversed(list(enumerate(new))):
-        new[dim] = (size, inner if size == 1 else stride)
-        inner = size * new[dim][1]
+        if size == 1:
+            new[dim] = (1, unit_stride)
+        else:
+            unit_stride = size * stride if by_rows else stride
     return result.with_dims(new)
 
 
@@ -160,7 +186,7 @@ def split(tensor: Tensor, indices_or_sections: int | Sizes, axis: int = 0) -> Pi
 
 def as_strided(tensor: Tensor, shape: Sizes, strides: Sizes, *, writeable: object = True) -> Tensor:
     """NumPy's strides count bytes, and nothing checks that they stay inside the array."""
-    return replace(tensor, view=View(shape, tuple(exact_quotient(each, dtype_bytes(tensor.dtype)) for each in strides)))
+    return replace(tensor, view=View(shape, tuple(exact_quotient(each, itemsize(tensor)) for each in strides)))
 
 
 def sliding_window_view(tensor: Tensor, window_shape: Sizes, axis: Dims | None = None) -> Tensor:

@@ -11,7 +11,7 @@ from explorer.core.symbolic import Expr, total
 from explorer.core.view.chain.steps.compare import equal, provably_less
 from explorer.core.view.chain.steps.constructors import of_list
 from explorer.core.view.chain.steps.dims import unsqueeze
-from explorer.core.view.chain.steps.memory_order import elementwise_layout, kept_order, magnitude, preserved
+from explorer.core.view.chain.steps.memory_order import elementwise_layout, preserved, ufunc_layout
 from explorer.core.view.chain.steps.tensor import (
     DEFAULT_DTYPE,
     INDEX_DTYPE,
@@ -81,6 +81,17 @@ def clamp(tensor: Tensor, min: object = None, max: object = None) -> Tensor:  # 
 def same_sizes(tensor: Tensor, *arguments: object, dtype: Word | None = None, **options: object) -> Tensor:
     """`softmax` and its kin, whose result is row-major."""
     return tensor.copy_as(packed(tensor.sizes), dtype_of(dtype) if dtype else "")
+
+
+def repeat_interleave(tensor: Tensor, repeats: Expr, dim: int | None = None) -> Tensor:
+    sizes = [tensor.element_count] if dim is None else list(tensor.sizes)
+    sizes[0 if dim is None else tensor.real_dim(dim)] *= repeats
+    return tensor.copy_as(packed(sizes))
+
+
+def flip(tensor: Tensor, dims: Dims) -> Tensor:
+    tensor.distinct_dims(dims)
+    return tensor.copy_as(preserved(tensor.view))
 
 
 def cumsum(tensor: Tensor, dim: int, *, dtype: Word | None = None) -> Tensor:
@@ -173,11 +184,13 @@ def _elementwise(terms: Sequence[Term], dtype: str = "") -> Tensor:
     if not tensors:
         raise CaseError("", "one of the operands must be a tensor")
     sizes = reduce(broadcast_sizes, (each.sizes for each in tensors))
-    views = [term.view if isinstance(term, Tensor) else View((), ()) for term in terms]
+    promoted = _promoted(terms)
     if tensors[0].is_numpy:
-        views = [View(each.sizes, tuple(map(magnitude, each.view.strides))) for each in tensors]
-    layout = elementwise_layout(sizes, views)
-    return _with_dtype(tensors[0], kept_order(layout) if tensors[0].is_numpy else layout, dtype or _promoted(terms))
+        is_cast = any(each.dtype != promoted for each in tensors)
+        layout = ufunc_layout(sizes, [each.view for each in tensors], is_cast=is_cast)
+    else:
+        layout = elementwise_layout(sizes, [term.view if isinstance(term, Tensor) else View((), ()) for term in terms])
+    return _with_dtype(tensors[0], layout, dtype or promoted)
 
 
 def _with_dtype(like: Tensor, layout: View, dtype: str) -> Tensor:

@@ -50,10 +50,10 @@ def elementwise_layout(sizes: Sizes, operands: Sequence[View]) -> View:
             return packed(sizes, order)
         if len(set(operands)) == 1 and preserved(first) == first:
             return first
-    return packed(sizes, memory_order(sizes, *(broadcast_strides(operand, sizes) for operand in operands)))
+    return packed(sizes, memory_order(sizes, *(_broadcast_strides(operand, sizes) for operand in operands)))
 
 
-def broadcast_strides(operand: View, sizes: Sizes) -> Sizes:
+def _broadcast_strides(operand: View, sizes: Sizes) -> Sizes:
     added = len(sizes) - operand.rank
     kept = (stride if size == wanted else 0 for (size, stride), wanted in zip(operand.dims, sizes[added:], strict=True))
     return (0,) * added + tuple(kept)
@@ -65,10 +65,32 @@ def kept_order(layout: View) -> View:
     for order in (dims, dims[::-1]):
         if is_packed(layout, order):
             return packed(layout.sizes, order)
-    return packed(layout.sizes, memory_order((1,) * layout.rank, tuple(magnitude(each) + 1 for each in layout.strides)))
+    return packed(
+        layout.sizes, memory_order((1,) * layout.rank, tuple(_magnitude(each) + 1 for each in layout.strides))
+    )
 
 
-def magnitude(stride: Expr) -> Expr:
+def ufunc_layout(sizes: Sizes, operands: Sequence[View], *, is_cast: bool) -> View:
+    """Return the layout that NumPy gives an elementwise result. Its iterator sees no stride on a size of 1."""
+    dims = tuple(range(len(sizes)))
+    for order in () if is_cast else (dims, dims[::-1]):
+        if all(operand.sizes == sizes and is_packed(operand, order) for operand in operands):
+            return packed(sizes, order)
+    strides = [_broadcast_strides(each, sizes) for each in operands]
+    inner_first: list[int] = []
+    for dim in reversed(dims):
+        place = len(inner_first)
+        for position, other in reversed(list(enumerate(inner_first))):
+            pairs = [(each[dim], each[other]) for each in strides if 1 not in (sizes[dim], sizes[other])]
+            votes = [less(_magnitude(own), _magnitude(its)) for own, its in pairs if 0 not in (own, its)]
+            if not all(votes):
+                break
+            place = position if votes else place
+        inner_first.insert(place, dim)
+    return packed(sizes, inner_first[::-1])
+
+
+def _magnitude(stride: Expr) -> Expr:
     return -stride if less(stride, 0) else stride
 
 

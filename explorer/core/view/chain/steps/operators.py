@@ -10,7 +10,7 @@ from explorer.core.view.chain.steps.computed import broadcast_sizes
 from explorer.core.view.chain.steps.memory_order import elementwise_layout, kept_order
 from explorer.core.view.chain.steps.reshape import reshape
 from explorer.core.view.chain.steps.slices import Selector, Slice, subscript
-from explorer.core.view.chain.steps.tensor import INDEX_DTYPE, Dims, Sizes, Tensor, Word, packed, require_rank
+from explorer.core.view.chain.steps.tensor import INDEX_DTYPE, Dims, Tensor, Word, packed, require_rank
 from explorer.core.view.view import View
 from explorer.core.words import counted
 
@@ -87,12 +87,12 @@ def index(tensor: Tensor, items: Sequence[Selector | Tensor]) -> Called:
     return Called(call, table.copy_as(elementwise_layout(result.sizes, [read, spread.view])))
 
 
-def roll(tensor: Tensor, shifts: Sizes, dims: Dims | None = None) -> Called:
+def roll(tensor: Tensor, shifts: Dims, dims: Dims | None = None) -> Called:
     call = Call("roll", (Operand(tensor.view, tensor.dtype),), shifts=shifts, dims=dims or ())
     return Called(call, tensor.copy_as(packed(tensor.sizes)))
 
 
-def numpy_roll(tensor: Tensor, shift: Sizes, axis: Dims | None = None) -> Called:
+def numpy_roll(tensor: Tensor, shift: Dims, axis: Dims | None = None) -> Called:
     """NumPy repeats a single shift or axis to the length of the other, and adds up the shifts of a flat roll."""
     if axis is None:
         return roll(tensor, (sum(shift),))
