@@ -97,7 +97,9 @@ def _operand(operand: Operand) -> Fields:
 
 
 def _view_fields(view: View) -> Fields:
-    return {"sizes": json_data(view.sizes), "strides": json_data(view.strides)}
+    """Row-major strides are left out, so that they follow when the sizes are edited."""
+    strides = {} if view == View.row_major(view.sizes) else {"strides": json_data(view.strides)}
+    return {"sizes": json_data(view.sizes), **strides}
 
 
 def _tensor(view: View) -> Tensor:

@@ -14,8 +14,8 @@ from explorer.core.symbolic import symbols_in
 from explorer.core.validation import parse_case
 from explorer.core.view.chain import run_chain
 from explorer.core.view.chain.calls import Call
-from explorer.core.view.chain.program import LastView, Program, read_program
-from explorer.core.view.chain.run import skipped_sentence
+from explorer.core.view.chain.last_view import LastView
+from explorer.core.view.chain.program import Program, read_program
 from explorer.core.view.chain.statements import FENCE
 from explorer.core.view.chain.steps.tensor import Tensor
 from explorer.core.view.chain.tracing import WrittenCall
@@ -133,7 +133,7 @@ def _view_outcome(last: LastView, text: str) -> Case | InvalidCase | BlockedErro
             return _parsed(last.line, fields | {"chain": chain} | ({"description": " ".join(notes)} if notes else {}))
     fields |= {"sizes": json_data(tensor.view.sizes), "strides": json_data(tensor.view.strides)}
     fields |= {"dtype": tensor.dtype} if tensor.names_dtype else {}
-    description = " ".join(filter(None, [f"Read from line {last.line}.", *notes, skipped_sentence(last)]))
+    description = " ".join(filter(None, [f"Read from line {last.line}.", *notes, last.skipped_sentence]))
     return _parsed(last.line, fields | {"description": description})
 
 

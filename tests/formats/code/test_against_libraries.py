@@ -25,7 +25,11 @@ def operand(tensor):
 
 
 def fields(case):
-    return {key: value for key, value in case.document().items() if key not in ("version", "name", "description")}
+    """Return what the case states, with its operands' strides written out."""
+    stated = {key: value for key, value in case.document().items() if key not in ("version", "name", "description")}
+    for name in ("input", "index") if case.kind == "gather" else ():
+        stated[name]["strides"] = list(getattr(case, name).view.strides)
+    return stated
 
 
 @pytest.mark.parametrize(("start", "step"), [(torch_start, torch_step), (numpy_start, numpy_step)])
@@ -35,7 +39,7 @@ def test_random_views_have_the_strides_and_dtype_of_the_library(start, step):
         code = "\n".join(random_tensor(random, names, start, step, random.randint(1, 4)))
         # The index states every field of its operand.
         case = read_text(f"{code}\ntorch.gather(x, 0, torch.zeros(x.shape).long())")[-1]
-        assert case.document()["input"] == operand(names["x"]), code
+        assert fields(case)["input"] == operand(names["x"]), code
 
 
 def random_call(random, x):

@@ -114,12 +114,19 @@ def as_number(value: Value, unknowns: Unknowns) -> Expr:
 
 def as_sequence(value: Value) -> Sequence[Value]:
     """Return what is spread out, unpacked or looped over."""
-    if isinstance(value, Pieces) and isinstance(value.count, int) and value.count <= MAX_UNROLLED:
+    if isinstance(value, Pieces) and isinstance(value.count, int) and is_unrolled(value):
         return [value.picked(number) for number in range(value.count)]
     if not isinstance(require_known(value), list | tuple | range):
         raise _numbers_needed(value, f"{described(value)} is not a known list")
     items: Sequence[Value] = value
     return items
+
+
+def is_unrolled(items: Value) -> bool:
+    """Tell whether the items are known, and few enough to follow each."""
+    if isinstance(items, Pieces):
+        return isinstance(items.count, int) and items.count <= MAX_UNROLLED
+    return isinstance(items, list | tuple | range) and not items[MAX_UNROLLED:]
 
 
 def require_known(value: Value) -> Value:

@@ -2,11 +2,14 @@
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
 from explorer.core.errors import CaseError
 from explorer.core.view.chain import plain
-from explorer.core.view.chain.arguments import as_number, each_of, require_known
+from explorer.core.view.chain.arguments import as_number, as_sequence, is_unrolled
+from explorer.core.view.chain.functions import function_result
 from explorer.core.view.chain.indexing import indexed
 from explorer.core.view.chain.layers import LAYERS
 from explorer.core.view.chain.members import (
@@ -14,14 +17,13 @@ from explorer.core.view.chain.members import (
     list_if_not_modelled,
     may_be_tensor,
     module_method,
-    nearest_known,
     tensor_method,
 )
-from explorer.core.view.chain.operations import FUNCTIONS, VIEW_STEPS, function_at
+from explorer.core.view.chain.operations import function_at
 from explorer.core.view.chain.statements import Statement
 from explorer.core.view.chain.steps import computed
 from explorer.core.view.chain.steps.slices import Slice
-from explorer.core.view.chain.steps.tensor import Tensor, dtype_of
+from explorer.core.view.chain.steps.tensor import Tensor
 from explorer.core.view.chain.tracing import Site, Tracer
 from explorer.core.view.chain.values import (
     BlockedError,
@@ -31,6 +33,7 @@ from explorer.core.view.chain.values import (
     Function,
     Instance,
     Method,
+    Open,
     Value,
 )
 
@@ -43,8 +46,6 @@ USUAL_MODULES = {"torch": "torch", "np": "numpy", "numpy": "numpy", "math": "mat
     "aten": "torch.ops.aten",
 }
 OTHER_MODULES = ("tf", "jnp", "jax", "paddle", "mindspore", "mint", "ops", "tl", "asyncio", "torch_npu")
-# Each gives the function or module that it is handed, as far as shapes go.
-_WRAPPERS = ("torch.compile", "torch.jit.script", "torch.jit.trace")
 _TENSOR_OPERATORS = {ast.Div: computed.divide, ast.MatMult: computed.matmul}
 
 
@@ -84,7 +85,7 @@ class Evaluator(ABC):
         written = self.statement.written
         return Site(self.statement.line, written(node), written(node, operand), operand is not None)
 
-    def operated(self, site: Site, op: ast.operator, left: Value, right: Value) -> Value:
+    def _operated(self, site: Site, op: ast.operator, left: Value, right: Value) -> Value:
         if any(isinstance(each, Tensor) or getattr(each, "is_tensor", False) for each in (left, right)):
             return self.tracer.apply(site, "", _TENSOR_OPERATORS.get(type(op), computed.arithmetic), [left, right], {})
         return plain.combined(op, left, right, self.unknowns)
@@ -108,7 +109,7 @@ class Evaluator(ABC):
             case ast.Call():
                 return self._call(node)
             case ast.BinOp(left=left, op=op, right=right):
-                return self.operated(self.site(node), op, self.value(left), self.value(right))
+                return self._operated(self.site(node), op, self.value(left), self.value(right))
             case ast.UnaryOp(op=op, operand=operand):
                 return self._unary(node, op, self.value(operand))
         return self._rarer_value(node)
@@ -132,27 +133,41 @@ class Evaluator(ABC):
                 return function
             case ast.JoinedStr(values=[ast.Constant(value=str(start)), *_]) if start.endswith(":"):
                 return start  # A device such as f"npu:{rank}".
-        self._look_for_calls(node)
+            case ast.ListComp() | ast.GeneratorExp():
+                return self._comprehension(node)
+            case ast.NamedExpr(target=target, value=named):
+                self.bind(target, self.value(named))
+                return self.value(target)
+        # No call inside what is not worked out may go unseen.
+        for part in ast.iter_child_nodes(node):
+            if isinstance(part, ast.expr):
+                self.value(part)
         return NotImplemented
 
-    def _look_for_calls(self, node: ast.expr) -> None:
-        """Walk what is not worked out, such as a comprehension, so that no call in it goes unseen."""
-        outer, self.frame = self.frame, Frame(self.frame)
+    def _comprehension(self, node: ast.ListComp | ast.GeneratorExp) -> Value:
+        loop, *inner = node.generators
+        items, outer, self.frame = self.value(loop.iter), self.frame, Frame(self.frame)
         try:
-            for loop in getattr(node, "generators", ()):
-                self.bind(loop.target, self.first_item(loop.iter, self.value(loop.iter)))
-            for child in ast.iter_child_nodes(node):
-                for part in [child.value] if isinstance(child, ast.FormattedValue) else [child]:
-                    if isinstance(part, ast.expr):
-                        self.value(part)
+            if inner or loop.ifs or not is_unrolled(items):
+                with self.first_pass(loop.target, items):
+                    self.value(node.elt)
+                return NotImplemented
+            results = []
+            for item in as_sequence(items):
+                self.bind(loop.target, item)
+                results.append(self.value(node.elt))
+            return results
         finally:
             self.frame = outer
-        if isinstance(node, ast.NamedExpr):
-            self.bind(node.target, self.tracer.unknown_result(self.site(node)))
 
-    def first_item(self, node: ast.expr, items: Value) -> Value:
-        is_known = isinstance(items, list | tuple | range) and items
-        return items[0] if is_known else self.tracer.unknown_result(self.site(node))
+    @contextmanager
+    def first_pass(self, target: ast.expr, items: Value) -> Iterator[None]:
+        """Give a long loop's variable its first value, and say so on each call in the loop."""
+        calls, known = self.tracer.calls, len(self.tracer.calls)
+        note = f"Of the loop on line {self.statement.line}, only the first pass is read."
+        self.bind(target, items[0] if isinstance(items, list | tuple | range) and items else Open("", has_name=False))
+        yield
+        calls[known:] = [replace(each, notes=(*each.notes, note)) for each in calls[known:]]
 
     def _owner(self, node: ast.expr) -> Value:
         if isinstance(node, ast.Name) and not self.frame.holder_of(node.id):
@@ -184,6 +199,10 @@ class Evaluator(ABC):
         site, owner = self.site(node, receiver), receiver and self._owner(receiver)
         name = node.func.attr if isinstance(node.func, ast.Attribute) else getattr(node.func, "id", "")
         arguments, keywords = self._spread(node.args), self._keywords(node.keywords)
+        for function in arguments:
+            # A lambda that is handed to a timer or the like sees the names as they are now.
+            if isinstance(function, Function) and isinstance(function.node, ast.Lambda) and not function.node.args.args:
+                self.run_function(function, [], {})
         if may_be_tensor(owner):
             result = tensor_method(self.tracer, site, owner, name, arguments, keywords)
             if name.endswith("_") or name == "resize":
@@ -228,52 +247,6 @@ class Evaluator(ABC):
             case Instance(members={"forward": Function() as function} | {"__call__": Function() as function}):
                 return self.run_function(function, [callee, *arguments], keywords)
             case str():
-                return self._function_called(site, callee, arguments, keywords)
-        return self._unknown_called(site, getattr(callee, "name", "").rpartition(".")[2], arguments)
-
-    def _function_called(
-        self, site: Site, path: str, arguments: Sequence[Value], keywords: Mapping[str, Value]
-    ) -> Value:
-        name, operation = function_at(path)
-        if path in LAYERS:
-            return Instance({"weight": self.tracer.apply(site, name, LAYERS[path][0], arguments, keywords)}, path)
-        if path == "torch.randint" and "size" not in keywords and arguments:
-            # Without a lower bound, the sizes come second.
-            arguments, keywords = arguments[:-1], {**keywords, "size": arguments[-1]}
-        if (result := self._special(path, arguments, keywords)) is not NotImplemented:
-            return result
-        if operation:
-            return self.tracer.apply(site, name, operation, arguments, keywords)
-        if path.endswith("_") and name[:-1] not in VIEW_STEPS and arguments and isinstance(arguments[0], Tensor):
-            list_if_not_modelled(self.tracer, site, name[:-1], arguments)
-            return arguments[0]
-        module = path.removesuffix(name)
-        siblings = [each.removeprefix(module) for each in FUNCTIONS if each.startswith(module)] if module else []
-        why = f"{path} is not known here{nearest_known(name, siblings)}" if siblings else ""
-        return self._unknown_called(site, name, arguments, why)
-
-    def _special(self, path: str, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
-        match path, arguments:
-            case _, [wrapped, *_] if path in _WRAPPERS:
-                return wrapped
-            case "torch.set_default_dtype" | "torch.set_default_tensor_type", [str(dtype)]:
-                self.tracer.default_dtype = dtype_of(dtype)
-                return None
-            case "numpy.random.default_rng" | "numpy.random.RandomState", _:
-                return "numpy.random"
-            case "dict", []:
-                return dict(keywords)
-            case _, [] if path.endswith(".is_available"):
-                return True  # The question is what the accelerator does.
-            case "slice", [_, *_] if len(arguments) < 4:
-                bounds = each_of(require_known, [None, *arguments] if len(arguments) == 1 else arguments)
-                return Slice(*(*bounds, None)[:3])
-        return plain.built_in(path, arguments, self.unknowns)
-
-    def _unknown_called(self, site: Site, name: str, arguments: Sequence[Value], why: str = "") -> Value:
-        """A function that is handed to an unknown one, such as a timer, is taken to run there and then."""
-        list_if_not_modelled(self.tracer, site, name, arguments)
-        for function in arguments:
-            if isinstance(function, Function) and isinstance(function.node, ast.Lambda):
-                self.run_function(function, [], {})
-        return self.tracer.unknown_result(site, why=why)
+                return function_result(self.tracer, site, callee, arguments, keywords)
+        list_if_not_modelled(self.tracer, site, getattr(callee, "name", "").rpartition(".")[2], arguments)
+        return NotImplemented

@@ -57,7 +57,9 @@ def _of_tensor(tracer: Tracer, site: Site, base: Value, items: Sequence[Value]) 
         return as_tensor(item, unknowns) if _is_index_tensor(item, unknowns) else as_number(item, unknowns)
 
     try:
-        tensor, selectors = each_of(lambda take: take(), (lambda: as_tensor(base, unknowns), lambda: each_of(selector, items)))
+        tensor, selectors = each_of(
+            lambda take: take(), (lambda: as_tensor(base, unknowns), lambda: each_of(selector, items))
+        )
         operands = [tensor, *(each for each in selectors if isinstance(each, Tensor))]
         result = operators.index(tensor, selectors) if is_lookup else subscript(tensor, selectors)
         return tracer.followed(site, "index" if is_lookup else "select", operands, result)

@@ -148,7 +148,11 @@ TENSOR_ATTRIBUTES: dict[str, Operation] = {
     "ndim": _rank,
     "dtype": _dtype,
 }
-ARRAY_ATTRIBUTES = TENSOR_ATTRIBUTES | {"size": _element_count, "strides": arrays.byte_strides, "itemsize": arrays.itemsize}
+ARRAY_ATTRIBUTES = TENSOR_ATTRIBUTES | {
+    "size": _element_count,
+    "strides": arrays.byte_strides,
+    "itemsize": arrays.itemsize,
+}
 # These give no tensor, so that nothing is lost by passing over them.
 OTHER_MEMBERS = re.compile(
     r"is_\w+|item(size)?|tolist|backward|grad|requires_grad|retain_grad|data_ptr|element_size|nbytes|flags"

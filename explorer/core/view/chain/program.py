@@ -2,19 +2,19 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from explorer.core.errors import CaseError
 from explorer.core.view.chain import plain
 from explorer.core.view.chain.annotations import annotated, list_node
-from explorer.core.view.chain.arguments import MAX_UNROLLED, as_number, as_sequence, as_tensor, each_of
+from explorer.core.view.chain.arguments import as_number, as_sequence, each_of, is_unrolled
 from explorer.core.view.chain.calls import Call
-from explorer.core.view.chain.expressions import USUAL_MODULES, Evaluator
+from explorer.core.view.chain.expressions import Evaluator
 from explorer.core.view.chain.indexing import has_index_tensor
+from explorer.core.view.chain.last_view import LastView, ViewSearch, inspected, starts_as_chain
 from explorer.core.view.chain.operations import VIEW_STEPS
 from explorer.core.view.chain.statements import Statement, statements_in
-from explorer.core.view.chain.steps.tensor import Pieces, Ranked, Sizes, Tensor
+from explorer.core.view.chain.steps.tensor import Pieces, Sizes, Tensor
 from explorer.core.view.chain.tracing import Tracer, WrittenCall
 from explorer.core.view.chain.values import (
     BlockedError,
@@ -31,18 +31,6 @@ from explorer.core.words import counted
 
 MAX_CALL_DEPTH = 12
 _NAMES_A_CALL = re.compile(r"\.(gather|roll|index_select|embedding|take(_along_\w+)?)\b")
-_CHAIN_START = re.compile(r"(?:return |[\w, ]++=)?[\s(]*+(\w++)\.?(\w*+)")
-_INSPECTIONS = ("stride", "strides", "size", "shape", "is_contiguous", "storage_offset", "flags")
-
-
-@dataclass(frozen=True, slots=True)
-class LastView:
-    """The last statement that gives a tensor. `skipped` are the later lines that use one, and were not understood."""
-
-    line: int
-    name: str
-    value: Tensor | BlockedError
-    skipped: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,15 +53,14 @@ def read_program(text: str, given: Mapping[str, Value] | None = None) -> Program
     reader = _Reader(Tracer(Unknowns(given or {})), len(text))
     reader.run(statements_in(text))
     reader.run_uncalled()
-    calls = reader.tracer.calls or ([] if reader.last else reader.tracer.doubtful_calls)
-    return Program(tuple(calls), not reader.tracer.calls, reader.last, reader.unknowns, reader.trouble)
+    calls = reader.tracer.calls or ([] if reader.search.last else reader.tracer.doubtful_calls)
+    return Program(tuple(calls), not reader.tracer.calls, reader.search.last, reader.unknowns, reader.search.trouble)
 
 
 class _Reader(Evaluator):
     def __init__(self, tracer: Tracer, text_length: int) -> None:
         super().__init__(tracer, text_length)
-        self.last: LastView | None = None
-        self.trouble = ""
+        self.search = ViewSearch(tracer.unknowns)
         self._running: list[Function] = []
         self._doubt = 0  # How many blocks around the statement may not run.
 
@@ -89,12 +76,12 @@ class _Reader(Evaluator):
 
     def run_uncalled(self) -> None:
         """Walk the functions that the text never calls, with open arguments. A view outside them comes first."""
-        outside = self.last
+        outside = self.search.last
         for each in self.functions:
             function, arguments = (each.function, [each.owner]) if isinstance(each, Method) else (each, [])
             if not function.has_run:
                 self.run_function(function, arguments, {})
-        self.last = outside or self.last
+        self.search.last = outside or self.search.last
 
     def run_function(self, function: Function, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
         if function in self._running or len(self._running) == MAX_CALL_DEPTH:
@@ -148,8 +135,8 @@ class _Reader(Evaluator):
         if isinstance(value, Open) and not value.has_name:
             traits = {"origin": value.origin, "why": value.why, "is_tensor": value.is_tensor}
             value = self.unknowns.open(name, self.statement.line, **traits)
-        if self.last and names.get(key) is self.last.value and isinstance(value, Open | BlockedError):
-            self._view_found(name, value)  # The name no longer stands for the view that was found.
+        if self.search.holds(names.get(key)) and isinstance(value, Open | BlockedError):
+            self.search.take(self.statement.line, name, value)  # The name no longer stands for the view that was found.
         names[key] = value
 
     def _unpacked(self, target: ast.expr, targets: Sequence[ast.expr], value: Value) -> Sequence[Value]:
@@ -157,7 +144,7 @@ class _Reader(Evaluator):
         if isinstance(value, Pieces) and value.count != len(targets) and star is None:
             message = f"{value.text} gives {value.count} pieces, for {counted(len(targets), 'name')}"
             value = BlockedError(message, line=self.statement.line, is_tensor=True)
-        if isinstance(value, list | tuple | range) or (isinstance(value, Pieces) and _is_unrolled(value)):
+        if isinstance(value, list | tuple) or is_unrolled(value):
             items = as_sequence(value)
             if star is not None and len(items) >= len(targets) - 1:
                 end = len(items) - len(targets) + star + 1
@@ -166,7 +153,9 @@ class _Reader(Evaluator):
                 return items
             message = f"{counted(len(items), 'value')} do not fit the names {self.statement.written(target)}"
             value = BlockedError(message, line=self.statement.line)
-        return [value if isinstance(value, BlockedError) else Open("", False, getattr(value, "origin", ""))] * len(targets)
+        return [value if isinstance(value, BlockedError) else Open("", False, getattr(value, "origin", ""))] * len(
+            targets
+        )
 
     def _run(self, statement: Statement) -> None:
         match statement.node:
@@ -177,9 +166,11 @@ class _Reader(Evaluator):
                 is_view = isinstance(node, ast.Subscript) or any(word in VIEW_STEPS for word in words)
                 self._assign([target], annotated(annotation, self.value(node), is_view, self._numbers))
             case ast.AugAssign(target=target, op=op, value=operand):
-                before, change, site = self.value(target), self.value(operand), self.site(operand)
-                if not isinstance(before, Tensor):
-                    self.bind(target, self._attempt(lambda: self.operated(site, op, before, change)))
+                # A tensor is changed in place, and keeps its strides.
+                is_tensor = isinstance(self.value(target), Tensor)
+                result = self.value(ast.copy_location(ast.BinOp(target, op, operand), statement.node))
+                if not is_tensor:
+                    self.bind(target, result)
             case ast.Expr(value=node):
                 self._show(node)
             case ast.Return(value=node):
@@ -230,50 +221,22 @@ class _Reader(Evaluator):
             self._consider("", value)
 
     def _show(self, node: ast.expr) -> None:
-        """Take the tensor that a bare expression gives, or whose strides it asks for: those are being worked out."""
+        """Take the tensor that a bare expression gives, or whose strides it asks for or prints."""
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "print":
             for argument in node.args:
-                if isinstance(inspected := _inspected(argument), ast.Name) or inspected is argument:
+                if isinstance(tensor := inspected(argument), ast.Name) or tensor is argument:
                     self.value(argument)
-                elif isinstance(value := self.value(inspected), Tensor):
+                elif isinstance(value := self.value(tensor), Tensor):
                     self._consider("", value)
         else:
-            node = _inspected(node)
+            node = inspected(node)
             self._consider(node.id if isinstance(node, ast.Name) else "", self.value(node))
 
     def _consider(self, name: str, value: Value) -> None:
-        """Take a statement's value as the last view if it is a tensor. A loss or another such scalar is none."""
-        value = value.indices if isinstance(value, Ranked) else value
-        is_summary = isinstance(value, Tensor) and not value.rank and len(value.steps) == 1 and self.last
-        if (isinstance(value, Tensor | Pieces) and not is_summary) or getattr(value, "is_tensor", False):
-            self._view_found(name, value)
-        elif isinstance(value, Open | BlockedError):
-            self.trouble = getattr(value, "why", "") or getattr(value, "message", "") or self.trouble
-            is_kept = isinstance(self.statement.node, ast.Assign | ast.AnnAssign | ast.Return)
-            if self.last and is_kept and self._names_a_tensor(self.statement.source):
-                self.last = replace(self.last, skipped=(*self.last.skipped, self.statement.line))
-
-    def _view_found(self, name: str, value: Value) -> None:
-        self.last = LastView(self.statement.line, name, self._attempt(lambda: as_tensor(value, self.unknowns)))
-
-    def _attempt(self, work_out: Callable[[], Value]) -> Value:
-        try:
-            value = work_out()
-        except BlockedError as error:
-            return error
-        except CaseError as error:
-            return BlockedError(error.message, line=self.statement.line)
-        return Open("", has_name=False) if value is NotImplemented else value
-
-    def _names_a_tensor(self, source: str) -> bool:
-        holders = ((name, self.frame.holder_of(name)) for name in re.findall(r"(?<![\w.])[^\W\d]\w*", source))
-        return any(holder and isinstance(holder.names[name], Tensor) for name, holder in holders)
+        self.search.consider(self.statement, self.frame, name, value)
 
     def _damaged(self, statement: Statement) -> None:
-        # A print such as `x.stride(): (8, 1)` or `torch.Size([4, 8]) torch.int8` is no damaged code.
-        start = _CHAIN_START.match(statement.source)
-        is_code = start and start[2] not in (*_INSPECTIONS, "Size", "dtype", "device")
-        is_tensor = bool(start and is_code and (start[1] in USUAL_MODULES or self._names_a_tensor(start[1])))
+        is_tensor = starts_as_chain(statement.source, self.frame)
         blocked = BlockedError(statement.error, line=statement.line, is_tensor=is_tensor)
         self.frame.names |= dict.fromkeys(statement.assigned, blocked)
         self._consider("", blocked)
@@ -330,17 +293,14 @@ class _Reader(Evaluator):
     def _loop(self, statement: Statement, target: ast.expr, node: ast.expr) -> None:
         """Follow every pass of a short loop, and the first of any other."""
         items = self.value(node)
-        if _is_unrolled(items) and not _may_jump(statement):
+        if is_unrolled(items) and not _may_jump(statement):
             for item in as_sequence(items):
                 self.statement = statement
                 self.bind(target, item)
                 self.run(statement.body)
         else:
-            self.bind(target, self.first_item(node, items))
-            calls, known = self.tracer.calls, len(self.tracer.calls)
-            self._run_either(statement.body, [])
-            note = f"Of the loop on line {statement.line}, only the first pass is read."
-            calls[known:] = [replace(each, notes=(*each.notes, note)) for each in calls[known:]]
+            with self.first_pass(target, items):
+                self._run_either(statement.body, [])
             self.bind(target, Open("", has_name=False))
 
     def _run_either(self, first: Sequence[Statement], second: Sequence[Statement]) -> None:
@@ -356,15 +316,9 @@ class _Reader(Evaluator):
         frame.names = outcomes[-1] if outcomes else before
         for name, value in outcomes[0].items() if len(outcomes) > 1 else ():
             if (other := frame.names.setdefault(name, value)) is not value and other != value:
-                frame.names[name] = value if self.last and self.last.value is value else other
+                frame.names[name] = value if self.search.holds(value) else other
                 origin = f"{name} depends on how the block on line {statement.line} runs"
                 self._set(frame.names, name, name, Open("", has_name=False, origin=origin))
-
-
-def _is_unrolled(items: Value) -> bool:
-    if isinstance(items, Pieces):
-        return isinstance(items.count, int) and items.count <= MAX_UNROLLED
-    return isinstance(items, list | tuple | range) and not items[MAX_UNROLLED:]
 
 
 def _may_jump(statement: Statement) -> bool:
@@ -374,10 +328,3 @@ def _may_jump(statement: Statement) -> bool:
 
 def _is_not_init(member: tuple[str, Value]) -> bool:
     return member[0] != "__init__"
-
-
-def _inspected(node: ast.expr) -> ast.expr:
-    match node:
-        case ast.Call(func=ast.Attribute(value=tensor, attr=name)) | ast.Attribute(value=tensor, attr=name):
-            return tensor if name in _INSPECTIONS else node
-    return node

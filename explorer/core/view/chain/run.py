@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from explorer.core.errors import CaseError
 from explorer.core.view.chain.arguments import EXAMPLE_START
-from explorer.core.view.chain.program import LastView, read_program
+from explorer.core.view.chain.program import read_program
 from explorer.core.view.chain.steps.tensor import ChainStep
 from explorer.core.view.chain.values import BlockedError
 
@@ -46,11 +46,4 @@ def run_chain(text: str) -> Chain:
     if last.value.is_called:
         kind = "roll" if getattr(program.calls[-1].call, "operator", "") == "roll" else "gather"
         raise CaseError("chain", f"line {last.line} is a {kind}, not a view; paste it on the {kind.capitalize()} page")
-    return Chain(last.value.steps, last.value.dtype if last.value.names_dtype else None, skipped_sentence(last))
-
-
-def skipped_sentence(last: LastView) -> str:
-    if not last.skipped:
-        return ""
-    view = f"{last.name} on line {last.line}" if last.name else f"line {last.line}"
-    return f"This is the view of {view}. What line {last.skipped[0]} does with a tensor is not known here."
+    return Chain(last.value.steps, last.value.dtype if last.value.names_dtype else None, last.skipped_sentence)

@@ -4,7 +4,9 @@ import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.roll.platform import PRESETS
+from explorer.formats.code.writer import roll_code
 from explorer.ui.state.workspace import Workspace
+from explorer.ui.widgets.code_box import code_field, show_case_as_code
 from explorer.ui.widgets.fields import along, choice_field, integer, integers, text_field
 from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.platform_fields import figure_fields, preset_field
@@ -18,6 +20,7 @@ _FIGURES = {"cores": "Cores", "ub_bytes": "UB, bytes", "cache_line_bytes": "Cach
 
 def show_form(workspace: Workspace) -> None:
     case = workspace.case
+    code_field(workspace, "x = torch.randn(8, 56, 56, 96)\nx.roll((-3, -3), (1, 2))")
     # A test sheet repeats the shape as the output's, which must not turn each edit into a mismatch.
     follows = along({"output_shape": None} if case.output_shape == case.shape else {})
     text_field(workspace, "shape", "Shape", integers, placeholder="8, 56, 56, 96", complete=follows)
@@ -33,6 +36,7 @@ def show_form(workspace: Workspace) -> None:
             show_caption("This platform is a toy. Choose ascend950 for a real chip's verdict.")
     figure_fields(workspace, PRESETS, _FIGURES)
     show_lazy_expander(workspace.page, "More", lambda: _more_fields(workspace))
+    show_case_as_code(workspace, roll_code)
 
 
 def _more_fields(workspace: Workspace) -> None:

@@ -1,0 +1,96 @@
+"""Fields for what pasted code leaves open, such as the sizes of a tensor that is made elsewhere."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from explorer.core.case import Case, InvalidCase
+from explorer.core.dtypes import COMMON_DTYPES
+from explorer.core.errors import CaseError
+from explorer.core.view.chain.values import Need, Wanted
+from explorer.formats.code.reader import read_code
+from explorer.formats.code.unknowns import MAX_NAMED_NEEDS, Answer, IncompleteCode, read_answer
+from explorer.ui.widgets.fields import set_widget
+from explorer.ui.widgets.text import literal, show_caption, show_error
+
+Cases = list[Case | InvalidCase]
+
+_LABELS = {Wanted.TENSOR: "Sizes of {}", Wanted.NUMBERS: "Value of {}"}
+_PLACEHOLDERS = {Wanted.TENSOR: "such as 4, 8", Wanted.NUMBERS: "such as 3"}
+
+
+@dataclass
+class Questions:
+    """What was asked about some code so far, and what was filled in. Answers may bring further needs to light."""
+
+    code: str
+    needs: list[Need]
+    texts: dict[Need, str] = field(default_factory=dict)
+    dtypes: dict[Need, str] = field(default_factory=dict)
+    faults: dict[Need, str] = field(default_factory=dict)
+
+    @staticmethod
+    def about(cases: Cases) -> "Questions | None":
+        waiting = next((case for case in cases if isinstance(case, IncompleteCode)), None)
+        return waiting and Questions(waiting.code, list(waiting.needs[:MAX_NAMED_NEEDS]))
+
+    def answered(self) -> Cases | None:
+        """Return the code's cases, or None while a field is empty or wrong."""
+        answers: dict[Need, Answer] = {}
+        self.faults = {}
+        for need in self.needs:
+            try:
+                if answer := read_answer(need, self.texts.get(need, ""), self.dtypes.get(need)):
+                    answers[need] = answer
+            except CaseError as error:
+                self.faults[need] = error.message
+        if len(answers) < len(self.needs):
+            return None
+        try:
+            cases = list(read_code(self.code, answers))
+        except CaseError as error:
+            return [InvalidCase((error,))]
+        further = [need for need in (Questions.about(cases) or self).needs if need not in self.needs]
+        self.needs += further
+        return None if further else cases
+
+
+def show_questions(place: str, questions: Questions, take: Callable[[Cases], None]) -> None:
+    """Show the fields, and hand the cases over once all are filled. A field counts when it is left, or on Enter."""
+
+    def commit(values: dict[Need, str], need: Need, key: str) -> None:
+        values[need] = st.session_state[key] or ""
+        if cases := questions.answered():
+            take(cases)
+
+    show_caption("The code does not give these. Fill them in and press Enter.")
+    for number, need in enumerate(questions.needs):
+        name, key = literal(need.name), f"{place}-need-{number}"
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+            # The dtype comes first, since the case opens as soon as the sizes are there.
+            if need.wanted is not Wanted.NUMBERS:
+                set_widget(f"{key}-dtype", questions.dtypes.get(need) or None)
+                st.selectbox(
+                    f"Dtype of {name}" if need.wanted is Wanted.TENSOR else name,
+                    COMMON_DTYPES,
+                    index=None,
+                    placeholder="not known",
+                    key=f"{key}-dtype",
+                    width=140,
+                    on_change=commit,
+                    args=(questions.dtypes, need, f"{key}-dtype"),
+                )
+            if need.wanted is not Wanted.DTYPE:
+                set_widget(key, questions.texts.get(need, ""))
+                st.text_input(
+                    _LABELS[need.wanted].format(name),
+                    placeholder=_PLACEHOLDERS[need.wanted],
+                    key=key,
+                    on_change=commit,
+                    args=(questions.texts, need, key),
+                )
+        if need in questions.faults:
+            show_error(questions.faults[need])
+        elif need.cause and need not in questions.texts:
+            show_caption(f"It is asked for because {need.cause}.")
