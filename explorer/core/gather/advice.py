@@ -197,6 +197,10 @@ def _index_as_broadcast(case: GatherCase, policy: SimtPolicy) -> Iterator[Propos
         return
     strides = tuple(0 if dim > policy.axis else stride for dim, stride in enumerate(index.strides))
     view = repacked(View(index.sizes, strides), index.sizes)
+    repeats: dict[int, Expr] = {dim: 1 for dim, (size, stride) in enumerate(view.dims) if size != 1 and stride == 0}
+    # `expand` would leave the strides of size-1 dimensions as they are, and the compiler reads those too.
+    sizes = listed(view.sizes)
+    spread = f"as_strided({sizes}, {listed(view.strides)})" if 1 in view.sizes else f"expand({sizes})"
     where = f"dim {row[0]}" if len(row) == 1 else f"dims {listed(row)}"
     cost = copy_cost(case, view.only(view.moving_dims), case.index.element_dtype)[0]
     yield Proposal(
@@ -204,7 +208,7 @@ def _index_as_broadcast(case: GatherCase, policy: SimtPolicy) -> Iterator[Propos
         {"index": _written(case.index, view)},
         f"{cost} The case holds no index values, so check the condition: without it, the result changes.",
         RANKED_LAST,
-        f"index = index[{_slices(dict.fromkeys(row, 1))}].contiguous().expand({listed(index.sizes)})",
+        f"index = index[{_slices(repeats)}].contiguous().{spread}",
     )
 
 
