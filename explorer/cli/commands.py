@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from explorer.cli.page_file import check_page_path, write_page
 from explorer.cli.terminal import origin_lines, print_errors, print_passed_over, print_report
 from explorer.core import analysis, suggestions
 from explorer.core.case import Case, InvalidCase
@@ -106,10 +107,14 @@ def write_report(
     """Write verdicts, diagrams and traces as one HTML file that works offline."""
     from explorer.documents.offline_page import reports_page
 
+    check_page_path(output, files)
     cases = _open(files).cases
     _complain(cases)
+    if all(isinstance(case, InvalidCase) for case in cases):
+        typer.echo("No input could be read, so nothing was written.", err=True)
+        raise typer.Exit(EXIT_INVALID)
     reports = [analysis.analyze(case) for case in cases]
-    _write(output, reports_page(reports))
+    write_page(output, reports_page(reports))
     raise typer.Exit(max(map(_exit_code, reports)))
 
 
@@ -122,18 +127,12 @@ def handout(
     from explorer.course.catalogue import lesson_named
     from explorer.course.handout import handout_page
 
+    check_page_path(output, [Path(lesson)])
     try:
-        _write(output, handout_page(lesson_named(lesson)))
+        write_page(output, handout_page(lesson_named(lesson)))
     except CaseError as error:
         typer.echo(error, err=True)
         raise typer.Exit(EXIT_INVALID) from None
-
-
-def _write(output: Path, page: str) -> None:
-    try:
-        output.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise typer.BadParameter(f"cannot write the file: {error.strerror}", param_hint="--output") from None
 
 
 @app.command()
