@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import reduce
 
-import numpy as np
-
 from explorer.core.dtypes import DTYPE_BITS
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr, total
@@ -213,6 +211,8 @@ def _promoted(terms: Sequence[Term]) -> str:
     tensors = [term for term in terms if isinstance(term, Tensor)]
     numbers = [scalar.dtype for term in terms if not isinstance(term, Tensor) and (scalar := of_list(term))]
     if any(each.is_numpy for each in tensors):
+        import numpy as np  # Only NumPy's own code pays for it.
+
         weak = (0.0 if dtype == DEFAULT_DTYPE else 0 for dtype in numbers if dtype != "bool")
         try:
             return str(np.result_type(*(each.dtype for each in tensors), *weak))
