@@ -21,7 +21,7 @@ def call(args):
 """
 FX_GRAPH = """\
 def forward(self, s0: "Sym(s0)", ids: "i64[s0][1]npu:0", table: "bf16[1000, 64][64, 1]npu:0"):
-    rows: "bf16[s0, 64]" = torch.ops.aten.embedding.default(table, ids)
+    rows: "bf16[s0, 64]" = torch.ops.aten.mm.default(weights, table)
 """
 
 

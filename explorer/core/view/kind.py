@@ -64,6 +64,8 @@ def analyze_view(case: ViewCase) -> ViewReport:
     decision, verdict = ViewDecision(classification, layouts), layout_verdict(view, classification)
     if (lost := decision.lost_dense_at) is not None:
         verdict = replace(verdict, reason=f"{verdict.reason} It was dense until {steps[lost].text}.")
+    if chain and chain.skipped:
+        verdict = replace(verdict, reason=f"{verdict.reason} {chain.skipped}")
     return trace.report(case, status, verdict, decision, result)
 
 

@@ -30,6 +30,7 @@ MAX_NAMED_CALLS = 3
 
 # Inductor's output states every buffer itself, and each of those is a view to show.
 _GENERATED = re.compile(r"assert_size_stride\(|reinterpret_tensor\(|empty_strided_\w+\(")
+_NUMPY = re.compile(r"\b(np|numpy)\.")
 _FX_ANNOTATION = re.compile(r""": ?(Tensor )?["']\w+\[""")
 
 
@@ -67,7 +68,8 @@ def read_code(text: str, answers: Mapping[Need, Answer] | None = None) -> Iterat
     """
     if len(text) > MAX_CODE_LENGTH:
         raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_CODE_LENGTH:,} for code")
-    program = read_program(text, given_values(answers, is_numpy="torch" not in text)) if answers else _program(text)
+    is_numpy = "torch" not in text and _NUMPY.search(text) is not None
+    program = read_program(text, given_values(answers, is_numpy=is_numpy)) if answers else _program(text)
     if program.calls:
         distinct = {(each.line, each.text, _identity(each)): each for each in program.calls}
         outcomes = [_call_outcome(each, program) for each in distinct.values()]

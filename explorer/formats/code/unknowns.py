@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from explorer.core.case import InvalidCase, checked_expression
 from explorer.core.errors import CaseError
-from explorer.core.expressions import split_list
+from explorer.core.expressions import split_typed_list
 from explorer.core.symbolic import Expr, substitute
 from explorer.core.view.chain.steps.constructors import allocated
 from explorer.core.view.chain.steps.tensor import ChainStep, Tensor, dtype_of, packed
@@ -52,7 +52,7 @@ def read_answer(need: Need, text: str, dtype: str | None) -> Answer | None:
         return Answer(dtype=dtype) if dtype else None
     if not text.strip():
         return None
-    answer = Answer(tuple(map(checked_expression, split_list(text))), dtype)
+    answer = Answer(tuple(map(checked_expression, split_typed_list(text))), dtype)
     if need.wanted is Wanted.TENSOR:
         _tensor(need.name, answer, is_numpy=False)
     elif not all(isinstance(number, int) for number in answer.numbers):

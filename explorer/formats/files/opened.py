@@ -64,7 +64,7 @@ class Entry:
 
 
 class PassedOver(NamedTuple):
-    """A file in a folder or zip that is no dump."""
+    """A file in a folder or zip that is no dump, or a call in code that is not modelled."""
 
     source: str
     reason: str

@@ -16,6 +16,7 @@ from explorer.core.errors import CaseError
 from explorer.core.words import byte_size, counted
 from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened, PassedOver, entry_of
 from explorer.formats.files.unpacking import GZIP_MAGIC, MAX_FILE_BYTES, FileTooLargeError, decoded, gunzipped, text_of
+from explorer.formats.format import NotModelled
 from explorer.formats.reading import format_of, read_as, recognise
 
 # In one folder or zip.
@@ -39,6 +40,13 @@ def open_files(sources: Iterable[Source]) -> Opened:
     for source in sources:
         opening.add(source)
     return Opened(tuple(_with_logs_joined(opening.entries)), tuple(opening.passed_over))
+
+
+def opened_cases(name: str, cases: Iterable[Case | InvalidCase]) -> Opened:
+    """Return cases that were read already, as if from a file of that name."""
+    opening = _Opening()
+    opening.add_cases(name, cases)
+    return Opened(tuple(opening.entries), tuple(opening.passed_over))
 
 
 def together(earlier: Opened, later: Opened) -> Opened:
@@ -101,11 +109,11 @@ class _Opening:
             else:
                 text = text_of(data)
                 text_format = recognise(text)
-                self._add_cases(name, read_as(text_format, text), text_format.name)
+                self.add_cases(name, read_as(text_format, text), text_format.name)
         except CaseError as error:
-            self._add_cases(name, [InvalidCase((error,))])
+            self.add_cases(name, [InvalidCase((error,))])
         except OSError as error:
-            self._add_cases(name, [InvalidCase((_unreadable(error),))])
+            self.add_cases(name, [InvalidCase((_unreadable(error),))])
 
     def _add_members(self, members: Iterable[_File]) -> None:
         files = sorted(islice(members, MAX_FILES + 1), key=lambda file: _natural_key(file.name))
@@ -123,16 +131,19 @@ class _Opening:
     def _add_member(self, file: _File) -> None:
         """Add a file of a folder or zip, or pass over it."""
         try:
-            self._add_cases(file.name, *_read_dump(file.whole()))
+            self.add_cases(file.name, *_read_dump(file.whole()))
         except CaseError as error:
             # A file that is named as a stage's dump must not drop out unseen.
             if entry_of(invalid := InvalidCase((error,)), file.name).stage:
-                self._add_cases(file.name, [invalid])
+                self.add_cases(file.name, [invalid])
             else:
                 self.passed_over.append(PassedOver(file.name, error.message))
 
-    def _add_cases(self, name: str, cases: Iterable[Case | InvalidCase], format_name: str = "") -> None:
+    def add_cases(self, name: str, cases: Iterable[Case | InvalidCase], format_name: str = "") -> None:
         for case in cases:
+            if isinstance(case, NotModelled):
+                self.passed_over += [PassedOver(f"{name}: {each.field}", each.message) for each in case.errors]
+                continue
             if isinstance(case, InvalidCase):
                 errors = (
                     CaseError(f"{name}: {each.field}" if each.field else name, each.message) for each in case.errors

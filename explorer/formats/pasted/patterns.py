@@ -37,11 +37,11 @@ FAILED_ASSERTION = Format(
 PASTED_VIEW = Format(
     name="pasted_view",
     title="Pasted view (PyTorch, Inductor, FX, NumPy, CuTe or MLIR)",
-    how_to_get="sizes and strides, as print(x.shape, x.stride()) shows them, or a chain such as torch.empty(4, 8).t()",
+    how_to_get="sizes and strides, as print(x.shape, x.stride()) shows them",
     # These only spare most long texts the search that `confirms` makes.
     starts=r"(?s)(?=.{0,20000}\Z).*?[(\[:<\uff08]",
     holds=r"\b(memref|tensor)<[\w?*]|(_strided\w{0,20}|assert_size_stride|reinterpret_tensor)\("
-    r"|\btorch\.(Size|empty|zeros|ones|rand|randn|randint|arange)[(\x{ff08}]|\b(b8|b?f\d\w{0,12}|[iuc]\d{1,3})\["
+    r"|\btorch\.Size[(\x{ff08}]|\b(b8|b?f\d\w{0,12}|[iuc]\d{1,3})\["
     r"""|(?i:sizes?|shape|repeats|strides?|形状)(\(\))?['")]?\s*[=:#\x{ff1a}\n]\s*[(\[{\x{ff08}]"""
     r"|\d,?[)\]] ?[,/:]? ?[(\[]+_?\d+[,)]",
     confirms=_states_view,

@@ -13,22 +13,17 @@ from explorer.core.report import json_data
 from explorer.core.symbolic import Expr
 from explorer.core.validation import parse_case
 from explorer.core.view.case import ViewCase
-from explorer.core.view.chain import run_chain
-
-CONSTRUCTORS = ("empty", "zeros", "ones", "rand", "randn", "empty_strided", "arange", "randint")
 from explorer.core.view.view import View
 from explorer.core.words import counted, listed
 from explorer.formats.arrays import element_strides, known_dtype
 from explorer.formats.log_prefix import as_printed, unprefixed
 from explorer.formats.pasted.cute import cute_views
 from explorer.formats.pasted.generated import FX_ANNOTATION, MLIR_TYPE, STRIDED_CALL, call_view, fx_view, mlir_view
-from explorer.formats.pasted.lists import TORCH_SIZE, Written, within_limit
+from explorer.formats.pasted.lists import Written, within_limit
 from explorer.formats.pasted.pairing import printed_views
 
 MAX_PASTED_LENGTH = 20_000_000
 
-# A search is many times quicker if its pattern begins with a literal.
-_CONSTRUCTOR = re.compile(rf"torch\.(?<!\wtorch\.)(?:{'|'.join(CONSTRUCTORS)})\(")
 _NUMPY_WORDS = re.compile(r"typestr|(?<!, and )itemsize|\b(?:np|numpy)\.|\bdtype\(")
 _NUMPY_STRIDES = re.compile(r"\.strides\b(?!\()")
 _NOT_CONTIGUOUS = re.compile(r"(?i)(?<!F_)contiguous(?:\(\))?\W{1,4}False")
@@ -48,25 +43,18 @@ def states_view(text: str) -> bool:
     """Tell whether the text states a view, be it a damaged one."""
     try:
         text = _plain(text)
-        return _is_chain(text) or next(_views_in(text), None) is not None
+        return next(_views_in(text), None) is not None
     except CaseError:
         return True
 
 
-def read_pasted(text: str) -> Iterator[dict[str, object] | InvalidCase]:
-    """Yield a view case for a whole chain, and otherwise for each view that the text states.
+def read_pasted(text: str) -> list[dict[str, object] | InvalidCase]:
+    """Return a case for each view that the text states.
 
     >>> [case["strides"] for case in read_pasted("(8, 4) (4, 32) float32")]
     [[1, 8]]
     """
     text = _plain(text)
-    if _is_chain(text):
-        yield {"version": CASE_VERSION, "kind": "view", "chain": "\n".join(map(str.rstrip, text.strip().splitlines()))}
-        return
-    yield from _cases(text)
-
-
-def _cases(text: str) -> list[dict[str, object] | InvalidCase]:
     views, is_numpy = list(_views_in(text)), _is_numpy(text)
     cases: list[dict[str, object] | InvalidCase] = []
     for view in views:
@@ -89,7 +77,7 @@ def other_reading(text: str) -> ViewCase | None:
     try:
         text = _plain(unprefixed(as_printed(text)).text)
         is_numpy = _is_numpy(text)
-        match [] if _is_chain(text) or ("torch." in text and not is_numpy) else list(_views_in(text)):
+        match [] if "torch." in text and not is_numpy else list(_views_in(text)):
             case [Written(may_be_bytes=True) as written] if written.strides:
                 in_one_byte_items = _element_type(written, text)[1] == 1
                 case = parse_case(_document(written, text, in_bytes=not is_numpy))
@@ -104,21 +92,6 @@ def _plain(text: str) -> str:
         raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_PASTED_LENGTH:,} for pasted views")
     # Only full-width signs and spaces are folded: NFKC would also turn 2² into 22.
     return re.sub("[\uff01-\uff5e\u3000]", lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
-
-
-def _is_chain(text: str) -> bool:
-    """Tell whether the text is a chain, be it one that PyTorch refuses or that is cut short."""
-    if not (constructor := _CONSTRUCTOR.search(text)):
-        return False
-    try:
-        steps = run_chain(text).steps
-    except CaseError as error:
-        shows_views = STRIDED_CALL.search(text) and not error.message.startswith("step ")
-        starts_as_chain = re.fullmatch(r"[\s(]*+(\w++\s*+=[\s(]*+)?", text[: constructor.start()])
-        is_transcript = TORCH_SIZE in text or FX_ANNOTATION.search(text)
-        return bool(starts_as_chain or error.message.startswith("step ")) and not (shows_views or is_transcript)
-    # Buffers that generated code allocates are a view each.
-    return len(steps) > 1 or not STRIDED_CALL.search(text) or not text[: constructor.start()].strip()
 
 
 def _is_numpy(text: str) -> bool:

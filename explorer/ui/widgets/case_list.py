@@ -194,7 +194,7 @@ def _damaged_stages(opened: Opened, lead: int) -> list[InvalidCase]:
 
 def _show_passed_over(opened: Opened) -> None:
     files = opened.passed_over
-    with st.expander(f"{counted(len(files), 'file')} passed over"):
+    with st.expander(f"{len(files):,} passed over"):
         lines = [f"{shortened(file.source, 150)}: {file.reason}" for file in files[:MAX_LISTED_FILES]]
         more = [f"… and {len(files) - MAX_LISTED_FILES:,} more"] if len(files) > MAX_LISTED_FILES else []
         show_caption("\n".join(lines + more))

@@ -22,9 +22,7 @@ from explorer.ui.widgets.opening import PASTED, show_errors
 from explorer.ui.widgets.text import show_caption, show_error
 from explorer.ui.widgets.unknown_fields import Cases, Questions, show_questions
 
-CODE_TIP = (
-    "PyTorch or NumPy lines with the tensors and the call. They are parsed, never run. Ctrl+Enter reads them."
-)
+CODE_TIP = "PyTorch or NumPy lines with the tensors and the call. They are parsed, never run. Ctrl+Enter reads them."
 # The clipboard's own API is missing on a server that is reached by plain HTTP.
 _COPY = """function run(text, { parentElement }) {
   const button = parentElement.querySelector("button");

@@ -7,15 +7,17 @@ from io import BytesIO
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from explorer.core.case import InvalidCase
+from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import counted, shortened
+from explorer.formats.code.unknowns import IncompleteCode
 from explorer.formats.files.opened import Entry, Opened
-from explorer.formats.files.opening import Source, open_files, together
+from explorer.formats.files.opening import Source, open_files, opened_cases, together
 from explorer.formats.pasted.reader import other_reading
 from explorer.formats.table import FORMATS
 from explorer.ui.state.session_files import SessionFiles, session_files, start_with_files
 from explorer.ui.widgets.text import show_caption, show_error
+from explorer.ui.widgets.unknown_fields import Questions, show_questions
 
 PASTED = "pasted text"
 MAX_SHOWN_ERRORS = 5
@@ -57,6 +59,9 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
         st.rerun()
     errors, other = st.session_state.get(f"{place}-errors-{_openings()}", ([], None))
     show_errors(errors)
+    if questions := st.session_state.get(f"{place}-questions"):
+        with right:
+            show_questions(place, questions, lambda cases: _show(place, opened_cases(PASTED, cases), None, None))
     if other:
         st.button("Read the strides as elements", key=f"{place}-other", on_click=_take, args=(place, other, None, ""))
 
@@ -70,7 +75,7 @@ def read_given(uploads: Sequence[UploadedFile], text: str) -> Opened:
 
 
 def show_formats() -> None:
-    read = (each for each in FORMATS if each.is_read)
+    read = {each.name: each for each in FORMATS if each.is_read}.values()
     rows = "".join(f"<tr><th>{escape(each.title)}</th><td>{_with_code(each.how_to_get)}</td></tr>" for each in read)
     st.html(f'<table class="rows formats"><tr><th>What is read</th><th>How to get it</th></tr>{rows}</table>')
 
@@ -80,12 +85,18 @@ def _openings() -> int:
 
 
 def _take(place: str, opened: Opened, earlier: Opened | None, text: str) -> None:
+    is_one_view = text and [case.kind for case in opened.cases] == ["view"]
+    # With some cases read, the list on the home page opens, and the rest is asked for there.
+    asked_at = "home" if any(isinstance(case, Case) for case in opened.cases) else place
+    st.session_state[f"{asked_at}-questions"] = Questions.about(opened.cases)
+    _show(place, opened, earlier, other_reading(text) if is_one_view and not earlier else None)
+
+
+def _show(place: str, opened: Opened, earlier: Opened | None, other: Case | None) -> None:
     """Go to what was read. If nothing could be, keep the errors, and leave what is open as it is."""
     invalid = [case for case in opened.cases if isinstance(case, InvalidCase)]
-    is_one_view = text and [case.kind for case in opened.cases] == ["view"]
-    other = other_reading(text) if is_one_view and not earlier else None
     if len(invalid) == len(opened.entries):
-        errors = [error for case in invalid for error in case.errors]
+        errors = [error for case in invalid if not isinstance(case, IncompleteCode) for error in case.errors]
         st.session_state[f"{place}-errors-{_openings()}"] = errors, other and Opened((Entry(other, PASTED),))
         st.session_state[f"{place}-drops"] = st.session_state.get(f"{place}-drops", 0) + 1
         return

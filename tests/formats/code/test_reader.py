@@ -1,3 +1,5 @@
+from io import BytesIO
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,9 +10,9 @@ from explorer.core.view.chain.values import Need, Wanted
 from explorer.formats.code.reader import read_code
 from explorer.formats.code.unknowns import read_answer
 from explorer.formats.code.writer import gather_code, roll_code
+from explorer.formats.files.opening import open_files
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample, sample_paths
-from tests.formats.uploads import open_upload
 
 X = "x = torch.randn(4, 8)\n"
 IDS = "ids = torch.zeros(4, 2).long()\n"
@@ -151,7 +153,9 @@ def test_what_cannot_be_read_gets_one_message_and_no_case(text, words):
 
 
 def test_a_call_that_is_not_modelled_is_listed_beside_the_others_and_is_no_error():
-    opened = open_upload("repro.py", (X + IDS + "x.scatter_(1, ids, 1.0)\nx[ids] = 0\nx.gather(1, ids)").encode())
+    opened = open_files(
+        [("repro.py", BytesIO(f"{X}{IDS}x.scatter_(1, ids, 1.0)\nx[ids] = 0\nx.gather(1, ids)".encode()))]
+    )
     [case] = opened.cases
     assert "On line 3, x.scatter_(1, ids, 1.0) is not modelled: it writes by index" in case.description
     assert [each.source for each in opened.passed_over] == ["repro.py: line 3", "repro.py: line 4"]
@@ -209,7 +213,27 @@ pieces = st.sampled_from(
     [
         *("\n", "\n  ", "x", "ids", "y = ", "def f(a):", "f(", "for i in ", "if ", ":", "else:", "class A:", "return "),
         *("torch.roll(", ".gather(", "np.take(", "F.embedding(", ".topk(", "nn.Embedding(", ".reshape(", "np.ones("),
-        *("(", ")", ")", ")", "[", "]", ", ", ", ", "0", "1", "-1", "0.5", "s0", "None", "...", "*", " + ", "'a'", "[]"),
+        *(
+            "(",
+            ")",
+            ")",
+            ")",
+            "[",
+            "]",
+            ", ",
+            ", ",
+            "0",
+            "1",
+            "-1",
+            "0.5",
+            "s0",
+            "None",
+            "...",
+            "*",
+            " + ",
+            "'a'",
+            "[]",
+        ),
     ]
 )
 

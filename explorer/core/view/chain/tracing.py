@@ -86,7 +86,7 @@ class Tracer:
         """Return the error with the step that raised it, unless an earlier step did."""
         needs = error.needs if isinstance(error, BlockedError) else ()
         if isinstance(error, BlockedError) and (error.is_tensor or isinstance(operand, Open | BlockedError)):
-            is_tensor = error.is_tensor or name in VIEW_STEPS
+            is_tensor = error.is_tensor or name in VIEW_STEPS or not site.is_method
             return BlockedError(error.message, needs, error.line or site.line, is_tensor=is_tensor)
         is_tensor = not needs or name in VIEW_STEPS or not isinstance(operand, Tensor)
         return BlockedError(f"{step_title(site, operand)}: {error.message}", needs, site.line, is_tensor=is_tensor)
