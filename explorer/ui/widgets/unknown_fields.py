@@ -33,7 +33,7 @@ class Questions:
     @staticmethod
     def about(cases: Cases) -> "Questions | None":
         waiting = next((case for case in cases if isinstance(case, IncompleteCode)), None)
-        return waiting and Questions(waiting.code, list(waiting.needs[:MAX_NAMED_NEEDS]))
+        return Questions(waiting.code, list(waiting.needs[:MAX_NAMED_NEEDS])) if waiting else None
 
     def answered(self) -> Cases | None:
         """Return the code's cases, or None while a field is empty or wrong."""
