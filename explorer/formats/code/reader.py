@@ -76,7 +76,8 @@ def read_code(text: str, answers: Mapping[Need, Answer] | None = None) -> Iterat
     elif program.last:
         outcomes = [_view_outcome(program.last, "" if answers else text)]
     else:
-        raise CaseError("", f"no gather, lookup, roll or view is found: {program.trouble}")
+        advice = "Paste the lines that make a tensor and use it, or its sizes and strides"
+        raise CaseError("", f"the code has no gather, lookup, roll or view ({program.trouble}). {advice}")
     left_out = [each for each in outcomes if isinstance(each, NotModelled)]
     waiting = [each for each in outcomes if isinstance(each, BlockedError)]
     read = [each for each in outcomes if isinstance(each, Case | InvalidCase) and not isinstance(each, NotModelled)]

@@ -75,13 +75,13 @@ def given_values(answers: Mapping[Need, Answer], *, is_numpy: bool) -> dict[str,
 
 def _tensor(name: str, answer: Answer, *, is_numpy: bool) -> Tensor:
     tensor = allocated(packed(answer.numbers), answer.dtype and dtype_of(answer.dtype))
-    dtype = "" if answer.dtype else ", and float32 unless it is an index"
+    notes = (f"{name} was given the sizes {listed(tensor.sizes)}.", "Given tensors are taken to be row-major.")
     return replace(
         tensor,
         storage=replace(tensor.storage, dtype_is_assumed=not answer.dtype),
         is_numpy=is_numpy,
         steps=(ChainStep(name, tensor.view, 0, False),),
-        notes=(f"{name} was given the sizes {listed(tensor.sizes)}. It is taken to be row-major{dtype}.",),
+        notes=notes if answer.dtype else (*notes, "With no dtype, one is float32, or int64 as an index."),
     )
 
 

@@ -81,6 +81,7 @@ def test_an_fx_print_gives_its_calls_with_strides_worked_out_along_the_views():
     "text",
     [
         X + "x = x.t()\nprint(torch.roll(x, 1, 0))",
+        "torch.normal(0, 1, size=(2, 8, 4))[torch.tensor(1)].roll(1, 0)",
         X + "y = x\nx.t_()\ny.roll(1, 0)",
         X + "if x.size(0) > 9:\n    x = x[:2]\nelif True:\n    x = x.T\nelse:\n    x = x[0]\nx.roll(1, 0)",
         X + "def f(t, *, by=1):\n    return t.T.roll(by, 0)\nf = torch.compile(f)\nf(x)",
@@ -169,7 +170,8 @@ def test_answers_stand_in_for_what_the_code_leaves_open():
     gather, roll = read_code(text, {need: read_answer(need, *typed) for need, typed in texts.items()})
     assert brief(gather) == "float16 [2, 9, 5] / [45, 5, 1] along 1 by [2, 3, 5] / [3, 1, 0]"
     assert gather.index.dtype == "int64"
-    assert "ids was given the sizes [2, 3]. It is taken to be row-major" in gather.description
+    assert "ids was given the sizes [2, 3]." in gather.description
+    assert "taken to be row-major" in gather.description
     assert brief(roll) == "float16 (2, 3, 5) by (-1,) on (1,)"
 
 

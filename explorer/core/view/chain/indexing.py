@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Symbolic
@@ -41,7 +42,12 @@ def _is_index_tensor(item: Value, unknowns: Unknowns) -> bool:
         return not unknowns.is_symbol(item)
     if isinstance(item, BlockedError):
         return item.is_tensor or any(need.wanted is Wanted.TENSOR for need in item.needs)
-    return isinstance(item, Tensor | list | tuple | range)
+    return isinstance(item, Tensor | list | tuple | range) and not _is_one_number(item)
+
+
+def _is_one_number(item: Value) -> bool:
+    """A scalar tensor indexes as the integer in it does."""
+    return isinstance(item, Tensor) and not item.rank and item.dtype != "bool"
 
 
 def _of_tensor(tracer: Tracer, site: Site, base: Value, items: Sequence[Value]) -> Value:
@@ -54,12 +60,16 @@ def _of_tensor(tracer: Tracer, site: Site, base: Value, items: Sequence[Value]) 
             return Slice(*each_of(lambda bound: bound if bound is None else as_number(bound, unknowns), bounds))
         if item is None or item is ...:
             return item
+        if _is_one_number(item):
+            return 0
         return as_tensor(item, unknowns) if _is_index_tensor(item, unknowns) else as_number(item, unknowns)
 
     try:
         tensor, selectors = each_of(
             lambda take: take(), (lambda: as_tensor(base, unknowns), lambda: each_of(selector, items))
         )
+        if any(map(_is_one_number, items)):
+            tensor = replace(tensor, notes=(*tensor.notes, f"The scalar tensor in {site.text} is taken to hold 0."))
         operands = [tensor, *(each for each in selectors if isinstance(each, Tensor))]
         result = operators.index(tensor, selectors) if is_lookup else subscript(tensor, selectors)
         return tracer.followed(site, "index" if is_lookup else "select", operands, result)

@@ -156,11 +156,11 @@ ARRAY_ATTRIBUTES = TENSOR_ATTRIBUTES | {
 # These give no tensor, so that nothing is lost by passing over them.
 OTHER_MEMBERS = re.compile(
     r"is_\w+|item(size)?|tolist|backward|grad|requires_grad|retain_grad|data_ptr|element_size|nbytes|flags"
-    r"|(untyped_)?storage(_offset)?|equal|allclose|fill|layout|base|__\w+"
+    r"|(untyped_)?storage(_offset)?|equal|allclose|fill|sort|layout|base|__\w+"
 )
 # Operators that read or write by index, and have no case.
 NOT_MODELLED = re.compile(
-    r"(masked_|npu_)?scatter(_add|_reduce|_nd|_update)*|index_(put|add|copy|fill|reduce)|put(_along_axis)?"
+    r"(masked_|npu_)?scatter(_add|_reduce|_nd|_update)*|index_(put|add|copy|fill|sort|reduce)|put(_along_axis)?"
     r"|masked_select|embedding_bag|(npu_)?gather(_nd|_elements|_v2|_d)?|roll|take(_along_axis)?|embedding(_lookup)?"
 )
 
@@ -172,6 +172,7 @@ _TORCH: dict[str, Operation] = {
     **_all("empty_strided rand_strided", constructors.empty_strided),
     **{name: getattr(constructors, name) for name in ("full", "arange", "linspace", "eye", "randperm", "randint")},
     **{name: partial(constructors.typed_tensor, "float32" if name == "Tensor" else f"torch.{name}") for name in _TYPED},
+    "normal": constructors.normal,
     "tensor": constructors.tensor_of,
     **_all("as_tensor asarray", constructors.as_tensor),
     "from_numpy": constructors.from_numpy,
@@ -180,7 +181,7 @@ _TORCH: dict[str, Operation] = {
     "stack": computed.stack,
     "where": computed.where,
     "linear": computed.linear,
-    "dropout": computed.unary,
+    **_all("dropout normalize", computed.unary),
     "embedding": operators.embedding,
     "nn.functional.embedding": operators.functional_embedding,
     **_all("index _unsafe_index", operators.aten_index),

@@ -90,6 +90,10 @@ def randint(
     return allocated(packed(size), dtype, device, INDEX_DTYPE)
 
 
+def normal(mean: object, std: object, size: Sizes, *, dtype: Word | None = None, device: Word | None = None) -> Tensor:
+    return allocated(packed(size), dtype, device)
+
+
 def tensor_of(data: Tensor, dtype: Word | None = None, device: Word | None = None) -> Tensor:
     """A list has become a tensor by the time that it is an argument."""
     return to_copy(from_numpy(data), dtype=dtype, device=device)
