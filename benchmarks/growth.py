@@ -1,4 +1,4 @@
-"""Time and peak memory for ten times the nodes, log lines or cases, and for 10^9 times the elements."""
+"""Time and peak memory for ten times the nodes, lines or cases, and for 10^9 times the elements."""
 
 import json
 import time
@@ -40,6 +40,11 @@ def cases_text(count: int) -> str:
     return "\n".join(map(json.dumps, views))
 
 
+def code_text(lines: int) -> str:
+    steps = ["x = x.transpose(0, 1) + 1"] * 9 + ["y = x.roll(1, 0)"]
+    return "\n".join(["x = torch.randn(8, 16)", *steps * (lines // len(steps))])
+
+
 def log_text(rows: int) -> str:
     """Return GE's log of an all-reduce whose last input is misplaced."""
     tensor = {"dtype": "float32", "shape": [64], "size": 288}
@@ -67,7 +72,7 @@ def peak_mib(work: Callable[[], None]) -> float:
 
 
 def main() -> None:
-    texts = {"graph nodes": graph_text, "log lines": log_text, "cases": cases_text}
+    texts = {"graph nodes": graph_text, "log lines": log_text, "cases": cases_text, "code lines": code_text}
     pairs = {name: [partial(read_and_analyze, make(count)) for count in (1000, 10_000)] for name, make in texts.items()}
     # What the machine adds by itself, once the data outgrows its caches and needs fresh pages.
     pairs["json.loads alone"] = [partial(parse_only, graph_text(count)) for count in (1000, 10_000)]

@@ -82,6 +82,7 @@ def test_an_fx_print_gives_its_calls_with_strides_worked_out_along_the_views():
     [
         X + "x = x.t()\nprint(torch.roll(x, 1, 0))",
         "torch.normal(0, 1, size=(2, 8, 4))[torch.tensor(1)].roll(1, 0)",
+        "torch.add(torch.ones(8, 4).half(), 1, out=torch.empty(8, 4)).roll(1, 0)",
         X + "y = x\nx.t_()\ny.roll(1, 0)",
         X + "if x.size(0) > 9:\n    x = x[:2]\nelif True:\n    x = x.T\nelse:\n    x = x[0]\nx.roll(1, 0)",
         X + "def f(t, *, by=1):\n    return t.T.roll(by, 0)\nf = torch.compile(f)\nf(x)",

@@ -1,6 +1,7 @@
 """Calls of the libraries' functions and of Python's own."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from explorer.core.view.chain import plain
 from explorer.core.view.chain.arguments import each_of, require_known
@@ -32,9 +33,15 @@ def function_result(
     list_if_not_modelled(tracer, site, name.removesuffix("_"), arguments)
     if name.endswith("_") and name[:-1] not in VIEW_STEPS and arguments and isinstance(arguments[0], Tensor):
         return arguments[0]
-    module = path.removesuffix(name)
-    siblings = [each.removeprefix(module) for each in FUNCTIONS if each.startswith(module)] if module else []
-    return tracer.unknown_result(site, why=f"{path} is not known here{nearest_known(name, siblings)}" * bool(siblings))
+    return tracer.unknown_result(site, why=_why_unknown(path))
+
+
+@lru_cache(maxsize=1024)
+def _why_unknown(path: str) -> str:
+    """Only a name in one of the libraries' modules may be a mistyped one."""
+    module, _, name = path.rpartition(".")
+    siblings = [each.removeprefix(f"{module}.") for each in FUNCTIONS if each.startswith(f"{module}.")]
+    return f"{path} is not known here{nearest_known(name, siblings)}" if siblings else ""
 
 
 def _without_tensors(tracer: Tracer, path: str, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:

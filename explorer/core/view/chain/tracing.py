@@ -54,7 +54,8 @@ class Tracer:
         try:
             bound = bound_arguments(operation, arguments, keywords, self.unknowns)
             operands = list(_tensors_in(bound.arguments.values()))
-            return self.followed(site, name, operands, operation(*bound.args, **bound.kwargs))
+            result = self.followed(site, name, operands, operation(*bound.args, **bound.kwargs))
+            return result if keywords.get("out") is None else keywords["out"]
         except (BlockedError, CaseError) as error:
             if isinstance(error, MisfitError) and isinstance(first, Open) and site.is_method:
                 return self.unknown_result(site)

@@ -42,8 +42,8 @@ def broadcast_sizes(first: Sizes, second: Sizes) -> Sizes:
     return tuple(right if left == 1 else left for left, right in pairs)
 
 
-def arithmetic(tensor: Term, other: Term, **options: object) -> Tensor:
-    return _elementwise((tensor, other))
+def arithmetic(tensor: Term, other: Term, *, alpha: object = 1, dtype: Word | None = None) -> Tensor:
+    return _elementwise((tensor, other), dtype_of(dtype) if dtype else "")
 
 
 def divide(tensor: Term, other: Term, *, rounding_mode: Word | None = None) -> Tensor:
@@ -59,12 +59,12 @@ def where(condition: Tensor, tensor: Term, other: Term) -> Tensor:
     return _elementwise((condition, tensor, other), _promoted((tensor, other)))
 
 
-def unary(tensor: Tensor, *arguments: object, **options: object) -> Tensor:
-    return _elementwise((tensor,))
+def unary(tensor: Tensor, *arguments: object, dtype: Word | None = None, **options: object) -> Tensor:
+    return _elementwise((tensor,), dtype_of(dtype) if dtype else "")
 
 
-def unary_float(tensor: Tensor, *arguments: object, **options: object) -> Tensor:
-    return _as_floats(unary(tensor))
+def unary_float(tensor: Tensor, *, dtype: Word | None = None) -> Tensor:
+    return _as_floats(unary(tensor, dtype=dtype))
 
 
 def unary_test(tensor: Tensor) -> Tensor:
