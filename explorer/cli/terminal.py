@@ -5,18 +5,20 @@ import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Any
 
 import typer
 
 from explorer.core.case import InvalidCase
 from explorer.core.replay import Replay
-from explorer.core.report import AnyReport, Severity, Status, Step
+from explorer.core.report import AnyReport, Severity, Step
 from explorer.core.suggestions import Suggestion
+from explorer.core.tone import VerdictTone, judge
 from explorer.core.words import named_values
 from explorer.formats.files.opened import Opened, PassedOver
 
-STATUS_COLOURS = {Status.OK: "green", Status.REJECTED: "red", Status.INVALID: "magenta"}
+TONE_COLOURS = {VerdictTone.GOOD: "green", VerdictTone.CAUTION: "yellow", VerdictTone.FAILING: "red"}
 SEVERITY_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
 INDENT = "  "
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -31,11 +33,15 @@ def print_report(
     with_steps: bool,
 ) -> None:
     verdict = report.verdict
+    tone, word, reason, replay = judge(report, replay)
     title = " ".join(filter(None, [report.name, report.kind and f"({report.kind})"]))
-    _echo(f"{_styled(report.status.upper(), fg=STATUS_COLOURS[report.status], bold=True)} {_plain(title)}")
+    _echo(f"{_styled(word.upper(), fg=TONE_COLOURS[tone], bold=True)} {_plain(title)}")
     _paragraph("  ".join(verdict.identifiers), f"{verdict.headline}  ", dim=True)
-    if all(verdict.reason != finding.message for finding in report.findings):
-        _paragraph(verdict.reason)
+    # The findings follow, so a reason need not end with one.
+    if reason := reduce(str.removesuffix, (finding.message for finding in report.findings), reason):
+        _paragraph(reason)
+    if report.scope:
+        _paragraph(report.scope.line, dim=True)
     if replay:
         first = f"; the first: {named_values(replay.first_mismatch)}" if replay.first_mismatch else ""
         _paragraph(replay.summary + first, fg="red" if replay.mismatches else "green")

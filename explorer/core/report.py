@@ -8,6 +8,7 @@ from types import NoneType
 from typing import Any, Generic, Self, TypeVar
 
 from explorer.core.case import Case
+from explorer.core.scope import Scope
 from explorer.core.symbolic import Symbolic, Truth
 
 CaseT = TypeVar("CaseT", covariant=True)
@@ -78,7 +79,10 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Report(Generic[CaseT, DecisionT]):
-    """The compiler's decision on a case: `result` as JSON data, and `decision` as the typed value that figures draw."""
+    """The compiler's decision on a case: `result` as JSON data, and `decision` as the typed value that figures draw.
+
+    `scope` is None only where no case could be read.
+    """
 
     name: str
     kind: str | None
@@ -89,6 +93,7 @@ class Report(Generic[CaseT, DecisionT]):
     steps: tuple[Step, ...] = field(repr=False)
     case: CaseT = field(repr=False)
     decision: DecisionT = field(repr=False)
+    scope: Scope | None = field(default=None, repr=False)
 
     @property
     def has_errors(self) -> bool:
@@ -96,7 +101,7 @@ class Report(Generic[CaseT, DecisionT]):
 
     def document(self) -> dict[str, Any]:
         """Return the report as JSON data."""
-        keys = ("name", "kind", "status", "verdict", "result", "findings", "steps")
+        keys = ("name", "kind", "status", "verdict", "scope", "result", "findings", "steps")
         return {key: self.result if key == "result" else json_data(getattr(self, key)) for key in keys}
 
 

@@ -1,7 +1,7 @@
 """A topic's record in the core: all that the work written once for every kind needs to know of it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import ValidationError
@@ -12,6 +12,7 @@ from explorer.core.errors import CaseError
 from explorer.core.field_errors import invalid_case
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Finding, FindingType, Report, Severity, Status, Verdict
+from explorer.core.scope import Scope
 
 if TYPE_CHECKING:
     from explorer.core.sweep.knobs import Controls
@@ -44,6 +45,9 @@ class Rules:
 
     `headline_names_path` is set if a headline begins with the path that the compiler takes, so that a table can group
     by it. `expand` gives the case that a shorthand stands for, and `node_prefix` what a dump puts before a node's name.
+
+    `wrong_data_warnings` are the warnings with which a replay may differ. `other_chips` is the answer to a case that
+    gives a `platform`, if its kind has no such field.
     """
 
     kinds: Mapping[str, Kind]
@@ -51,13 +55,20 @@ class Rules:
     adviser: Callable[[], Adviser]
     sweeper: Callable[[str], Sweeper]
     run_plan: Callable[[AnyReport], Replay | None] = lambda _: None
+    _: KW_ONLY
+    scope: Callable[[Any], Scope]
+    wrong_data_warnings: tuple[FindingType, ...] = ()
+    other_chips: str = ""
     headline_names_path: bool = False
     expand: Callable[[Any], Case] = lambda case: case
     node_prefix: Callable[[Case], str] = lambda _: ""
 
     def parse(self, document: Mapping[str, Any]) -> Case | InvalidCase:
+        case_type = self.kinds[document["kind"]].case_type
         try:
-            return self.kinds[document["kind"]].case_type.model_validate(dict(document))
+            if "platform" in document and "platform" not in case_type.model_fields:
+                raise CaseError("platform", f"a {document['kind']} case takes no platform: {self.other_chips}")
+            return case_type.model_validate(dict(document))
         except (CaseError, ValidationError) as error:
             return invalid_case(document, error)
 
@@ -67,7 +78,7 @@ class Rules:
         if isinstance(case, InvalidCase):
             return invalid_report(case)
         try:
-            return self.kinds[case.kind].analyze(case)
+            return replace(self.kinds[case.kind].analyze(case), scope=self.scope(case))
         except CaseError as error:
             return invalid_report(InvalidCase((error,), case.kind, case.name))
 

@@ -4,6 +4,7 @@ import re
 
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport
+from explorer.core.tone import judge
 from explorer.core.words import shortened
 from explorer.formats.cases.json_text import case_text
 
@@ -14,9 +15,11 @@ MAX_CASE_LENGTH = 20_000
 def report_markdown(report: AnyReport, replay: Replay | None) -> str:
     """Return the verdict, the findings and the case. Whatever may hold users' text stands in a code block."""
     verdict = report.verdict
-    lines = [shortened(report.name, 200), "  ".join([verdict.headline, *verdict.identifiers]), verdict.reason]
+    _, word, reason, replay = judge(report, replay)
+    lines = [shortened(report.name, 200), "  ".join([verdict.headline, *verdict.identifiers]), reason]
+    lines += [report.scope.line] if report.scope else []
     lines += [replay.summary] if replay else []
-    blocks = [f"**CANN Explorer: {report.case.kind} case, {report.status}**", _fenced("\n".join(filter(None, lines)))]
+    blocks = [f"**CANN Explorer: {report.case.kind} case, {word}**", _fenced("\n".join(filter(None, lines)))]
     if report.findings:
         findings = [f"{each.severity} {each.code}: {each.message}" for each in report.findings[:MAX_FINDINGS]]
         left_out = len(report.findings) - MAX_FINDINGS

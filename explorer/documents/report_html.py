@@ -10,7 +10,9 @@ from itertools import groupby, islice
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Finding, Severity, Status, Step
+from explorer.core.scope import Scope
 from explorer.core.suggestions import Suggestion
+from explorer.core.tone import judge
 from explorer.core.words import counted, listed, named_values, shortened
 from explorer.documents.text_html import text_html, with_terms
 
@@ -24,6 +26,7 @@ _CANDIDATE_TITLES = {template.value: title for template, title in TEMPLATE_TITLE
 
 def verdict_html(report: AnyReport, replay: Replay | None) -> str:
     verdict = report.verdict
+    tone, _, reason, replay = judge(report, replay)
     marks = [f'<span class="identifier">{escape(identifier)}</span>' for identifier in verdict.identifiers]
     if report.status is not Status.OK:
         marks.append(badge_html(report.status, report.status))
@@ -31,16 +34,15 @@ def verdict_html(report: AnyReport, replay: Replay | None) -> str:
         marks.append(badge_html(replay.summary, "error" if replay.mismatches else "ok"))
     counts = Counter(finding.severity for finding in report.findings)
     marks += [badge_html(counted(count, SEVERITY_NOUNS[severity]), severity) for severity, count in counts.items()]
-    is_failing, reason = report.has_errors or report.status is not Status.OK, verdict.reason
-    if replay and replay.mismatches and not is_failing:
-        # Only the replay turns this verdict red, so the line under it must say what goes wrong.
-        warnings = (finding.message for finding in report.findings if finding.severity is Severity.WARNING)
-        is_failing, reason = True, next(warnings, reason)
     return (
-        f'<section class="verdict{" failing" * is_failing}">'
+        f'<section class="verdict {tone}">'
         f"<header><strong>{with_terms(verdict.headline)}</strong>{''.join(marks)}</header>"
-        f'<div class="text">{with_terms(reason)}</div></section>'
+        f'<div class="text">{with_terms(reason)}</div>{scope_html(report.scope)}</section>'
     )
+
+
+def scope_html(scope: Scope | None) -> str:
+    return f'<div class="scope" title="{escape(scope.details)}">{escape(scope.line)}</div>' if scope else ""
 
 
 def _identifier_html(code: str) -> str:
@@ -67,7 +69,8 @@ def result_html(report: AnyReport, replay: Replay | None) -> str:
     mismatch = (
         {"first replay mismatch": named_values(replay.first_mismatch)} if replay and replay.first_mismatch else {}
     )
-    return caption + _value_html(mismatch | report.result, is_open=True)
+    scope = text_html(f"{report.scope.line}. {report.scope.details}", "caption") if report.scope else ""
+    return caption + _value_html(mismatch | report.result, is_open=True) + scope
 
 
 def suggestion_html(suggestion: Suggestion) -> str:

@@ -1,29 +1,36 @@
 """How many of many cases get each verdict."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from explorer.core.tone import TONE_MARKS, VerdictTone
 from explorer.core.words import counted, shortened
 from explorer.figures.figure import Figure, new_trace
-from explorer.figures.theme import BAD, GOOD, HIDDEN_AXIS, NEUTRAL, TEXT, new_figure, plain
+from explorer.figures.theme import BAD, GOOD, HIDDEN_AXIS, NEUTRAL, PADDING, TEXT, new_figure, plain
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 MAX_BARS = 12
 BAR_HEIGHT = 24
+TONE_COLOURS = {VerdictTone.GOOD: GOOD, VerdictTone.CAUTION: PADDING, VerdictTone.FAILING: BAD}
 
 
 def summary_figure(verdicts: "DataFrame", chosen: str | None = None) -> Figure:
-    """Return a bar for each `group`, which is its customdata: those where a row `is_failing`, then the commonest."""
-    groups = verdicts.groupby("group", sort=False)["is_failing"].agg(cases="size", fails="any")
+    """Return a bar for each `group`, which is its customdata: the failing ones, then the commonest.
+
+    A bar has the worst `tone` of its rows.
+    """
+    groups = verdicts.groupby("group", sort=False)["tone"].agg(cases="size", tone=_worst)
+    groups["fails"] = groups["tone"] == VerdictTone.FAILING
     groups = groups.sort_values("cases", ascending=False, kind="stable")
     # A rare failure matters more than a common success.
     groups["is_kept"] = groups["fails"] & (groups["fails"].cumsum() <= MAX_BARS // 2)
     groups = groups.sort_values("is_kept", ascending=False, kind="stable")
     shown, rest = groups[:MAX_BARS].sort_values("fails", ascending=False, kind="stable"), groups[MAX_BARS:]
     bars = [
-        (f"{'✖' if fails else '✔'} {group}", cases, BAD if fails else GOOD, group)
-        for group, cases, fails, _ in shown.itertuples()
+        (f"{TONE_MARKS[tone]} {group}", cases, TONE_COLOURS[tone], group)
+        for group, cases, tone, *_ in shown.itertuples()
     ]
     if len(rest):
         bars.append((counted(len(rest), "other verdict"), int(rest["cases"].sum()), NEUTRAL, ""))
@@ -50,3 +57,7 @@ def summary_figure(verdicts: "DataFrame", chosen: str | None = None) -> Figure:
         margin={"t": 5, "b": 5},
         hovermode="y",
     )
+
+
+def _worst(tones: Iterable[VerdictTone]) -> VerdictTone:
+    return max(set(tones), key=list(VerdictTone).index)

@@ -41,7 +41,7 @@ def test_lines_leave_the_middle_at_the_parting():
 
 
 def test_summary_counts_every_case_and_keeps_a_rare_failure_in_view():
-    rows = [(f"fine {number}", False) for number in range(20)] * 2 + [("rare", True)]
-    [bars] = checked(summary_figure(data_frame([("group", "is_failing"), *rows]))).data
+    rows = [(f"fine {number}", "good") for number in range(20)] * 2 + [("rare", "failing")]
+    [bars] = checked(summary_figure(data_frame([("group", "tone"), *rows]))).data
     assert bars.customdata[1:] == (*(f"fine {number}" for number in range(11)), "")
     assert (bars.customdata[0], bars.x[0], sum(bars.x)) == ("rare", 1, 41)

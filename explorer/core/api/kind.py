@@ -12,6 +12,7 @@ from explorer.core.api.tile import C_TYPES
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Report, Severity, Status, Trace, Verdict
 from explorer.core.rules import Kind, Rules, Sweeper
+from explorer.core.scope import ASCEND_950, JULY_COMMIT, Evidence, Scope
 
 CaseT = TypeVar("CaseT", bound=TileCase)
 PlanT = TypeVar("PlanT")
@@ -41,6 +42,22 @@ class _Analysis(Generic[CaseT, PlanT]):
         if errors := [finding for finding in trace.findings if finding.severity is Severity.ERROR]:
             verdict = replace(verdict, reason=errors[0].message)
         return trace.report(case, Status.OK, verdict, plan, self.result(case, plan))
+
+
+_SCOPE = Scope(
+    (ASCEND_950,),
+    "in a kernel that graph-autofusion generates",
+    "eager mode or hand-written kernels",
+    "graph-autofusion",
+    JULY_COMMIT,
+    Evidence.PARTLY_CHECKED,
+    "what the kernels do with the call's parameters, and so all of replay",
+)
+
+
+def _scope(case: TileCase) -> Scope:
+    is_older = isinstance(case, BroadcastCase) and case.generation == 1
+    return replace(_SCOPE, chips=(f"chips before {ASCEND_950}",)) if is_older else _SCOPE
 
 
 def _replay(report: AnyReport) -> Replay | None:
@@ -77,4 +94,20 @@ _KINDS = {
     "transpose": Kind(TransposeCase, _TRANSPOSE),
     "broadcast": Kind(BroadcastCase, _BROADCAST),
 }
-RULES = Rules(_KINDS, ApiFinding, _adviser, _sweeper, _replay)
+RULES = Rules(
+    _KINDS,
+    ApiFinding,
+    _adviser,
+    _sweeper,
+    _replay,
+    scope=_scope,
+    wrong_data_warnings=(
+        ApiFinding.NOTHING_REDUCED,
+        ApiFinding.ROW_PITCH,
+        ApiFinding.INDEX_OVERFLOW,
+        ApiFinding.TAIL_PACKED,
+        ApiFinding.NOTHING_STRETCHED,
+        ApiFinding.SOURCE_STRIDE,
+    ),
+    other_chips=f"the generator of {ASCEND_950} is modelled, and of older chips only the broadcast (generation 1)",
+)

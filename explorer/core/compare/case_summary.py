@@ -1,42 +1,48 @@
 """What a table of many cases keeps of each report."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 from explorer.core.case import Case
 from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport, Severity, Status, Verdict
+from explorer.core.scope import Scope
+from explorer.core.tone import WRONG_DATA, VerdictTone, judge
 from explorer.core.words import counted, listed, shortened
 
 
 class CaseSummary(NamedTuple):
     """`group` is the verdict without its figures, so that like cases can be counted."""
 
-    status: Status
+    tone: VerdictTone
+    status_word: str
     verdict: Verdict
-    is_failing: bool
+    scope: Scope | None
     warnings: int
     group: str
     inputs: str
 
     @classmethod
     def of(cls, report: AnyReport) -> Self:
-        is_failing = report.has_errors or report.status is not Status.OK
+        tone, word, reason, _ = judge(report)
+        verdict = replace(report.verdict, reason=reason)
         warnings = sum(finding.severity is Severity.WARNING for finding in report.findings)
         inputs = "" if report.case is None else _input_phrase(report.case)
-        return cls(report.status, report.verdict, is_failing, warnings, _group(report), inputs)
+        return cls(tone, word, verdict, report.scope, warnings, _group(report, word), inputs)
 
     @property
-    def status_word(self) -> str:
-        """The status, except that an accepted case may still compute the wrong thing."""
-        return "error" if self.is_failing and self.status is Status.OK else self.status.value
+    def is_failing(self) -> bool:
+        return self.tone is VerdictTone.FAILING
 
 
-def _group(report: AnyReport) -> str:
+def _group(report: AnyReport, status_word: str) -> str:
     if report.status is Status.INVALID:
         return report.verdict.headline
     if report.has_errors:
         words = report.findings[0].code.rpartition(".")[2].replace("_", " ")
+    elif status_word == WRONG_DATA:
+        words = WRONG_DATA
     elif rules_of(report.case.kind).headline_names_path:
         words = re.split(r":| · (?!\d+-bit)", report.verdict.headline)[0]
     else:

@@ -10,7 +10,10 @@ from explorer.core.compare.traces import StepPair, paired_steps, parting_positio
 from explorer.core.compare.values import Difference, differences
 from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport, Finding
+from explorer.core.tone import judge
+from explorer.core.words import shortened
 
+NAMED_RESULTS = 3
 _NOT_INPUT = {"version", "name", "description", "nodes"}
 
 
@@ -71,6 +74,20 @@ class Comparison:
     def parting(self) -> int | None:
         """The position among `steps` of the rule at which the traces part."""
         return parting_position(self.steps)
+
+    @property
+    def agreement(self) -> tuple[str, str]:
+        """A title and a sentence for two cases that get the same answer to every rule."""
+        sides = [(judge(each).tone, each.verdict, {found.code for found in each.findings}) for each in self.reports]
+        if sides[0] == sides[1]:
+            return "No rule differs", "A and B get the same answer to each rule, and the same verdict."
+        only = [(letter, sides[side][2] - sides[1 - side][2]) for side, letter in enumerate("AB")]
+        causes = [f"Only {letter} has {', '.join(sorted(codes))}." for letter, codes in only if codes]
+        if not causes and self.results:
+            paths = shortened(", ".join(difference.path for difference in self.results[:NAMED_RESULTS]), 200)
+            causes = [f"The results differ in {paths}{' and more' * (len(self.results) > NAMED_RESULTS)}."]
+        what = "findings" if sides[0][:2] == sides[1][:2] else "verdicts"
+        return f"The {what} differ", " ".join(["The compiler makes the same choices for both.", *causes])
 
     @cached_property
     def results(self) -> list[Difference]:

@@ -9,6 +9,7 @@ from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.kind import analyze_graph, replay_graph
 from explorer.core.report import Trace
 from explorer.core.rules import Kind, Rules, Sweeper
+from explorer.core.scope import FUSED_GATHER, ONLY_950_FUSES_GATHERS
 from explorer.core.view.reach import note_reach
 
 
@@ -41,6 +42,8 @@ RULES = Rules(
     _adviser,
     _sweeper,
     replay_graph,
+    scope=lambda _: FUSED_GATHER,
+    other_chips=ONLY_950_FUSES_GATHERS,
     headline_names_path=True,
     expand=GatherCase.as_graph,
 )

@@ -14,6 +14,7 @@ from explorer.core.lowering.decision import FailedCheck, GraphDecision, GraphRep
 from explorer.core.lowering.hazards import add_hazards
 from explorer.core.lowering.result import graph_result
 from explorer.core.lowering.scheduler.annotations import annotation_faults
+from explorer.core.lowering.scope import graph_scope
 from explorer.core.lowering.verdict import add_objection, failure_verdict, judge_candidates
 from explorer.core.replay import Replay
 from explorer.core.report import Status, Trace, Verdict
@@ -93,6 +94,7 @@ RULES = Rules(
     _adviser,
     _sweeper,
     replay_graph,
+    scope=graph_scope,
     headline_names_path=True,
     # Inductor puts a kernel's name before each node's, which would leave two kernels with no node in common.
     node_prefix=lambda case: f"{case.name}/",

@@ -13,6 +13,7 @@ from explorer.core.memory.verdict import memory_verdict
 from explorer.core.memory.wiring import Wiring
 from explorer.core.report import Status, Trace
 from explorer.core.rules import Kind, Rules, Sweeper
+from explorer.core.scope import Evidence, Scope
 
 
 def analyze_memory(case: MemoryCase) -> MemoryReport:
@@ -98,4 +99,20 @@ def _sweeper(_kind: str) -> Sweeper:
     return SWEEPER
 
 
-RULES = Rules({"memory": Kind(MemoryCase, analyze_memory)}, MemoryFinding, _adviser, _sweeper)
+_SCOPE = Scope(
+    ("any Ascend chip",),
+    "in GE graph mode",
+    "eager mode",
+    "GE's node_checker_utils.cc",
+    None,
+    Evidence.CHECKED,
+    "when the checks run",
+)
+RULES = Rules(
+    {"memory": Kind(MemoryCase, analyze_memory)},
+    MemoryFinding,
+    _adviser,
+    _sweeper,
+    scope=lambda _: _SCOPE,
+    other_chips="GE makes the same checks on every chip",
+)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from explorer.core.advice import Adviser
 from explorer.core.dtypes import dtype_bytes
+from explorer.core.presets import chip_title
 from explorer.core.replay import Replay
 from explorer.core.report import Report, Severity, Status, Trace, Verdict
 from explorer.core.roll import findings
@@ -11,11 +12,13 @@ from explorer.core.roll.axes import Normalisation, normalise
 from explorer.core.roll.case import RollCase
 from explorer.core.roll.findings import RollFinding
 from explorer.core.roll.plan import Plan, make_plan
+from explorer.core.roll.platform import CHIP_TITLES, PRESETS
 from explorer.core.roll.refusals import Refusal, attribute_refusal, tensor_refusal
 from explorer.core.roll.tiling import IS_EMPTY, HostCrashError, Tiling, choose_tiling, empty_tiling
 from explorer.core.roll.tiling_data import tiling_words, words_text
 from explorer.core.roll.verdict import tiling_verdict
 from explorer.core.rules import Kind, Rules, Sweeper
+from explorer.core.scope import Evidence, Scope
 
 # Always asked for, though no kernel uses it.
 WORKSPACE_BYTES = 16 * 2**20
@@ -117,6 +120,18 @@ def _probe(plan: Plan, position: int) -> dict[str, int]:
     }
 
 
+def _scope(case: RollCase) -> Scope:
+    return Scope(
+        (chip_title(case.hardware, PRESETS, CHIP_TITLES),),
+        "in torch.roll, eager mode too",
+        "chips before Ascend 950",
+        "ops-math",
+        "c41933244",
+        Evidence.CHECKED,
+        "which dtypes have a kernel",
+    )
+
+
 def _replay(report: RollReport) -> Replay | None:
     # Imported here, so that an analysis alone never loads NumPy.
     from explorer.core.roll.replay import replay_plan
@@ -137,5 +152,11 @@ def _sweeper(_kind: str) -> Sweeper:
 
 
 RULES = Rules(
-    {"roll": Kind(RollCase, analyze_roll)}, RollFinding, _adviser, _sweeper, _replay, headline_names_path=True
+    {"roll": Kind(RollCase, analyze_roll)},
+    RollFinding,
+    _adviser,
+    _sweeper,
+    _replay,
+    scope=_scope,
+    headline_names_path=True,
 )

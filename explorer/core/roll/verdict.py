@@ -1,8 +1,9 @@
 """The tiling in an engineer's words."""
 
+from explorer.core.presets import teaching_note
 from explorer.core.report import Verdict
 from explorer.core.roll.plan import Plan
-from explorer.core.roll.platform import Platform
+from explorer.core.roll.platform import PRESETS, Platform
 from explorer.core.roll.tiling import SMALL_ROW_BYTES, SMALL_TAIL_KEYS, Key, Tiling
 from explorer.core.words import counted
 
@@ -27,6 +28,7 @@ def tiling_verdict(tiling: Tiling, plan: Plan | None, platform: Platform) -> Ver
         headline += f": {counted(plan.tiles, 'tile')} on {cores}"
     elif tiling.key is not Key.EMPTY:
         headline += ", but no tile fits UB"
+    headline += teaching_note(platform, PRESETS)
     return Verdict(headline, _reason(tiling, platform), (f"tiling key {tiling.key.value}",))
 
 

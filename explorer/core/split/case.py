@@ -9,7 +9,8 @@ from explorer.core.blocks import BLOCK_BYTES
 from explorer.core.case import INT64_MAX, Case, Dtype, Int64, Model
 from explorer.core.dtypes import COMMON_DTYPES, dtype_bytes
 from explorer.core.errors import CaseError
-from explorer.core.presets import PRESET_JSON, preset_validator
+from explorer.core.presets import PRESET_JSON, TEACHING_CHIP, TEACHING_PRESET, preset_validator
+from explorer.core.scope import ASCEND_910B
 
 UINT32_RANGE = 2**32
 MAX_SIZES = 25
@@ -29,7 +30,13 @@ class Platform(Model):
 
 
 DEFAULT_PRESET = "ascend910b"
-PRESETS = {DEFAULT_PRESET: Platform(), "teaching": Platform(cores=4, ub_bytes=1024)}
+PRESETS = {
+    DEFAULT_PRESET: Platform(),
+    TEACHING_PRESET: Platform(cores=4, ub_bytes=1024),
+    "ascend910b4": Platform(cores=40),
+}
+CHIP_TITLES = {DEFAULT_PRESET: ASCEND_910B, TEACHING_PRESET: TEACHING_CHIP, "ascend910b4": "Ascend 910B4"}
+_OTHER_CHIPS = "the community's experimental Split kernel is written for Ascend 910B only"
 
 
 class Probe(Model):
@@ -69,7 +76,7 @@ class SplitCase(Case):
     sections: Attribute | None = None
     indices: Annotated[tuple[Attribute, ...], Field(max_length=MAX_GIVEN_CUTS)] | None = None
     dtype: Dtype = "float32"
-    platform: Annotated[str | Platform, preset_validator(Platform, PRESETS), PRESET_JSON] = DEFAULT_PRESET
+    platform: Annotated[str | Platform, preset_validator(Platform, PRESETS, _OTHER_CHIPS), PRESET_JSON] = DEFAULT_PRESET
     probes: Annotated[tuple[Probe, ...], Field(max_length=MAX_LIST_LENGTH)] = ()
     copies: Annotated[tuple[Copy, ...], Field(max_length=MAX_LIST_LENGTH)] = ()
     tensor_list: TensorList | None = None

@@ -1,9 +1,11 @@
 """The analysis of a `split` case."""
 
 from explorer.core.advice import Adviser
+from explorer.core.presets import chip_title
 from explorer.core.report import Status, Trace, Verdict
 from explorer.core.rules import Kind, Rules, Sweeper
-from explorer.core.split.case import SplitCase
+from explorer.core.scope import Evidence, Scope
+from explorer.core.split.case import CHIP_TITLES, PRESETS, SplitCase
 from explorer.core.split.copy_out import copy_out
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.decision import SplitDecision, SplitReport
@@ -13,7 +15,7 @@ from explorer.core.split.plan import is_too_big_to_plan, plan_copies
 from explorer.core.split.replay import replay_split
 from explorer.core.split.tensor_list import look_up
 from explorer.core.split.tiling import MAX_KERNEL_RANK, Tiling, find_refusal
-from explorer.core.split.verdict import REFUSAL_TITLES, accepted_verdict, refusal_reason
+from explorer.core.split.verdict import REFUSAL_TITLES, accepted_verdict, qualified, refusal_reason
 
 TRACED_PROBES = 16
 
@@ -45,7 +47,20 @@ def analyze_split(case: SplitCase) -> SplitReport:
         add_operator_findings(case, decision, tiling, trace)
         verdict = accepted_verdict(decision, tiling, trace.findings, helpers.findings)
     trace.findings.extend(helpers.findings)
-    return trace.report(case, Status.REJECTED if refusal else Status.OK, verdict, decision, decision.result())
+    status = Status.REJECTED if refusal else Status.OK
+    return trace.report(case, status, qualified(verdict, case), decision, decision.result())
+
+
+def _scope(case: SplitCase) -> Scope:
+    return Scope(
+        (chip_title(case.hardware, PRESETS, CHIP_TITLES),),
+        "only if you build and install this kernel",
+        "torch.split, torch.chunk, or the built-in Split and SplitV",
+        "ops-math",
+        "c41933244",
+        Evidence.CHECKED,
+        "whether a real call reaches each fault",
+    )
 
 
 def _probe(case: SplitCase, cutting: Cutting, trace: Trace) -> tuple[Fetch, ...]:
@@ -67,4 +82,4 @@ def _sweeper(_kind: str) -> Sweeper:
     return SWEEPER
 
 
-RULES = Rules({"split": Kind(SplitCase, analyze_split)}, SplitFinding, _adviser, _sweeper, replay_split)
+RULES = Rules({"split": Kind(SplitCase, analyze_split)}, SplitFinding, _adviser, _sweeper, replay_split, scope=_scope)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from explorer.core.presets import teaching_note
 from explorer.core.report import Finding, Severity, Verdict
-from explorer.core.split.case import SplitCase
+from explorer.core.split.case import PRESETS, SplitCase
 from explorer.core.split.cutting import Cutting, Mode
 from explorer.core.split.decision import SplitDecision
 from explorer.core.split.findings import SplitFinding
@@ -19,6 +20,12 @@ REFUSAL_TITLES = {
     Refusal.NO_WORK: "The tiling fails",
     Refusal.KERNEL_CRASH: "The kernel crashes",
 }
+
+
+def qualified(verdict: Verdict, case: SplitCase) -> Verdict:
+    """Say first which kernel this is, since a reader takes Split for PyTorch's."""
+    reason = f"This is the community's experimental kernel, not torch.split. {verdict.reason}"
+    return Verdict(verdict.headline + teaching_note(case.hardware, PRESETS), reason, verdict.identifiers)
 
 
 def refusal_reason(case: SplitCase, cutting: Cutting, refusal: Refusal) -> str:

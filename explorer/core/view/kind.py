@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from explorer.core.advice import Adviser
 from explorer.core.report import Report, Status, Trace, Verdict
 from explorer.core.rules import Kind, Rules, Sweeper
+from explorer.core.scope import FUSED_GATHER, ONLY_950_FUSES_GATHERS, Evidence
 from explorer.core.view.case import ViewCase
 from explorer.core.view.findings import ViewFinding, add_layout_findings, layout_verdict
 from explorer.core.view.layout import Classification, Layout, classify
@@ -81,4 +82,19 @@ def _sweeper(_kind: str) -> Sweeper:
     return SWEEPER
 
 
-RULES = Rules({"view": Kind(ViewCase, analyze_view)}, ViewFinding, _adviser, _sweeper, headline_names_path=True)
+_SCOPE = replace(
+    FUSED_GATHER,
+    route="as an operand of a gather fused by torch.compile with the ascendc back end",
+    excludes=f"other operators, {FUSED_GATHER.excludes}",
+    evidence=Evidence.CHECKED,
+    only_read="how a PyTorch program reaches these rules",
+)
+RULES = Rules(
+    {"view": Kind(ViewCase, analyze_view)},
+    ViewFinding,
+    _adviser,
+    _sweeper,
+    scope=lambda _: _SCOPE,
+    other_chips=ONLY_950_FUSES_GATHERS,
+    headline_names_path=True,
+)

@@ -9,8 +9,9 @@ import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
 from explorer.core.compare.case_summary import CaseSummary
+from explorer.core.tone import TONE_MARKS, VerdictTone
 from explorer.core.words import counted, shortened
-from explorer.documents.report_html import badge_html
+from explorer.documents.report_html import badge_html, scope_html
 from explorer.documents.text_html import with_terms
 from explorer.figures.summary import summary_figure
 from explorer.formats.data_frames import csv_bytes, data_frame
@@ -30,7 +31,7 @@ MIN_CHARTED_ROWS = 4
 PROGRESS_SECONDS = 0.3
 ROW_HEIGHT, VISIBLE_ROWS = 30, 11
 MAX_COLUMN_PIXELS = {"Status": 90, "Name": 220, "Kind": 70, "Verdict": 340, "Warnings": 80, "Input": 330}
-MAX_COLUMN_PIXELS |= {"Reason": 900, "File": 300}
+MAX_COLUMN_PIXELS |= {"Reason": 900, "File": 300, "Scope": 900}
 SHOWN_COLUMNS = list(MAX_COLUMN_PIXELS)
 LETTER_PIXELS, CELL_MARGIN_PIXELS = 6, 40
 
@@ -53,7 +54,8 @@ def show_case_list(files: SessionFiles) -> None:
     with st.container():
         if len(verdicts) >= MIN_CHARTED_ROWS:
             show_chart(summary_figure(charted, files.group), "summary", partial(_narrow, files))
-    table = listed.sort_values("Status", key=lambda status: status == "ok", kind="stable")[SHOWN_COLUMNS]
+    table = listed.sort_values("Status", key=lambda status: status == "ok", kind="stable")
+    table = table.assign(Status=table["tone"].map(TONE_MARKS) + " " + table["Status"])[SHOWN_COLUMNS]
     rows = table.index.tolist()
     ticked = _show_table(files, rows, table)
     if len(ticked) == 2:
@@ -85,7 +87,7 @@ def _verdicts(files: SessionFiles) -> "DataFrame":
                 progress.progress(done / len(leads), f"Checking case {done + 1:,} of {len(leads):,}…")
                 shown_at = monotonic()
             rows.append(_cells(files, lead))
-        files.verdicts = data_frame([[*SHOWN_COLUMNS, "group", "is_failing"], *rows]).set_axis(list(leads))
+        files.verdicts = data_frame([[*SHOWN_COLUMNS, "group", "tone"], *rows]).set_axis(list(leads))
         progress.empty()
     return files.verdicts
 
@@ -95,7 +97,8 @@ def _cells(files: SessionFiles, lead: int) -> tuple[object, ...]:
     is_damaged = not summary.is_failing and _damaged_stages(files.opened, lead)
     named = "damaged" if is_damaged else summary.status_word, _title(entry), entry.case.kind or ""
     judged = summary.verdict.headline, summary.warnings, summary.inputs, _reason(summary)
-    return *named, *judged, entry.source, summary.group, summary.is_failing
+    tone = VerdictTone.FAILING if is_damaged else summary.tone
+    return *named, *judged, entry.source, summary.scope.line if summary.scope else "", summary.group, tone
 
 
 def _narrow(files: SessionFiles, pick: Pick) -> None:
@@ -115,7 +118,7 @@ def _show_table(files: SessionFiles, rows: list[int], table: "DataFrame") -> lis
         title: min(letters[title] * LETTER_PIXELS + CELL_MARGIN_PIXELS, MAX_COLUMN_PIXELS[title]) for title in table
     }
     selection = st.dataframe(
-        table.assign(Status=table["Status"].map(lambda status: f"{'✔' if status == 'ok' else '✖'} {status}")),
+        table,
         key=key,
         height=min(len(rows), VISIBLE_ROWS) * ROW_HEIGHT + 38,
         row_height=ROW_HEIGHT,
@@ -154,9 +157,10 @@ def _show_row(files: SessionFiles, lead: int) -> None:
     origin = " · ".join(filter(None, [entry.case.kind, shortened(entry.source, 90)]))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(
-            f'<div class="case-row"><header>{badge_html(badge, badge)}'
+            f'<div class="case-row"><header>{badge_html(badge, summary.tone)}'
             f'<strong>{escape(shortened(title, 80))}</strong><span class="caption">{escape(origin)}</span></header>'
-            f'<div class="text"><b>{with_terms(summary.verdict.headline)}.</b> {with_terms(reason)}</div></div>'
+            f'<div class="text"><b>{with_terms(summary.verdict.headline)}.</b> {with_terms(reason)}</div>'
+            f"{scope_html(summary.scope)}</div>"
         )
         if stages := stage_pair(files.opened, lead):
             st.button("Compare stages", key=f"compare-{lead}", on_click=open_pair, args=stages)

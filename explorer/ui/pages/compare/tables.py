@@ -37,7 +37,8 @@ def gist_html(comparison: Comparison) -> str:
     if comparison.parting is not None:
         html += _parting_html(comparison.steps[comparison.parting], comparison.parting, len(comparison.steps))
     elif items:
-        html += '<div class="line"><b>The rules never part</b><span>A and B get the same answer to each.</span></div>'
+        title, sentence = comparison.agreement
+        html += f'<div class="line"><b>{title}</b><span>{escape(sentence)}</span></div>'
     return f'<section class="gist">{html}</section>'
 
 
@@ -62,7 +63,7 @@ def steps_html(pairs: Sequence[StepPair], parting: int | None) -> str:
             rows += [(at, _step_row(pair, at, is_parting=at == parting)) for at, pair in run[:MAX_ROWS]]
     start = max(sum(at < (parting or 0) for at, _ in rows) - MAX_ROWS // 2, 0)
     shown = "".join(row for _, row in rows[start : start + MAX_ROWS])
-    note = text_html("Only the rules near the parting are listed.", "caption") if len(rows) >= MAX_ROWS else ""
+    note = text_html("Only the rules near the first difference are listed.", "caption") if len(rows) >= MAX_ROWS else ""
     return f'<table class="rows sides">{_HEAD}{shown}</table>{note}'
 
 
@@ -80,7 +81,7 @@ def nodes_html(nodes: Sequence[NodeChange]) -> str:
 
 
 def _parting_html(pair: StepPair, position: int, count: int) -> str:
-    how = "The rules part" if pair.is_fork or not pair.is_shared else "Same choices; the numbers first differ"
+    how = "The choices first differ" if pair.is_fork or not pair.is_shared else "Same choices; the numbers first differ"
     answers = "".join(
         f"<div>{badge} {_answer_html(step, other)}</div>"
         for badge, step, other in zip(_BADGES, pair, reversed(pair), strict=True)

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
-from explorer.core.roll.platform import PRESETS
+from explorer.core.presets import TEACHING_PRESET
+from explorer.core.roll.platform import DEFAULT_PRESET, PRESETS
 from explorer.formats.code.writer import roll_code
 from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.code_box import code_field, show_case_as_code
@@ -32,8 +33,11 @@ def show_form(workspace: Workspace) -> None:
     with right:
         preset_field(workspace, PRESETS, _PRESET_TIP)
     with st.container():
-        if case.platform == "teaching" and not workspace.sample:
-            show_caption("This platform is a toy. Choose ascend950 for a real chip's verdict.")
+        if case.platform == TEACHING_PRESET and not workspace.sample:
+            show_caption("This verdict is for an invented teaching chip.")
+            st.button(
+                f"Set Platform to {DEFAULT_PRESET}", on_click=workspace.edit, args=({"platform": DEFAULT_PRESET},)
+            )
     figure_fields(workspace, PRESETS, _FIGURES)
     show_lazy_expander(workspace.page, "More", lambda: _more_fields(workspace))
     show_case_as_code(workspace, roll_code)
