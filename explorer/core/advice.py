@@ -31,12 +31,15 @@ class Adviser:
     """A kind's proposals, and how it ranks and words their outcome.
 
     `merit` orders reports that have equally many errors, and more is better. `effect` takes the report before and
-    the one after, and says what differs; it claims no speed.
+    the one after, and says what differs; it claims no speed. `admits` tells whether an outcome may be suggested at all.
+    `baseline` takes from a report what any change would remove, so that no change gets the credit for that.
     """
 
     propose: Callable[[AnyReport], Iterable[Proposal]]
     merit: Callable[[AnyReport], tuple[float, ...]]
     effect: Callable[[AnyReport, AnyReport], str]
+    admits: Callable[[AnyReport], bool] = lambda after: after.status is not Status.INVALID
+    baseline: Callable[[AnyReport], AnyReport] = lambda report: report
 
 
 def health(report: AnyReport) -> tuple[bool, int]:

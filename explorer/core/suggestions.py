@@ -39,13 +39,14 @@ def suggest(report: AnyReport) -> list[Suggestion]:
     if report.status is Status.INVALID:
         return []
     adviser = rules_of(report.case.kind).adviser()
+    report = adviser.baseline(report)
     before = (health(report), adviser.merit(report))
     better = []
     # A case within the limits may have changes that are not. Those found until then stand.
     with suppress(CaseError, ValidationError):
         for proposal in adviser.propose(report):
             after = analyze(report.case.fields() | proposal.fields)
-            if after.status is not Status.INVALID and (health(after), adviser.merit(after)) > before:
+            if adviser.admits(after) and (health(after), adviser.merit(after)) > before:
                 better.append((proposal, after))
     better.sort(key=lambda tried: adviser.merit(tried[1]), reverse=True)
     better.sort(key=lambda tried: (health(tried[1]), -tried[0].cost_bytes), reverse=True)

@@ -9,7 +9,7 @@ from explorer.core.errors import CaseError
 from explorer.core.gather.case import GatherCase, InputFields
 from explorer.core.gather.kind import RULES
 from explorer.core.lowering.advice.proposals import output_changes
-from explorer.core.lowering.advice.ranking import Edit, Fields, effect, merit, worthwhile
+from explorer.core.lowering.advice.ranking import Edit, Fields, compiles, effect, merit, worthwhile
 from explorer.core.lowering.advice.sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
 from explorer.core.lowering.decision import GraphReport, tried
 from explorer.core.lowering.scheduler.refusals import MAX_SIMT_RANK
@@ -216,4 +216,4 @@ def _slices(ends: dict[int, Expr]) -> str:
     return ", ".join(f":{ends.get(dim, '')}" for dim in range(max(ends) + 1))
 
 
-ADVISER = Adviser(_propose, merit, effect)
+ADVISER = Adviser(_propose, merit, effect, compiles)

@@ -87,6 +87,17 @@ class Graph:
         # A walk leaves names nearly in order, or in reverse, and a set would shuffle them before the sort.
         return tuple(sorted(dict.fromkeys(names), key=self.positions.__getitem__))
 
+    def producers_first(self) -> list[str]:
+        """Return all names, each after those that it reads."""
+        waiting = {name: len(ports) for name, ports in self.inputs.items()}
+        ordered = [name for name, count in waiting.items() if not count]
+        for name in ordered:
+            for consumer in self.consumers[name]:
+                waiting[consumer] -= 1
+                if not waiting[consumer]:
+                    ordered.append(consumer)
+        return ordered
+
     def upstream(
         self, starts: Iterable[str], stop_at: NodeTest | None = None, skip: NodeTest | None = None
     ) -> list[str]:

@@ -4,12 +4,14 @@ from functools import lru_cache
 
 GATHER = "IndirectLoad"
 INDEX_DTYPES = ("int32", "int64")
-FEEDS = frozenset({"Data", "ScalarData", "Scalar"})
+SCALARS = frozenset({"ScalarData", "Scalar"})
+FEEDS = SCALARS | {"Data"}
+SINKS = frozenset({"Output", "Workspace"})
 LOADS = frozenset({"Load", "Nddma"})
 REDUCTIONS = frozenset({"Sum", "Mean", "Max", "Min", "Prod", "Any", "All", "Softmax"})
 
 _FOREIGN = frozenset({"Concat", "Split", "Gather"})
-_SPECIAL = FEEDS | LOADS | {GATHER, "Store", "Broadcast", "Transpose", "Output", "Workspace", "IndexExpr"}
+_SPECIAL = FEEDS | LOADS | SINKS | {GATHER, "Store", "Broadcast", "Transpose", "IndexExpr"}
 
 
 @lru_cache

@@ -34,7 +34,7 @@ def lower_graph(
     graph = Graph.of(case.nodes)
     gathers = graph.in_order(graph.names_of(GATHER))
     if not trace.check("Is there a gather?", bool(gathers)):
-        return NoGather(case)
+        return NoGather(case, graph)
     try:
         gather = check_graph(graph, gathers, trace)
     except RejectionError as error:

@@ -82,8 +82,11 @@ class Malformed(_Decision):
     """The graph has a structural fault, so no rule was tried."""
 
 
+@dataclass(frozen=True)
 class NoGather(_Decision):
     """The graph has nothing to lower."""
+
+    graph: Graph
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def _check_index_dtype(graph: Graph, gather: Gather, trace: Trace) -> None:
     if (dtype := graph.input(gather.name, 1).dtype) not in (*INDEX_DTYPES, UNDEFINED):
         message = (
             f"The index, from {graph.label(graph.producer(gather.name, 1))}, is {dtype}, but a gather takes int32 or "
-            "int64. The rules modelled here do not look at that. Change its dtype, or add a Cast."
+            "int64. Change its dtype, or add a Cast."
         )
         trace.find(GraphFinding.INDEX_DTYPE, message, graph.producer(gather.name, 1))
 

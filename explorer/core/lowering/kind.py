@@ -1,16 +1,19 @@
 """The analysis of a `graph` case."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
 from explorer.core.advice import Adviser
 from explorer.core.case import Case
 from explorer.core.graph.case import GraphCase
-from explorer.core.graph.findings import GraphFinding, joined
+from explorer.core.graph.checks.nodes import Checked, check_nodes
+from explorer.core.graph.checks.target import Target
+from explorer.core.graph.checks.verdict import kernel_verdict, record_checks, with_failure, with_faults
+from explorer.core.graph.findings import GraphFinding
+from explorer.core.graph.operators import GATHER
 from explorer.core.graph.structure import structural_faults
 from explorer.core.lowering.candidates import lower_graph
-from explorer.core.lowering.decision import FailedCheck, GraphDecision, GraphReport, Malformed, NoGather
+from explorer.core.lowering.decision import FailedCheck, GraphDecision, GraphReport, Malformed, NoGather, Tried
 from explorer.core.lowering.hazards import add_hazards
 from explorer.core.lowering.result import graph_result
 from explorer.core.lowering.scheduler.annotations import annotation_faults
@@ -19,7 +22,6 @@ from explorer.core.lowering.verdict import add_objection, failure_verdict, judge
 from explorer.core.replay import Replay
 from explorer.core.report import Status, Trace, Verdict
 from explorer.core.rules import Kind, Rules, Sweeper
-from explorer.core.view.findings import LAYOUT_TITLES
 from explorer.core.words import counted
 
 
@@ -32,7 +34,7 @@ def analyze_graph(case: GraphCase, shorthand: Case | None = None) -> GraphReport
     return replace(trace.report(shorthand or case, status, verdict, decision, {}), result=result)
 
 
-def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, Verdict, GraphDecision]:
+def _decide(case: GraphCase, is_shorthand: bool, trace: Trace) -> tuple[Status, Verdict, GraphDecision]:
     faults = structural_faults(case) + annotation_faults(case)
     if not trace.check("Is the graph well formed?", not faults, nodes=len(case.nodes), faults=len(faults)):
         for fault in faults:
@@ -41,15 +43,28 @@ def _decide(case: GraphCase, name_fields: bool, trace: Trace) -> tuple[Status, V
         return Status.INVALID, verdict, Malformed(case)
 
     decision = lower_graph(case, trace)
+    # The other nodes of a shorthand are not the user's.
+    only = [*decision.graph.names_of(GATHER)] if is_shorthand else None
+    checked = check_nodes(decision.graph, Target.of(case), only)
+    status, verdict = with_faults(*_judge_lowering(decision, checked, is_shorthand, trace), checked)
+    record_checks(checked, trace, is_whole=not is_shorthand)
+    if case.failure and trace.check("Is this still the graph whose compile failed?", case.has_failed):
+        status, verdict = with_failure(status, verdict, checked, case.failure, trace)
+    return status, verdict, decision
+
+
+def _judge_lowering(
+    decision: NoGather | FailedCheck | Tried, checked: Checked, name_fields: bool, trace: Trace
+) -> tuple[Status, Verdict]:
     if isinstance(decision, NoGather):
         message = "The graph has no IndirectLoad, so none of the gather's checks and candidates applies."
         trace.find(GraphFinding.NO_INDIRECT_LOAD, message)
-        return Status.OK, _layouts_verdict(decision), decision
+        return Status.OK, kernel_verdict(checked)
     if isinstance(decision, FailedCheck):
         add_objection(decision.objection, trace, decision.objection.field if name_fields else None)
-        return Status.REJECTED, failure_verdict(decision.objection), decision
+        return Status.REJECTED, failure_verdict(decision.objection)
     add_hazards(decision, trace)
-    return *judge_candidates(decision, trace), decision
+    return judge_candidates(decision, trace)
 
 
 def _api_params(case: GraphCase) -> Mapping[str, object]:
@@ -58,16 +73,6 @@ def _api_params(case: GraphCase) -> Mapping[str, object]:
     from explorer.core.api.graph_nodes import api_params  # Only a scheduled graph pays for importing the API's rules.
 
     return api_params(case)
-
-
-def _layouts_verdict(decision: NoGather) -> Verdict:
-    case, counts = decision.case, Counter(each.layout for each in decision.layouts.values())
-    classes = joined(f"{count:,} {LAYOUT_TITLES[layout].lower()}" for layout, count in counts.most_common())
-    listing = f"Its tensors, by the layout class that a gather would give them: {classes}."
-    reason = listing if counts else "No tensor has a view."
-    if any(node.op == "Gather" for node in case.nodes):
-        reason = f"Only IndirectLoad is modelled, and Gather is another operator. {reason}"
-    return Verdict(f"No gather to lower · {counted(len(case.nodes), 'node')}", reason)
 
 
 def replay_graph(report: GraphReport) -> Replay | None:

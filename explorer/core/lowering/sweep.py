@@ -45,7 +45,7 @@ class GraphProbe(Probe):
 
 
 def _controls(report: GraphReport) -> Controls:
-    case: GraphCase = report.case.model_copy(update={"name": "", "description": ""})
+    case: GraphCase = report.case.model_copy(update={"name": "", "description": "", "failure": None})
     axes = enumerate(case.axes[:MAX_AXIS_KNOBS])
     positions = {Knob(f"size of axis {axis.name}", axis.size): at for at, axis in axes if isinstance(axis.size, int)}
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from explorer.core.case import CASE_VERSION
 from explorer.core.errors import CaseError
+from explorer.core.graph.operators import SINKS
 from explorer.core.report import json_data
 from explorer.core.symbolic import Expr
 from explorer.core.words import counted, shortened
 
-SINKS = ("Output", "Workspace")
 SCHEDULED_NOTE = (
     "The graph is already scheduled. The dump names no template or role, so it is analysed as a raw graph, "
     "and the verdict need not be the compiler's."

@@ -14,6 +14,7 @@ TRACEBACK_MARK = "Failed to execute graph code:"
 SCHEDULER_SCRIPT_MARK = "# Python code to construct AscGraph"
 _PREDICATES = re.compile(r"Eq|Ne|Lt|Le|Gt|Ge|Isnan|IsInf|IsFinite|SignBit|Logical.*")
 _MAX_PARSES = 20
+MAX_MESSAGE_LETTERS = 300
 
 
 def read_script(text: str) -> Iterator[dict[str, object]]:
@@ -37,13 +38,14 @@ def read_script(text: str) -> Iterator[dict[str, object]]:
 
     notes = ["Read from the traceback of a failed compile." if marks else "Read from a script, which was not run."]
     if message := next((line.strip() for line in lines[last_line:] if line.strip()), ""):
-        notes.append(f'The compiler said: "{shortened(message, 200)}".')
+        notes.append(f'The compiler said: "{shortened(message, MAX_MESSAGE_LETTERS)}".')
     if SCHEDULER_SCRIPT_MARK in text:
         notes.append("The scheduler's scripts leave out boolean attributes.")
     for kernel in kernels:
         kernel.notes[:0] = notes
         _guess_dtypes(kernel)
-        yield kernel.document()
+        failure = {"exception": shortened(message, MAX_MESSAGE_LETTERS), "other_graphs": len(kernels) - 1}
+        yield kernel.document() | ({"failure": failure} if marks else {})
 
 
 def _dedented(lines: list[str]) -> list[str]:
@@ -103,7 +105,7 @@ def _guess_dtypes(kernel: Kernel) -> None:
                 node, number = kernel.output_read_by(node.inputs[_typed_input(node)])
                 output = node.outputs[number]
         for heir in heirs:
-            heir["dtype"] = output["dtype"]
+            heir.update(dtype=output["dtype"], dtype_guessed=True)
     if untyped:
         kernel.notes.append(
             f"The script gives no dtype for {counted(len(untyped), 'tensor')}: those are guessed from the inputs."

@@ -84,13 +84,6 @@ def test_chains_past_the_limit_are_refused(monkeypatch):
     assert "past the limit" in report.findings[0].message
 
 
-@pytest.mark.parametrize(("op", "is_explained"), [("Abs", False), ("Gather", True)])
-def test_a_graph_with_no_indirect_load_counts_its_layouts(op, is_explained):
-    reason = graph(*operands()[:2], node("last", op, "x_load", view=((4, 3), (4, 1)))).verdict.reason
-    assert reason.endswith("1 dense and 1 strided.")
-    assert reason.startswith("Only IndirectLoad is modelled") is is_explained
-
-
 def test_a_failure_inside_the_simt_lowering_is_the_headline():
     assert (
         analyze(vector_case("side_input_has_no_role")).verdict.headline == "Does not compile: the SIMT lowering fails"

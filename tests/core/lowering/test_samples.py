@@ -11,7 +11,15 @@ ALL = (*SIMD, "simt", "sk")
 # The status, the code of the finding that the sample is about, and the node that it blames.
 FAILING = {
     "broken_structure": ("invalid", "graph.cycle", "add"),
+    "doubtful_nodes": ("ok", "graph.scalar_input", "is_kept"),
     "fails_dangling_source": ("rejected", "graph.dangling_source", "index"),
+    "fails_half_mean": ("rejected", "graph.dtype_unsupported", "mean"),
+    "fails_missing_broadcast": ("rejected", "graph.size_mismatch", "scaled"),
+    "fails_mixed_dtypes": ("rejected", "graph.dtype_unsupported", "add"),
+    "fails_on_910b": ("rejected", "graph.dtype_unsupported", "exp"),
+    "fails_one_input": ("rejected", "graph.input_count", "add"),
+    "fails_transpose_sizes": ("rejected", "graph.transpose_axes", "turned"),
+    "fails_unconverted_node": ("rejected", "graph.unsupported_node", "running_sum"),
     "fails_input_too_small": ("rejected", "gather.input_too_small", "x_load"),
     "fails_no_output_chain": ("rejected", "graph.no_output_chain", "gather"),
     "fails_no_scalar_role": ("rejected", "graph.no_scalar_role", "side_abs"),

@@ -58,7 +58,7 @@ def test_numbered_ports_go_by_number_and_others_as_written():
         )
     )
     assert nodes["s"]["inputs"] == ["long", "half"]
-    assert nodes["s"]["outputs"] == [{"dtype": "int64"}, {"dtype": "int8"}]
+    assert nodes["s"]["outputs"] == [{"dtype": "int64", "dtype_guessed": True}, {"dtype": "int8"}]
     assert nodes["n"]["inputs"] == ["half", "s:1", "m:1", "m"]
 
 
@@ -68,13 +68,14 @@ def test_numbered_ports_go_by_number_and_others_as_written():
 )
 def test_missing_dtype_is_guessed_and_said_to_be(op, dtype):
     text = script('r = ascir.ops.Abs("reader")', f'n = ascir.ops.{op}("n")', "n.x1 = a", "n.x2 = b", "r.x = n.y")
-    assert [nodes_of(text)[name]["outputs"] for name in ("reader", "n")] == [[{"dtype": dtype}]] * 2
+    guess = {"dtype": dtype, "dtype_guessed": True}
+    assert [nodes_of(text)[name]["outputs"] for name in ("reader", "n")] == [[guess]] * 2
     assert "no dtype for 2 tensors" in document_of(text)["description"]
 
 
 def test_node_without_a_typed_input_is_float32():
     nodes = nodes_of(script('s = ascir.ops.Scalar("lone")', 'c = ascir.ops.Abs("cycle")', "c.x = c.y"))
-    assert nodes["lone"]["outputs"] == nodes["cycle"]["outputs"] == [{"dtype": "float32"}]
+    assert nodes["lone"]["outputs"] == nodes["cycle"]["outputs"] == [{"dtype": "float32", "dtype_guessed": True}]
 
 
 def test_each_hint_graph_is_a_case_and_the_wrapper_is_skipped():

@@ -122,7 +122,7 @@ def set_output(case: GraphCase, position: int, output: int, fields: Mapping[str,
     """Override fields of an output. Row-major strides follow new sizes, and the output after the last is a new one."""
     node = case.nodes[position]
     old = node.outputs[output] if node.outputs[output:] else Tensor()
-    new = changed_tensor(old, fields)
+    new = changed_tensor(old, {"dtype_guessed": False, **fields} if old.dtype_guessed and "dtype" in fields else fields)
     if "strides" not in fields and dims_of(old) == packed(dims_of(old)) and old.has_view:
         dims = [
             dim if dim.size == was.size else Dim(dim.axis, dim.size)

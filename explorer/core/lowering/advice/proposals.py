@@ -10,7 +10,7 @@ from explorer.core.graph.examples import at_examples
 from explorer.core.graph.findings import GraphFinding, joined, quoted
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.operators import GATHER, is_foreign, is_reduction
-from explorer.core.lowering.advice.ranking import Edit, Fields, effect, merit, worthwhile
+from explorer.core.lowering.advice.ranking import Edit, Fields, compiles, effect, merit, worthwhile
 from explorer.core.lowering.advice.resizing import resizing_proposals
 from explorer.core.lowering.advice.rewiring import Nodes, cut_off, loaded_operand, reloaded, restrided
 from explorer.core.lowering.decision import FailedCheck, GraphReport, Tried, tried
@@ -175,4 +175,8 @@ def _size_bytes(case: GraphCase, tensors: Sequence[Tensor]) -> int:
     return sum(copy_cost(case, each.view.only(each.view.moving_dims), each.dtype)[1] for each in tensors)
 
 
-ADVISER = Adviser(_propose, merit, effect)
+def _without_failure(report: GraphReport) -> GraphReport:
+    return RULES.analyze(report.case.changed(failure=None)) if report.case.failure else report
+
+
+ADVISER = Adviser(_propose, merit, effect, compiles, _without_failure)

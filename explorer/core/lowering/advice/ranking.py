@@ -65,6 +65,10 @@ def worthwhile(rules: Rules, report: GraphReport, choices: Sequence[Sequence[Edi
             yield _together(edits, fields)
 
 
+def compiles(report: GraphReport) -> bool:
+    return report.status is Status.OK
+
+
 def merit(report: GraphReport) -> tuple[int, ...]:
     if finding_codes(report, Severity.ERROR):
         return ()  # While there are errors, only mending them counts.
