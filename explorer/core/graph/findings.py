@@ -45,6 +45,7 @@ class GraphFinding(FindingType):
     REDUCE_LAYOUT = "graph.reduce_layout", Severity.WARNING, "The reduced dimensions are not a supported pattern."
     SIMT_INPUT = "graph.simt_input", Severity.WARNING, "SIMT needs an input that lies in GM."
     SIMT_REGION = "graph.simt_region", Severity.WARNING, "The nodes around the gather cannot run in its threads."
+    NO_SCALAR_FORM = "graph.no_scalar_form", Severity.WARNING, "A SIMT thread cannot compute an operator."
     SK_TOPOLOGY = "graph.sk_topology", Severity.INFO, "The graph cannot be cut into SK stages."
 
     NO_TEMPLATE_AXES = "graph.no_template_axes", Severity.ERROR, "The candidate has no outer axis."
@@ -56,6 +57,11 @@ class GraphFinding(FindingType):
     LOAD_ADDRESS_MISMATCH = "graph.load_address_mismatch", Severity.ERROR, "A load is read at the wrong offset."
     INPUT_VIEW_MISMATCH = "graph.input_view_mismatch", Severity.ERROR, "The input is read with another node's strides."
     ARANGE_HIDES_VARIATION = "graph.arange_hides_variation", Severity.WARNING, "A varying index counts as invariant."
+    SCALAR_FORM_UNTESTED = (
+        "graph.scalar_form_untested",
+        Severity.WARNING,
+        "SIMT is accepted, but cannot compute a node.",
+    )
     INDEX_DTYPE = "graph.index_dtype", Severity.WARNING, "The gather's index is neither int32 nor int64."
 
 

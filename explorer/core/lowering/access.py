@@ -93,7 +93,7 @@ def sk_source_converged(graph: Graph, gather: Gather) -> bool:
 
 
 def score(template: Template, access: Access, before_softmax: bool, trace: Trace) -> int:
-    """Return the candidate's hint to the cost model: higher is better, and only a fast path or a `Softmax` scores."""
+    """Return the score, of which tiling tries the highest first. Only a fast path or a `Softmax` scores."""
     points = int(access.has_fast_path(template))
     if points and access.favours_simd is not None:
         favours_simd = trace.check(

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
+from explorer.core.dtypes import dtype_bytes
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.findings import GraphFinding, ObjectionError, RejectionError, quoted
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.operators import GATHER
 from explorer.core.lowering.access import analyze_access, score
 from explorer.core.lowering.checks import Gather, check_graph
+from explorer.core.lowering.choice import order_of_trial
 from explorer.core.lowering.decision import Candidate, FailedCheck, Lowering, NoGather, Refusal, Tried
 from explorer.core.lowering.operands import Operand, logical_operand
 from explorer.core.lowering.scheduler.annotations import annotated_marks
@@ -24,6 +26,7 @@ from explorer.core.lowering.scheduler.roles import plan_nodes
 from explorer.core.lowering.simd import plan_simd
 from explorer.core.lowering.simt.plan import plan_simt
 from explorer.core.lowering.templates import Template
+from explorer.core.lowering.windows import windows_of
 from explorer.core.report import Trace
 
 
@@ -47,7 +50,7 @@ def lower_graph(
         candidates[template] = candidate = _try(graph, gather, template, hoisted, trace.about(template))
         if isinstance(candidate, Refusal) and candidate.fatal:
             break
-    return Tried(case, graph, gather, candidates)
+    return Tried(case, graph, gather, candidates, order_of_trial(candidates, trace))
 
 
 def _try(graph: Graph, gather: Gather, template: Template, hoisted: Rewrite | None, trace: Trace) -> Candidate:
@@ -96,4 +99,6 @@ def _lower(
     simd = plan_simd(template, *operands, gather.output, access, trace) if template.is_simd else None
     simt = plan_simt(graph, gather, operands, access, plans, marks.row_broadcasts, trace) if is_simt else None
     points = score(template, access, bool(gather.post_reduce and graph.op(gather.post_reduce) == "Softmax"), trace)
-    return Lowering(template, rewrite, operands, access, points, plans, marks.tiling, simd, simt)
+    element_bytes = dtype_bytes(graph.input(gather.name).dtype)
+    windows = None if is_simt else windows_of(operands[0].view, gather.output.view, gather.axis, element_bytes)
+    return Lowering(template, rewrite, operands, access, points, plans, marks.tiling, simd, simt, windows)

@@ -8,6 +8,7 @@ from explorer.core.graph.findings import GraphFinding, RejectionError, joined, n
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.operators import LOADS, is_foreign, is_reduction
 from explorer.core.lowering.findings import GatherFinding
+from explorer.core.lowering.newest import several_gathers_note
 from explorer.core.report import Trace
 from explorer.core.symbolic import Truth, is_equal, is_less
 from explorer.core.view.view import View
@@ -42,7 +43,7 @@ def check_graph(graph: Graph, gathers: Sequence[str], trace: Trace) -> Gather:
     if not trace.check("Is there just one gather?", len(gathers) == 1, gathers=len(gathers)):
         reason = (
             f"{named(gathers)} are {'both' if len(gathers) == 2 else 'all'} IndirectLoad nodes, and a fused kernel may "
-            "hold only one. Keep the gathers in separate kernels."
+            f"hold only one. Keep the gathers in separate kernels.{several_gathers_note(graph, gathers)}"
         )
         raise RejectionError(GraphFinding.MULTIPLE_INDIRECT_LOADS, reason, *gathers)
     name = gathers[0]

@@ -17,6 +17,7 @@ from explorer.core.lowering.scheduler.roles import NodePlan
 from explorer.core.lowering.simd import FALLBACK_TITLES, SimdPlan
 from explorer.core.lowering.simt.plan import SimtPlan
 from explorer.core.lowering.templates import Template
+from explorer.core.lowering.windows import Windows
 from explorer.core.report import Report
 from explorer.core.symbolic import constants
 from explorer.core.tensor_names import tensor_name
@@ -37,6 +38,7 @@ class Lowering:
     tiling: Tiling
     simd: SimdPlan | None
     simt: SimtPlan | None
+    windows: Windows | None
 
     @property
     def title(self) -> str:
@@ -99,15 +101,38 @@ class FailedCheck(_Decision):
 
 @dataclass(frozen=True)
 class Tried(_Decision):
-    """The gather passed its checks, and the candidates were tried in this order."""
+    """The gather passed its checks, and the candidates were built in this order.
+
+    `order` has those that compilation keeps, as tiling ranks them.
+    """
 
     graph: Graph
     gather: Gather
     candidates: Mapping[Template, Candidate]
+    order: tuple[Template, ...]
 
     @property
     def accepted(self) -> dict[Template, Lowering]:
         return {template: each for template, each in self.candidates.items() if isinstance(each, Lowering)}
+
+    @property
+    def choice(self) -> Template | None:
+        """The candidate that tiling tries first."""
+        return self.order[0] if self.order else None
+
+    @property
+    def chosen(self) -> Lowering | None:
+        return self.accepted[self.order[0]] if self.order else None
+
+    @property
+    def choice_certain(self) -> bool:
+        """The choice needs no buffer in UB, so tiling cannot fail to fit it."""
+        return self.choice is Template.SIMT and not self.gather.post_reduce
+
+    @property
+    def too_large(self) -> dict[Template, Windows]:
+        """The accepted candidates that compilation drops, with the windows that exceed UB."""
+        return {name: each.windows for name, each in self.accepted.items() if each.windows and each.windows.exceed_ub}
 
     @property
     def simt(self) -> SimtPlan | None:

@@ -13,6 +13,8 @@ class GatherFinding(FindingType):
     DTYPE_REFUSED = "gather.dtype_refused", Severity.INFO, "A candidate does not take the input's dtype."
     LAYOUT_REFUSED = "gather.layout_refused", Severity.WARNING, "An operand's layout is unsupported for a candidate."
     RANK_LIMIT = "gather.rank_limit", Severity.WARNING, "SIMT takes at most 63 dimensions."
+    WINDOW_EXCEEDS_UB = "gather.window_exceeds_ub", Severity.INFO, "A candidate's windows exceed UB, so it is dropped."
+    NOTHING_FITS_UB = "gather.nothing_fits_ub", Severity.WARNING, "SIMT is not there, and the others exceed UB."
     DIVISION_WRAPS = "gather.division_wraps", Severity.ERROR, "A 32-bit magic division overflows: addresses are wrong."
     WIDE_OFFSETS = "gather.wide_offsets", Severity.INFO, "SIMT computes its offsets in 64 bits."
     EMBEDDING_UNPROVEN = "gather.embedding_unproven", Severity.WARNING, "A symbolic row pitch hides an embedding."

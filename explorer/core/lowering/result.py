@@ -26,6 +26,8 @@ def graph_result(decision: GraphDecision) -> dict[str, Any]:
         result = {
             "indirect_load": gather.name,
             "axis": gather.axis,
+            "choice": decision.choice and decision.choice.value,
+            "choice_certain": decision.choice_certain,
             "sk_source_converged": sk_source_converged(graph, gather),
             "candidates": {template.value: _candidate(each, gather) for template, each in decision.candidates.items()},
         }
@@ -76,6 +78,7 @@ def _lowering(lowering: Lowering, gather: Gather) -> dict[str, object]:
             "index_source_converged": access.invariance is not None,
         },
         "score": lowering.score,
+        "ub_floor_bytes": lowering.windows.floor_bytes if lowering.windows else None,
     }
     if lowering.simd:
         result |= {"fallback": lowering.simd.fallback, "try_embedding": lowering.simd.try_embedding}

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Template(StrEnum):
-    """A candidate. They are tried in this order, and a later cost model picks one of those accepted."""
+    """A candidate. They are built in this order, which also breaks a tie between their scores."""
 
     SIMD = "simd"
     SIMD_GATHER_API = "simd_gather_api"

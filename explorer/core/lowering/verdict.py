@@ -1,12 +1,15 @@
 """The verdict on a graph's candidates, and their refusals as findings."""
 
-from explorer.core.graph.findings import GraphFinding, Objection, joined
+from dataclasses import replace
+
+from explorer.core.graph.findings import GraphFinding, Objection
+from explorer.core.lowering.choice_words import ONLY_READ, choice_headline, choice_reason, dropped_reason, titles_are
 from explorer.core.lowering.decision import Refusal, Tried
 from explorer.core.lowering.findings import GatherFinding
-from explorer.core.lowering.simd import FALLBACK_TITLES
-from explorer.core.lowering.simt.plan import SimtPlan
-from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
+from explorer.core.lowering.newest import refusal_note, symbolic_layout_note
+from explorer.core.lowering.templates import Template
 from explorer.core.report import Severity, Status, Trace, Verdict
+from explorer.core.words import listed
 
 _FAILURE_HEADLINES = {
     GraphFinding.MULTIPLE_INDIRECT_LOADS: "more than one gather",
@@ -39,7 +42,7 @@ def judge_candidates(decision: Tried, trace: Trace) -> tuple[Status, Verdict]:
         if isinstance(candidate, Refusal) and candidate.fatal:
             failure = candidate.objection
         elif isinstance(candidate, Refusal):
-            refused.setdefault(candidate.objection, []).append(candidate.template)
+            refused.setdefault(_with_note(candidate, decision), []).append(candidate.template)
     for objection, templates in refused.items():
         if isinstance(objection.what, GraphFinding):
             trace.find(objection.what, _refusal(templates, objection), objection.nodes[0], objection.nodes[1:])
@@ -52,14 +55,18 @@ def judge_candidates(decision: Tried, trace: Trace) -> tuple[Status, Verdict]:
     if failure:
         add_objection(failure, trace)
         return Status.REJECTED, failure_verdict(failure)
-    if simt := decision.simt:
-        return Status.OK, _simt_verdict(simt, trace)
-    return Status.OK, _verdict_without_simt(decision)
+    if decision.too_large:
+        _add_dropped(decision, trace)
+    return Status.OK, _choice_verdict(decision, trace)
+
+
+def _with_note(refusal: Refusal, decision: Tried) -> Objection:
+    note = refusal_note(refusal.objection, refusal.operands or (), refusal.rewrite.graph, decision.gather.name)
+    return replace(refusal.objection, reason=refusal.objection.reason + note)
 
 
 def _refusal(templates: list[Template], objection: Objection) -> str:
-    titles = joined(TEMPLATE_TITLES[template] for template in templates)
-    return f"{titles} {'is' if len(templates) == 1 else 'are'} refused. {objection.reason}"
+    return f"{titles_are(templates)} refused. {objection.reason}"
 
 
 def _no_candidate(refused: dict[Objection, list[Template]]) -> Objection:
@@ -73,22 +80,46 @@ def _no_candidate(refused: dict[Objection, list[Template]]) -> Objection:
     return Objection(GatherFinding.NO_CANDIDATE, reason, tuple(nodes))
 
 
-def _simt_verdict(simt: SimtPlan, trace: Trace) -> Verdict:
+def _add_dropped(decision: Tried, trace: Trace) -> None:
+    windows = next(iter(decision.too_large.values()))
+    message = (
+        f"{dropped_reason(decision)} The input's window is {listed(windows.input_sizes)}, since it holds the whole "
+        f"axis, and the output's is {listed(windows.output_sizes)}. {ONLY_READ}"
+    )
+    trace.find(GatherFinding.WINDOW_EXCEEDS_UB, message, decision.gather.name)
+    if not decision.order:
+        staged = " It may still compile if SK becomes a staged SIMT kernel, which is not modelled."
+        message = (
+            f"No candidate is left. {_why_no_simt(decision)}{dropped_reason(decision)}"
+            f"{staged if Template.SK in decision.accepted else ''} {ONLY_READ}"
+        )
+        trace.find(GatherFinding.NOTHING_FITS_UB, message, decision.gather.name)
+
+
+def _why_no_simt(decision: Tried) -> str:
+    simt = decision.candidates.get(Template.SIMT)
+    return f"{_refusal([Template.SIMT], simt.objection)} " if isinstance(simt, Refusal) else ""
+
+
+def _choice_verdict(decision: Tried, trace: Trace) -> Verdict:
+    simt, chosen = decision.simt, decision.chosen
+    identifiers = tuple(template.value for template in decision.accepted)
+    if not chosen:
+        [finding] = (each for each in trace.findings if each.code == GatherFinding.NOTHING_FITS_UB.code)
+        return Verdict("Unlikely to compile: no candidate fits UB", finding.message, identifiers)
+    headline, reason = choice_headline(decision, chosen), choice_reason(decision, chosen)
+    if not simt:
+        how = f" · {chosen.title}" if chosen.simd else ""
+        refused = " · no SIMT" if Template.SIMT in decision.candidates else ""
+        return Verdict(f"{headline}{how}{refused}", f"{reason} {_why_no_simt(decision)}{ONLY_READ}", identifiers)
+
     policy = simt.policy
-    parts = [simt.label, f"{policy.offset_bits}-bit offsets"]
-    reason = simt.reason
+    role, whose = ("", "SIMT's policy") if chosen.simt else (" · fallback SIMT", "The fallback's policy")
+    headline += f"{role} ({simt.label} · {policy.offset_bits}-bit offsets)"
     if error := next((each for each in trace.findings if each.severity is Severity.ERROR), None):
-        parts.append("division overflows" if error.code == GatherFinding.DIVISION_WRAPS.code else "wrong addresses")
-        reason = error.message
-    return Verdict(" · ".join(parts), reason, (policy.policy.identifier, f"uint{policy.offset_bits}"))
-
-
-def _verdict_without_simt(decision: Tried) -> Verdict:
-    accepted = decision.accepted
-    titles = joined(TEMPLATE_TITLES[template] for template in accepted)
-    identifiers = tuple(template.value for template in accepted)
-    if isinstance(simt := decision.candidates.get(Template.SIMT), Refusal):
-        return Verdict(f"No SIMT: only {titles}", simt.objection.reason, identifiers)
-    simd = next(iter(accepted.values())).simd
-    how = f" · {FALLBACK_TITLES[simd.fallback]}" if simd else ""
-    return Verdict(f"{titles}{how}", "The graph names its template, so no other candidate is tried.", identifiers)
+        fault = "division overflows" if error.code == GatherFinding.DIVISION_WRAPS.code else "wrong addresses"
+        headline += f" · {fault}{'' if chosen.simt else ' in the fallback'}"
+        reason = f"{error.message} {reason} {ONLY_READ}"
+    else:
+        reason += f" {ONLY_READ} {whose}: {simt.reason}{symbolic_layout_note(chosen.operands)}"
+    return Verdict(headline, reason, (policy.policy.identifier, f"uint{policy.offset_bits}"))

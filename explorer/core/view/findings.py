@@ -30,6 +30,21 @@ LAYOUT_TITLES = {
 _STOP_FINDINGS = {Fit.OVERLAP: ViewFinding.OVERLAP, Fit.UNPROVEN: ViewFinding.UNPROVABLE_STRIDE}
 
 
+def in_newest(change: str) -> str:
+    """Return a sentence, after a space, on what a later version than the modelled one does."""
+    return f" In the newest upstream source (only read, and perhaps not released), {change}."
+
+
+def is_packed_permutation(view: View) -> bool:
+    """Tell whether some order of the dimensions makes a view with constant strides row-major.
+
+    >>> is_packed_permutation(View((3, 4), (1, 3))), is_packed_permutation(View((3, 4), (1, 5)))
+    (True, False)
+    """
+    strides = constants(view.strides)
+    return strides is not None and view.only(sorted(view.non_unit_dims, key=lambda dim: -strides[dim])).is_dense
+
+
 def describe_walked_dim(view: View, walked: WalkedDim) -> str:
     """Say what the walk saw at one dimension."""
     size, stride, span = view.sizes[walked.dim], view.strides[walked.dim], walked.span
@@ -66,10 +81,11 @@ def add_layout_findings(view: View, classification: Classification, trace: Trace
     if stop := classification.first(*STOPPING_FITS):
         trace.find(_STOP_FINDINGS[stop.fit], reason, f"dim {stop.dim}")
         if stop.fit is Fit.OVERLAP and is_free_of_overlap(view):
+            note = in_newest("a transposed view with no gaps counts as strided") if is_packed_permutation(view) else ""
             trace.find(
                 ViewFinding.PERMUTED,
                 "No stride really runs into another dimension. The classifier walks the dimensions in the order "
-                "written and never sorts them, so it takes strides that do not fall for an overlap.",
+                f"written and never sorts them, so it takes strides that do not fall for an overlap.{note}",
             )
     elif layout is Layout.UNSUPPORTED:
         trace.find(
@@ -86,7 +102,8 @@ def add_layout_findings(view: View, classification: Classification, trace: Trace
         trace.find(
             ViewFinding.DYNAMIC_NOT_DENSE,
             "The strides are row-major, but a view with a symbolic size is never dense. A gather on it gets neither a "
-            "structured SIMT policy nor the register gather.",
+            "structured SIMT policy nor the register gather."
+            + in_newest("a symbol no longer makes a contiguous view strided"),
         )
     elif view.is_dynamic and layout is Layout.STRIDED:
         trace.find(

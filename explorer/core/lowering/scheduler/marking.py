@@ -12,6 +12,7 @@ from explorer.core.lowering.operands import Operand
 from explorer.core.lowering.scheduler.reductions import Action, Tail
 from explorer.core.lowering.scheduler.refusals import refuse_simt_input, refuse_sk_topology
 from explorer.core.lowering.scheduler.roles import Role
+from explorer.core.lowering.scheduler.scalar_forms import refuse_without_scalar_form
 from explorer.core.lowering.templates import Template
 from explorer.core.report import Trace
 from explorer.core.view.layout import Layout
@@ -92,6 +93,8 @@ def _simt_roles(graph: Graph, gather: Gather, tail: Tail, trace: Trace) -> dict[
         if not tolerant:
             raise RefusalError(GraphFinding.SIMT_REGION, reason, *guilty)
         region = set()
+    if not tolerant:
+        refuse_without_scalar_form(graph, region, trace)
 
     producer = graph.producer(gather.name)
     roles = {producer: Role.SIMT_INPUT_BOUNDARY, gather.name: Role.SIMT_OP}
