@@ -13,6 +13,7 @@ from tests.gathers import finding, gather
 
 def test_every_gather_vector_holds():
     assert failing_vectors("gather") == {}
+    assert failing_vectors("gather-choice") == {}
 
 
 def test_a_gather_has_the_report_of_its_graph():
@@ -65,7 +66,7 @@ def test_a_refusal_names_its_candidate_and_then_the_node():
 
 def test_the_verdict_gives_the_numbers_and_the_compilers_name():
     verdict = gather(1, [2, 7, 64], [2, 100, 64]).verdict
-    assert verdict.headline == "Static inner · 32-bit offsets"
+    assert verdict.headline == "SIMD runs if its buffers fit · fallback SIMT (Static inner · 32-bit offsets)"
     assert "inner span 64 is a power of two; the axis span 6400 is not" in verdict.reason
     assert verdict.identifiers[0] == "kStaticInner"
 

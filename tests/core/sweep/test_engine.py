@@ -55,7 +55,7 @@ def assert_cell_equals_analysis(cell, report):
         assert cell["SIMT policy"] == "Rejected: " + report.findings[0].code.split(".")[1].replace("_", " ")
         return
     if simt["accepted"]:
-        assert cell["SIMT policy"] == report.verdict.headline.split(" offsets")[0]
+        assert f"({cell['SIMT policy']} offsets)" in report.verdict.headline
         assert cell["Offset width"] == f"{report.decision.simt.policy.offset_bits}-bit"
     else:
         assert cell["SIMT policy"] == "No SIMT: " + simt["refusal"].split(".")[1].replace("_", " ")
