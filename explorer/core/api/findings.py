@@ -6,6 +6,7 @@ from explorer.core.report import FindingType, Severity
 class ApiFinding(FindingType):
     UNSUPPORTED_DTYPE = "api.unsupported_dtype", Severity.ERROR, "The dtype has no C type in the generator."
     OVERWRITES = "api.overwrites", Severity.WARNING, "The destination's strides give several elements one address."
+    MISPLACED = "api.misplaced", Severity.WARNING, "The call reads or writes other addresses than the strides name."
     NEGATIVE_GAP = "copy.negative_gap", Severity.ERROR, "A gap between bursts is negative, and wraps around."
     WRONG_ELEMENTS = "copy.wrong_elements", Severity.ERROR, "The descriptor moves other elements than the strides name."
     UB_UNALIGNED = "copy.ub_unaligned", Severity.ERROR, "A loop starts its bursts off a 32-byte boundary of UB."
@@ -28,6 +29,17 @@ class ApiFinding(FindingType):
     SOURCE_NOT_ONE = "broadcast.source_not_one", Severity.ERROR, "A stretched axis has a source size other than 1."
     SOURCE_STRIDE = "broadcast.source_stride", Severity.WARNING, "The source does not lie as its shape implies."
     NOTHING_STRETCHED = "broadcast.nothing_stretched", Severity.WARNING, "Source and result have the same sizes."
+
+
+WRONG_DATA_WARNINGS = (
+    ApiFinding.MISPLACED,
+    ApiFinding.NOTHING_REDUCED,
+    ApiFinding.ROW_PITCH,
+    ApiFinding.INDEX_OVERFLOW,
+    ApiFinding.TAIL_PACKED,
+    ApiFinding.SOURCE_STRIDE,
+    ApiFinding.NOTHING_STRETCHED,
+)
 
 
 class RefusedError(Exception):

@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 from explorer.core.advice import Adviser
 from explorer.core.api import broadcast, copy, copy_findings, reduce, reduce_findings, transpose
 from explorer.core.api.case import BroadcastCase, CopyCase, ReduceCase, TileCase, TransposeCase
-from explorer.core.api.findings import ApiFinding, RefusedError
+from explorer.core.api.findings import WRONG_DATA_WARNINGS, ApiFinding, RefusedError
+from explorer.core.api.misplacement import find_misplacement
 from explorer.core.api.tile import C_TYPES
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Report, Severity, Status, Trace, Verdict
@@ -41,6 +42,8 @@ class _Analysis(Generic[CaseT, PlanT]):
         verdict = self.verdict(case, plan)
         if errors := [finding for finding in trace.findings if finding.severity is Severity.ERROR]:
             verdict = replace(verdict, reason=errors[0].message)
+        elif {finding.code for finding in trace.findings}.isdisjoint(each.code for each in WRONG_DATA_WARNINGS):
+            find_misplacement(case, plan, trace)
         return trace.report(case, Status.OK, verdict, plan, self.result(case, plan))
 
 
@@ -101,13 +104,6 @@ RULES = Rules(
     _sweeper,
     _replay,
     scope=_scope,
-    wrong_data_warnings=(
-        ApiFinding.NOTHING_REDUCED,
-        ApiFinding.ROW_PITCH,
-        ApiFinding.INDEX_OVERFLOW,
-        ApiFinding.TAIL_PACKED,
-        ApiFinding.NOTHING_STRETCHED,
-        ApiFinding.SOURCE_STRIDE,
-    ),
+    wrong_data_warnings=WRONG_DATA_WARNINGS,
     other_chips=f"the generator of {ASCEND_950} is modelled, and of older chips only the broadcast (generation 1)",
 )

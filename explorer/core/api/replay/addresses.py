@@ -1,20 +1,26 @@
-"""Address arithmetic on arrays of elements. It is exact: numbers past 62 bits are kept as Python integers."""
+"""Address arithmetic on arrays of elements. It is exact: numbers past 62 bits are kept as Python integers.
+
+NumPy is imported with the first array, since an analysis needs only a placement's sizes and strides.
+"""
 
 from dataclasses import dataclass
 from math import prod
-from typing import Any
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from explorer.core.row_major import coordinates_of, row_major_strides
 
-Numbers = NDArray[Any]
-Mask = NDArray[np.bool_]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+Numbers: TypeAlias = "NDArray[Any]"
+Mask: TypeAlias = "NDArray[np.bool_]"
 
 
-def exact(numbers: ArrayLike, reach: int) -> Numbers:
+def exact(numbers: "ArrayLike", reach: int) -> Numbers:
     """Return the numbers in a type that also holds values up to `reach`."""
+    import numpy as np
+
     is_large = reach >= 2**62 or (isinstance(numbers, np.ndarray) and numbers.dtype == object)
     return np.asarray(numbers, dtype=object if is_large else np.int64)
 
@@ -23,6 +29,7 @@ def exact(numbers: ArrayLike, reach: int) -> Numbers:
 class Placement:
     """Where the elements of a block lie. An index is an array with one row for each axis.
 
+    >>> import numpy as np
     >>> rows = Placement((2, 3), (8, 1))
     >>> rows.addresses_at(np.arange(6)).tolist(), [part.tolist() for part in rows.positions_of(np.array([9, 5]))]
     ([0, 1, 2, 8, 9, 10], [[4, 2], [True, False]])
@@ -51,12 +58,15 @@ class Placement:
 
     def index_at(self, positions: Numbers) -> Numbers:
         """Return the index of the elements at the given positions of row-major order."""
+        import numpy as np
+
         positions = exact(positions, self._reach)
-        return np.array(coordinates_of(positions, self.sizes), dtype=positions.dtype).reshape(
-            len(self.sizes), *positions.shape
-        )
+        index = np.array(coordinates_of(positions, self.sizes), dtype=positions.dtype)
+        return index.reshape(len(self.sizes), *positions.shape)
 
     def addresses(self, index: Numbers) -> Numbers:
+        import numpy as np
+
         rows = exact(index, self._reach)
         start = np.full(rows.shape[1:], self.offset, dtype=rows.dtype)
         return sum((row * stride for row, stride in zip(rows, self.strides, strict=True)), start)
@@ -69,6 +79,8 @@ class Placement:
 
         The largest stride is taken out first, which finds every element unless the axes interleave.
         """
+        import numpy as np
+
         rest = exact(addresses, self._reach) - self.offset
         positions = np.zeros_like(rest)
         axes = zip(self.strides, self.sizes, row_major_strides(self.sizes), strict=True)

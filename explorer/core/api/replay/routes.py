@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from math import prod
 from typing import Any
 
-import numpy as np
-
 from explorer.core.api.broadcast import Branch, BroadcastPlan
 from explorer.core.api.bursts import Level, transfer_levels
 from explorer.core.api.case import BroadcastCase, CopyCase, ReduceCase, TileCase, TransposeCase
@@ -63,13 +61,13 @@ class WalkRouter(Router):
 
     def follow(self, positions: Numbers) -> tuple[Numbers, Numbers, Mask]:
         if min(self.reads.sizes) < 1:
-            return positions, positions, np.zeros(positions.shape, dtype=bool)
+            return positions, positions, _nowhere(positions)
         return self.reads.addresses_at(positions), self.writes.addresses_at(positions), positions < self.reads.count
 
     def contents(self, addresses: Numbers) -> tuple[Numbers, Mask]:
         """Return the source address of what the call leaves at each target address, and whether it writes there."""
         if min(self.reads.sizes) < 1:
-            return addresses, np.zeros(addresses.shape, dtype=bool)
+            return addresses, _nowhere(addresses)
         steps, is_written = self.writes.positions_of(addresses)
         return self.reads.addresses_at(steps), is_written
 
@@ -115,9 +113,11 @@ class RepeatRouter(Router):
 
 def router_of(report: AnyReport) -> Router | None:
     """Return the call at the case's example values; None if there is no call. Values that do not fit raise."""
-    if not (report.decision and report.decision.call):
-        return None
-    return _ROUTERS[report.case.kind](report.case, report.decision)
+    return router_for(report.case, report.decision)
+
+
+def router_for(case: TileCase, plan: Any) -> Router | None:
+    return _ROUTERS[case.kind](case, plan) if plan and plan.call else None
 
 
 def copy_router(case: CopyCase, plan: CopyPlan) -> WalkRouter:
@@ -187,6 +187,11 @@ _ROUTERS: dict[str, Callable[[Any, Any], Router]] = {
     "transpose": transpose_router,
     "broadcast": broadcast_router,
 }
+
+
+def _nowhere(numbers: Numbers) -> Mask:
+    mask: Mask = numbers < numbers
+    return mask
 
 
 def _flat(case: BroadcastCase, plan: BroadcastPlan, step: int) -> Placement:
