@@ -1,7 +1,7 @@
 """Whether a call moves each element as the strides say, decided in closed form at the example values.
 
-A call counts through nested loops, so its address is linear in an element's index until a loop carries over. It is right
-if one step along each axis is right and no loop carries. This tells what replay would find, without NumPy.
+A call counts through nested loops, so its address is linear in an element's index until a loop carries over. It is
+right if one step along each axis is right and no loop carries. This tells what replay would find, without NumPy.
 """
 
 from collections.abc import Iterator, Sequence

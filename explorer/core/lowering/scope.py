@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from explorer.core.graph.case import GraphCase
-from explorer.core.scope import FUSED_GATHER, JULY_COMMIT, Evidence, Scope
+from explorer.core.graph.operators import GATHER
+from explorer.core.scope import ASCEND_910B, FUSED_GATHER, JULY_COMMIT, Evidence, Scope
 
 _ANY_KERNEL = replace(
     FUSED_GATHER,
@@ -16,4 +17,6 @@ _ANY_KERNEL = replace(
 
 
 def graph_scope(case: GraphCase) -> Scope:
-    return FUSED_GATHER if any(node.op == "IndirectLoad" for node in case.nodes) else _ANY_KERNEL
+    if case.platform == "ascend910b":
+        return replace(_ANY_KERNEL, chips=(ASCEND_910B,))
+    return FUSED_GATHER if any(node.op == GATHER for node in case.nodes) else _ANY_KERNEL
