@@ -175,12 +175,15 @@ class MemoryCase(Case):
 
     A case that was read from a log has `logged`. An edit trades that for `excerpt`: the log's failure need no longer
     hold, but what the log left out is still no fault. `unmatched` lists what a log has and its dump has not.
+    `logged_tensor` is the tensor that the log's headline names, and `has_dump` says that a dump gave the other nodes.
     """
 
     kind: Literal["memory"] = "memory"
     nodes: Annotated[tuple[Node, ...], Field(max_length=MAX_NODES)]
     offsets_assigned: StrictBool = True
     logged: Logged | None = None
+    logged_tensor: StrictStr = ""
+    has_dump: StrictBool = False
     excerpt: StrictBool = False
     unmatched: tuple[StrictStr, ...] = ()
 

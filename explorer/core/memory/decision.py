@@ -1,7 +1,7 @@
 """Both of GE's passes over a case, and which of their failures count."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from explorer.core.memory.case import Logged, MemoryCase, Port
 from explorer.core.memory.checks.attributes import attribute_failures
@@ -21,7 +21,7 @@ _FINDINGS_BY_CODE = {finding.code: finding for finding in MemoryFinding}
 class MemoryDecision:
     """What GE's checks find. `failures[0]` is where GE stops, and `log` is what it prints there.
 
-    `moves` are the fewest that remove every mismatch, by tensor. `is_reproduced` is false if the case came with a
+    `moves` remove every mismatch, by tensor. `is_reproduced` is false if the case came with a
     logged failure that the checks do not find in it.
     """
 
@@ -52,7 +52,7 @@ def decide(case: MemoryCase, trace: Trace) -> MemoryDecision:
     failures += [failure for layout in checked for failure in layout.failures]
     is_reproduced = True
     if case.logged:
-        failures, is_reproduced = _around_logged(wiring, case.logged, failures)
+        failures, is_reproduced = _around_logged(wiring, case.logged, case.logged_tensor, failures)
     elif case.excerpt:
         failures = [failure for failure in failures if not _is_for_lack_of_data(wiring, failure)]
     mismatched = (each.tensor for each in failures if each.finding is MemoryFinding.OFFSET_MISMATCH and each.tensor)
@@ -62,7 +62,7 @@ def decide(case: MemoryCase, trace: Trace) -> MemoryDecision:
     return MemoryDecision(wiring, layouts, tuple(failures), by_tensor, clashes, tuple(log), is_reproduced)
 
 
-def _around_logged(wiring: Wiring, logged: Logged, found: Sequence[Failure]) -> tuple[list[Failure], bool]:
+def _around_logged(wiring: Wiring, logged: Logged, tensor: str, found: Sequence[Failure]) -> tuple[list[Failure], bool]:
     """A log shows one node, so only its failure and that walk's other mismatches count."""
     node = wiring.positions[logged.node]
     stated = Failure(_FINDINGS_BY_CODE[logged.code], logged.check, node, logged.index, logged.actual, logged.expected)
@@ -73,7 +73,7 @@ def _around_logged(wiring: Wiring, logged: Logged, found: Sequence[Failure]) -> 
         if (failure.finding, failure.node, failure.check) == (MemoryFinding.OFFSET_MISMATCH, node, logged.check)
         and failure is not same
     ]
-    return [same or stated, *others], same is not None
+    return [same or replace(stated, logged_tensor=tensor), *others], same is not None
 
 
 def _is_for_lack_of_data(wiring: Wiring, failure: Failure) -> bool:

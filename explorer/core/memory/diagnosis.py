@@ -17,6 +17,13 @@ WHICH_DUMP = (
 )
 
 
+def what_to_add(case: MemoryCase) -> str:
+    """Say what would complete a log that has little more than its headline."""
+    if case.has_dump:
+        return "Paste the whole log: the table after the headline has the other offsets, and the dump has none."
+    return "Paste the whole log, or open it together with a graph dump (DUMP_GE_GRAPH=2)."
+
+
 def add_findings(case: MemoryCase, decision: MemoryDecision, trace: Trace) -> None:
     wiring = decision.wiring
     for failure in decision.failures:
@@ -65,7 +72,7 @@ def _add_source_findings(case: MemoryCase, decision: MemoryDecision, trace: Trac
     if case.logged and not decision.is_reproduced:
         message = (
             "The failure is taken from the log's headline: what follows it is too little to work the failure out "
-            "again. Paste the whole log, or open it together with a graph dump (DUMP_GE_GRAPH=2)."
+            f"again. {what_to_add(case)}"
         )
         trace.find(MemoryFinding.LOG_INCOMPLETE, message, case.logged.node)
     elif case.logged or case.excerpt:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from explorer.core.blocks import rounded_up
 from explorer.core.memory.case import FUSION_STRIDES, INPUT_OFFSET_LIST, OUTPUT_OFFSET_LIST, Port
 from explorer.core.memory.checks.sizes import ALIGNMENT
+from explorer.core.memory.clues import mistaken_stride, other_readers
 from explorer.core.memory.decision import MemoryDecision
 from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.moves import Move
@@ -37,6 +37,11 @@ def some_names(names: Iterable[str], total: int) -> str:
 
 def short_name(wiring: Wiring, tensor: Port) -> str:
     return shortened(wiring.name(tensor))
+
+
+def blamed_name(wiring: Wiring, failure: Failure) -> str:
+    """Return the tensor that GE names in a failure, or ""."""
+    return wiring.name(failure.tensor) if failure.tensor else failure.logged_tensor
 
 
 def stride_origin(wiring: Wiring, layout: Layout, row: Row) -> str:
@@ -91,20 +96,17 @@ def failure_message(decision: MemoryDecision, failure: Failure) -> str:
     node, constraint = shortened(wiring.nodes[failure.node].name), constraint_of(failure.check)
     actual, expected = failure.actual or 0, failure.expected or 0
     port = f"{constraint.side.capitalize()} {failure.index} of {node}"
-    tensor = short_name(wiring, failure.tensor) if failure.tensor else ""
+    tensor = shortened(blamed_name(wiring, failure))
     if failure.finding is MemoryFinding.OFFSET_MISMATCH:
         named = f"{port} ({tensor})" if tensor and constraint.on_inputs else port
         text = f"{named} is at {actual:,}, but GE expects {expected:,}: {displacement(actual - expected)}."
-        return f"{text} {_mismatch_cause(wiring, layout, failure.index or 0)}" if layout and tensor else text
+        return f"{text} {_mismatch_cause(wiring, layout, failure.index or 0)}" if layout and failure.tensor else text
     if failure.finding is MemoryFinding.OVERRUN:
         text = (
             f"The last part of {node}{f', {tensor},' if tensor else ''} ends at {actual:,}, "
             f"{exact_bytes(actual - expected)} past the end of the block at {expected:,}."
         )
-        if layout and (extent := layout.extent) and tensor:
-            size, span = extent.block_end - extent.block_start, extent.tail_end - extent.block_start
-            text += f" The block, {short_name(wiring, extent.block)}, records the size {size:,} and needs {span:,}."
-        return text
+        return text + block_shortfall(decision, failure)
     if failure.finding in (MemoryFinding.CONCAT_ARITY, MemoryFinding.SPLIT_ARITY):
         ports = counted(actual, "output" if constraint.on_inputs else "input")
         return f"{node} is a {constraint.title} with {ports}. It must have exactly one: the block that holds its parts."
@@ -114,6 +116,15 @@ def failure_message(decision: MemoryDecision, failure: Failure) -> str:
         return f"{port}{f' ({tensor})' if tensor and constraint.on_inputs else ''} {failure.cause}."
     owner = f"the {constraint.title} {node}"
     return f"In {owner}, {tensor} {failure.cause}." if tensor else f"T{owner[1:]} {failure.cause}."
+
+
+def block_shortfall(decision: MemoryDecision, overrun: Failure) -> str:
+    """Return a sentence to follow another, or "" if the block is not known."""
+    layout = decision.layout_of(overrun)
+    if not (layout and (extent := layout.extent) and overrun.tensor):
+        return ""
+    size, span = extent.block_end - extent.block_start, extent.tail_end - extent.block_start
+    return f" The block, {short_name(decision.wiring, extent.block)}, records the size {size:,} and needs {span:,}."
 
 
 def _mismatch_cause(wiring: Wiring, layout: Layout, index: int) -> str:
@@ -129,25 +140,9 @@ def _mismatch_cause(wiring: Wiring, layout: Layout, index: int) -> str:
     return f"{text} The room left for that tensor is {mistake}." if mistake else text
 
 
-def mistaken_stride(layout: Layout, index: int) -> str | None:
-    """Name the size that seems to have been used in place of the stride, between a row and the one before it."""
-    previous, row = layout.rows[index - 1], layout.rows[index]
-    if layout.mode is Mode.OFFSET_LIST or previous.offset is None or row.offset is None:
-        return None
-    room, data = row.offset - previous.offset, previous.no_align_size or 0
-    lookalikes = {
-        rounded_up(data, ALIGNMENT): f"its data rounded up to {ALIGNMENT}",
-        previous.aligned_size: "its aligned size",
-        previous.size: "its recorded size",
-        data: "its data alone",
-    }
-    return f"{exact_bytes(room)}, which is {lookalikes[room]}" if room > 0 and room in lookalikes else None
-
-
 def second_readers(wiring: Wiring, tensor: Port, node: int | None) -> str:
-    """Name the nodes that read a constrained node's input beside it. They are the usual cause of a mismatch."""
-    readers = dict.fromkeys(port.node for port in wiring.consumers(tensor) if port.node != node)
-    return "" if node == tensor.node else some_names((wiring.nodes[each].name for each in readers), len(readers))
+    readers = other_readers(wiring, tensor, node)
+    return some_names((wiring.nodes[each].name for each in readers), len(readers))
 
 
 def move_message(wiring: Wiring, move: Move, node: int | None) -> str:

@@ -21,7 +21,7 @@ class MemoryFinding(FindingType):
     UNKNOWN_SIZE = "memory.unknown_size", _ERROR, "The size of a tensor's data cannot be worked out."
     UNSUPPORTED_FORMAT = "memory.unsupported_format", _ERROR, "GE computes no size for a tensor's format."
     OVERFLOW = "memory.overflow", _ERROR, "A size or an address leaves the int64 range."
-    MISPLACED = "memory.misplaced", _WARNING, "One of the fewest tensors whose move explains the mismatches."
+    MISPLACED = "memory.misplaced", _WARNING, "A tensor that must move to remove the mismatches."
     UNSATISFIABLE = "memory.unsatisfiable", _WARNING, "A tensor is needed at two addresses, so no move helps."
     UNCHECKED_FAULT = "memory.unchecked_fault", _WARNING, "A layout that GE skips would fail its check."
     OVERLAP = "memory.overlap", _WARNING, "The data of two tensors share bytes."

@@ -122,6 +122,7 @@ def _laid_on(dump: _Dump, log: MemoryCase, wiring: Wiring, matches: Mapping[str,
         description=f"The offsets of an error log, laid on the graph of {graph}. Other tensors have no offset.",
         nodes=(*nodes[:place], *fresh, *nodes[place:]),
         logged=logged,
+        has_dump=True,
     )
 
 

@@ -1,7 +1,8 @@
-"""The fewest tensors whose move explains the mismatches.
+"""The moves that remove the mismatches, on the view that the fewest faults caused them.
 
-A layout fixes the distances between its tensors, and layouts that share a tensor form one rigid group. Each tensor's
-offset is a vote for where its group lies. The place with most votes wins, and the tensors that disagree are misplaced.
+A layout fixes the distances between its tensors, and layouts that share a tensor form one rigid group. Neighbours that
+lie right against each other form a run, and one fault displaces a whole run. So each run, however long, is one vote for
+where its group lies. The place with most votes wins, and the tensors that disagree are misplaced.
 """
 
 from collections import Counter, defaultdict
@@ -11,6 +12,7 @@ from itertools import pairwise
 
 from explorer.core.case import INT64_MAX
 from explorer.core.memory.case import Port
+from explorer.core.memory.clues import mistaken_stride, other_readers
 from explorer.core.memory.values import Layout, Mode
 from explorer.core.memory.wiring import Wiring
 
@@ -20,7 +22,7 @@ _Point = Port | int
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """A misplaced tensor and where it belongs. `is_tied` says that moving as many others would do as well."""
+    """A misplaced tensor and where it belongs. `is_tied` says that as few faults elsewhere would explain as much."""
 
     tensor: Port
     name: str
@@ -42,6 +44,20 @@ class Clash:
     distance: int
 
 
+@dataclass(frozen=True, slots=True)
+class _Clues:
+    """What breaks a tie between two places for a group.
+
+    GE measures a layout's first mismatch from a `reference` tensor, which is `trusted` if the fault is the room left
+    after it. A `shared` tensor has another reader.
+    """
+
+    block_starts: dict[_Point, int]
+    references: set[Port]
+    trusted: set[Port]
+    shared: set[Port]
+
+
 def fewest_moves(
     wiring: Wiring, layouts: Sequence[Layout], mismatched: Iterable[Port]
 ) -> tuple[tuple[Move, ...], tuple[Clash, ...]]:
@@ -55,20 +71,20 @@ def fewest_moves(
             links[low].append((high, distance))
             links[high].append((low, -distance))
     order = {point: rank for rank, point in enumerate(links)}
-    block_starts = dict(_block_starts(wiring, layouts))
+    clues = _clues(wiring, layouts)
     uses = Counter(row.tensor for layout in layouts for row in layout.rows)
     moves: list[Move] = []
     clashes: list[Clash] = []
     settled: set[_Point] = set()
     for tensor in pending:
         if tensor in order and tensor not in settled:
-            places, clash = _group(tensor, links, uses)
+            places, parents, clash = _group(tensor, links, uses)
             settled.update(places)
             if clash:
                 clashes.append(clash)
             else:
                 in_order = dict(sorted(places.items(), key=lambda item: order[item[0]]))
-                moves += _group_moves(wiring, in_order, block_starts)
+                moves += _group_moves(wiring, in_order, _runs(wiring, places, parents), clues)
     return tuple(moves), tuple(clashes)
 
 
@@ -85,6 +101,21 @@ def _distances(position: int, layout: Layout) -> Iterator[tuple[_Point, _Point, 
             yield position, row.tensor, row.entry
 
 
+def _clues(wiring: Wiring, layouts: Sequence[Layout]) -> _Clues:
+    clues = _Clues(dict(_block_starts(wiring, layouts)), set(), set(), set())
+    for layout in layouts:
+        index = next((index for index, row in enumerate(layout.rows) if row.error), None)
+        if index is None:
+            continue
+        if before := layout.rows[index - 1].tensor:
+            clues.references.add(before)
+            if mistaken_stride(layout, index):
+                clues.trusted.add(before)
+        tensors = (row.tensor for row in layout.rows if row.tensor)
+        clues.shared.update(tensor for tensor in tensors if other_readers(wiring, tensor, layout.node))
+    return clues
+
+
 def _block_starts(wiring: Wiring, layouts: Sequence[Layout]) -> Iterator[tuple[_Point, int]]:
     """Yield where each concat's or split's block says that its parts begin. GE never checks this: it breaks ties."""
     for position, layout in enumerate(layouts):
@@ -95,8 +126,8 @@ def _block_starts(wiring: Wiring, layouts: Sequence[Layout]) -> Iterator[tuple[_
 
 def _group(
     start: Port, links: dict[_Point, list[tuple[_Point, int]]], uses: Counter[Port | None]
-) -> tuple[dict[_Point, int], Clash | None]:
-    """Return the distance from the start of every point that is tied to it."""
+) -> tuple[dict[_Point, int], dict[_Point, _Point], Clash | None]:
+    """Return the distance from the start of every point that is tied to it, and the point that it was reached from."""
     places: dict[_Point, int] = {start: 0}
     pending: list[_Point] = [start]
     parents: dict[_Point, _Point] = {}
@@ -112,7 +143,7 @@ def _group(
                 # Every tensor of the ring is pulled two ways, but the cause is one that stands in several rows.
                 ring = (each for each in _ring(other, point, parents) if isinstance(each, Port))
                 clash = Clash(max(ring, key=uses.__getitem__), abs(places[other] - place))
-    return places, clash
+    return places, parents, clash
 
 
 def _ring(first: _Point, second: _Point, parents: dict[_Point, _Point]) -> list[_Point]:
@@ -125,15 +156,42 @@ def _ring(first: _Point, second: _Point, parents: dict[_Point, _Point]) -> list[
     return paths[0][: len(paths[0]) - shared + 1] + paths[1][: len(paths[1]) - shared]
 
 
-def _group_moves(wiring: Wiring, places: dict[_Point, int], block_starts: dict[_Point, int]) -> Iterator[Move]:
-    offsets = {point: wiring.tensor(point).offset or 0 for point in places if isinstance(point, Port)}
-    votes = Counter(offset - places[port] for port, offset in offsets.items())
-    backed = Counter(block_starts[point] - place for point, place in places.items() if point in block_starts)
+def _origin(wiring: Wiring, tensor: Port, places: dict[_Point, int]) -> int:
+    """Return where the group would lie if this tensor were in place."""
+    return (wiring.tensor(tensor).offset or 0) - places[tensor]
+
+
+def _runs(wiring: Wiring, places: dict[_Point, int], parents: dict[_Point, _Point]) -> list[list[Port]]:
+    """`places` lists a point after its parent. An offset list ties tensors to its base only, so each is a run."""
+    runs: list[list[Port]] = []
+    run_of: dict[Port, list[Port]] = {}
+    for tensor in (point for point in places if isinstance(point, Port)):
+        parent = parents.get(tensor)
+        if isinstance(parent, Port) and _origin(wiring, parent, places) == _origin(wiring, tensor, places):
+            run_of[tensor] = run_of[parent]
+        else:
+            run_of[tensor] = []
+            runs.append(run_of[tensor])
+        run_of[tensor].append(tensor)
+    return runs
+
+
+def _group_moves(wiring: Wiring, places: dict[_Point, int], runs: list[list[Port]], clues: _Clues) -> Iterator[Move]:
+    origins = {point: _origin(wiring, point, places) for point in places if isinstance(point, Port)}
+    votes = Counter(origins[run[0]] for run in runs)
+    trusted = Counter(origin for tensor, origin in origins.items() if tensor in clues.trusted)
+    # A lone tensor is more easily misplaced than several that agree.
+    long_runs = Counter(origins[run[0]] for run in runs if len(run) > 1)
+    starts = clues.block_starts
+    backed = Counter(starts[point] - place for point, place in places.items() if point in starts)
+    suspects = Counter(origins[run[0]] for run in runs if len(run) == 1 and run[0] in clues.shared)
     # No tensor, and no base, may be sent outside memory.
     lowest, highest = -min(places.values()), INT64_MAX - max(places.values())
-    origins = [origin for origin in votes if lowest <= origin <= highest] or [lowest]
-    best = max(origins, key=lambda origin: (votes[origin], backed[origin]))
-    is_tied = sum((votes[origin], backed[origin]) == (votes[best], backed[best]) for origin in origins) > 1
-    for port, offset in offsets.items():
-        if offset != best + places[port]:
-            yield Move(port, wiring.name(port), offset, best + places[port], is_tied)
+    possible = [origin for origin in origins.values() if lowest <= origin <= highest] or [lowest]
+    support = {origin: (votes[origin], trusted[origin], long_runs[origin], backed[origin]) for origin in possible}
+    as_ge_sees_it = {origin for tensor, origin in origins.items() if tensor in clues.references}
+    best = max(support, key=lambda origin: (support[origin], -suspects[origin], origin in as_ge_sees_it))
+    is_tied = list(support.values()).count(support[best]) > 1
+    for tensor, origin in origins.items():
+        if origin != best:
+            yield Move(tensor, wiring.name(tensor), origin + places[tensor], best + places[tensor], is_tied)

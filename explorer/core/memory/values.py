@@ -70,6 +70,7 @@ class Failure:
     expected: int | None = None
     tensor: Port | None = None
     cause: str = ""
+    logged_tensor: str = ""  # Stands in for `tensor` if only a log's headline states the failure.
 
     @property
     def stated(self) -> tuple[object, ...]:

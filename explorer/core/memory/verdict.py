@@ -1,20 +1,21 @@
-"""The one-sentence answer for a memory case."""
+"""A memory case's verdict: first what GE says, in its own numbers, and then the diagnosis."""
 
-from explorer.core.memory.case import MemoryCase
+from explorer.core.memory.case import MemoryCase, Port
+from explorer.core.memory.clues import mistaken_stride
 from explorer.core.memory.decision import MemoryDecision
-from explorer.core.memory.diagnosis import WHICH_DUMP
+from explorer.core.memory.diagnosis import WHICH_DUMP, what_to_add
 from explorer.core.memory.explain import (
+    blamed_name,
+    block_shortfall,
     displacement,
     exact_bytes,
     failure_message,
-    mistaken_stride,
     second_readers,
     short_name,
     some_names,
 )
 from explorer.core.memory.findings import MemoryFinding
-from explorer.core.memory.moves import Move
-from explorer.core.memory.values import Failure, Layout, constraint_of
+from explorer.core.memory.values import Failure, Layout, Mode, constraint_of
 from explorer.core.memory.wiring import Wiring
 from explorer.core.report import Verdict
 from explorer.core.words import counted, shortened
@@ -43,17 +44,20 @@ def memory_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
     first, wiring = decision.failures[0], decision.wiring
     node, constraint = shortened(wiring.nodes[first.node].name, _NAME_IN_HEADLINE), constraint_of(first.check)
     reason, layout = failure_message(decision, first), decision.layout_of(first)
-    excess = (first.actual or 0) - (first.expected or 0)
+    actual, expected = first.actual or 0, first.expected or 0
+    tensor = shortened(blamed_name(wiring, first), _NAME_IN_HEADLINE)
     if first.finding is MemoryFinding.OVERRUN:
-        headline = f"{node} overruns its block by {exact_bytes(excess)}"
-    elif first.finding is not MemoryFinding.OFFSET_MISMATCH:
-        headline = _HEADLINES[first.finding].format(node=node)
-    elif layout and first.tensor:
-        headline, reason = _mismatch_verdict(decision, layout, first) or (f"No offsets can satisfy {node}", reason)
+        headline = f"{tensor or 'The last part'} ends at {actual:,}, but its block ends at {expected:,}"
+        reason = f"{node} overruns its block by {exact_bytes(actual - expected)}.{block_shortfall(decision, first)}"
+    elif first.finding is MemoryFinding.OFFSET_MISMATCH:
+        port = f"{constraint.side} {first.index}"
+        headline = f"{tensor or port.capitalize()} is at {actual:,}, but GE expects {expected:,}"
+        reason = f"GE stops at {port} of {node}, which it finds {displacement(actual - expected)}."
+        reason += _diagnosis(decision, layout, first) if layout and first.tensor else _from_dump(case, wiring, first)
     else:
-        headline = f"{constraint.side.capitalize()} {first.index} of {node} is {displacement(excess)}"
+        headline = _HEADLINES[first.finding].format(node=node)
     if not decision.is_reproduced:
-        reason += " The log gives only this headline. The table under it, or a graph dump, would show the tensors."
+        reason += f" The log gives only this headline. {what_to_add(case)}"
     elif case.logged and layout and any(row.offset is None for row in layout.rows) and decision.moves:
         reason += " The log's table stops early, and its other rows could point to another tensor."
     if others := len({failure.node for failure in decision.failures}) - 1:
@@ -61,34 +65,50 @@ def memory_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
     return Verdict(headline, reason, ("E19999", constraint.log_name))
 
 
-def _mismatch_verdict(decision: MemoryDecision, layout: Layout, first: Failure) -> tuple[str, str] | None:
+def _diagnosis(decision: MemoryDecision, layout: Layout, first: Failure) -> str:
     tensors = dict.fromkeys(row.tensor for row in layout.rows if row.tensor)
     moves = [decision.moves[tensor] for tensor in tensors if tensor in decision.moves]
-    if not moves or not first.tensor:
-        return None
-    wiring, move = decision.wiring, moves[0]
-    blame = f"GE stops at {layout.constraint.side} {first.index} of {shortened(wiring.nodes[first.node].name)}"
-    if len(moves) > 1:
-        is_one_shift = all(each.error == move.error for each in moves)
-        headline = f"{len(moves):,} tensors are {displacement(move.error) if is_one_shift else 'misplaced'}"
-        cure = f"The fewest tensors to move are {some_names((each.name for each in moves), len(moves))}"
-    else:
-        headline = f"{shortened(move.name, _NAME_IN_HEADLINE)} is {displacement(move.error)}"
-        blame += (
-            "" if move.tensor == first.tensor else f" and blames {short_name(wiring, first.tensor)}, which is in place"
+    if not moves:
+        return " No offsets can satisfy this node: one of its tensors is needed at two addresses."
+    wiring, move, side = decision.wiring, moves[0], layout.constraint.side
+    is_blamed = move.tensor == first.tensor
+    seams = [index for index, row in enumerate(layout.rows) if row.error]
+    if len(moves) == 1 and not is_blamed:
+        in_place = "probably in place" if move.is_tied else "in place"
+        culprit = f"{shortened(move.name)} is {displacement(move.error)}, and belongs at {move.new_offset:,}"
+        text = f" It is {in_place}: {culprit}."
+    elif len(moves) == 1:
+        text = (
+            f" Either it or the {side} before it is misplaced." if move.is_tied else " It is the only misplaced tensor."
         )
-        cure = f"The misplaced tensor belongs at {move.new_offset:,}"
-    tie = ", unless the fault lies with its neighbours" if move.is_tied else ""
-    return headline, f"{blame}. {cure}{tie}.{_likely_cause(wiring, layout, first.index or 0, move)}"
+    elif len(seams) == 1 and is_blamed and layout.mode is Mode.STRIDE:
+        text = f" This is one fault: it and the {counted(len(moves) - 1, side)} after it are shifted together."
+    else:
+        text = f" {len(moves):,} tensors must move: {some_names((each.name for each in moves), len(moves))}."
+    index = first.index or 0
+    if mistake := mistaken_stride(layout, index):
+        stride = layout.rows[index - 1].stride
+        return f"{text} The room left for {side} {index - 1} is {mistake}; its stride is {stride:,} B."
+    return text + _also_read(wiring, move.tensor, layout.node)
 
 
-def _likely_cause(wiring: Wiring, layout: Layout, index: int, move: Move) -> str:
-    previous = layout.rows[index - 1]
-    if previous.tensor and (mistake := mistaken_stride(layout, index)):
-        port = f"{layout.constraint.side} {index - 1}"
-        return f" The room left for {port} is {mistake}; its stride is {previous.stride:,} B."
-    readers = second_readers(wiring, move.tensor, layout.node)
-    return f" {shortened(move.name)} is also read by {readers}." if readers else ""
+def _from_dump(case: MemoryCase, wiring: Wiring, first: Failure) -> str:
+    """Say what a dump adds to a bare headline: the tensor's neighbour, and who else reads the two."""
+    index = first.index or 0
+    pair = wiring.row_tensors(first.node, constraint_of(first.check))[max(index - 1, 0) : index + 1]
+    if not case.has_dump or len(pair) < 2 or not (pair[0] and pair[1]):
+        return ""
+    readers = _also_read(wiring, pair[1], first.node) + _also_read(wiring, pair[0], first.node)
+    return f" In the dump it follows {short_name(wiring, pair[0])}.{readers}"
+
+
+def _also_read(wiring: Wiring, tensor: Port, node: int) -> str:
+    readers = second_readers(wiring, tensor, node)
+    return (
+        f" {short_name(wiring, tensor)} is also read by {readers}, which may have decided its address."
+        if readers
+        else ""
+    )
 
 
 def _passing_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:

@@ -4,9 +4,10 @@ from explorer.core.memory.decision import MemoryReport
 from explorer.core.memory.explain import displacement, exact_bytes
 from explorer.core.memory.findings import MemoryFinding
 from explorer.core.memory.values import constraint_of
+from explorer.core.words import shortened
 from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.figure import Figure
-from explorer.figures.theme import BAD, HIDDEN_AXIS, TEXT, new_figure
+from explorer.figures.theme import BAD, HIDDEN_AXIS, TEXT, new_figure, plain
 
 HEIGHT = 170
 
@@ -23,7 +24,7 @@ def headline_figure(report: MemoryReport) -> Figure:
     if failure.finding is MemoryFinding.OVERRUN:
         names, label = ("the block ends at", "its last part ends at"), f"overrun of {exact_bytes(actual - expected)}"
     else:
-        port = f"{constraint_of(failure.check).side} {failure.index}"
+        port = plain(shortened(failure.logged_tensor, 24)) or f"{constraint_of(failure.check).side} {failure.index}"
         names, label = (f"GE expects {port} at", f"{port} starts at"), displacement(actual - expected)
     places = (0, 1) if actual > expected else (1, 0)
     return new_figure(

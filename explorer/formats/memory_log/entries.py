@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from explorer.core.memory.case import HEADLINE_CODES, Check
 from explorer.core.memory.values import Constraint
+from explorer.core.tensor_names import tensor_name
 from explorer.formats.memory_log.messages import (
     HEADER,
     HEADLINES,
@@ -55,6 +56,17 @@ class Entry:
         if self.check in (Check.CONCAT_ARITY, Check.SPLIT_ARITY):
             numbers["expected"] = 1
         return {"code": HEADLINE_CODES[self.check], "check": self.check.value, "node": self.node.name, **numbers}
+
+    @property
+    def tensor(self) -> str:
+        """The tensor that the headline blames, or "". Of a concat's last part it names only the node."""
+        headline = self.headline
+        if headline.has("tail"):
+            number = headline.number("tail_output") if headline.has("tail_output") else 0
+            return tensor_name(headline.label("tail").name, number)
+        if headline.has("producer"):
+            return tensor_name(headline.label("producer").name, headline.number("output"))
+        return tensor_name(self.node.name, headline.number("index")) if headline.has("index") else ""
 
     def is_echoed_by(self, other: "Entry") -> bool:
         """Workers that fail alike print each line once each."""

@@ -38,7 +38,8 @@ def _case(
     except CaseError as error:
         return InvalidCase((error,), "memory", name)
     about = {"name": name, "description": " ".join([_description(entry, is_open_ended=is_open_ended), *notes])}
-    return {"version": CASE_VERSION, "kind": "memory", **about, "logged": entry.logged(), "nodes": nodes}
+    logged = {"logged": entry.logged()} | ({"logged_tensor": entry.tensor} if entry.tensor else {})
+    return {"version": CASE_VERSION, "kind": "memory", **about, **logged, "nodes": nodes}
 
 
 def _description(entry: Entry, *, is_open_ended: bool) -> str:

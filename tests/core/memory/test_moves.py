@@ -7,7 +7,7 @@ from explorer.core.analysis import analyze
 from explorer.core.memory.case import MemoryCase
 from explorer.core.memory.edits import with_moves
 from tests.conformance import read_vectors
-from tests.core.memory.graphs import CONCAT, case, codes, fused, node, tensor
+from tests.core.memory.graphs import CONCAT, FUSED, case, codes, fused, node, tensor
 
 TENSORS = 4
 
@@ -20,8 +20,21 @@ def test_one_moved_tensor_explains_two_mismatches():
     assert moves(fused(0, 4096, 1024, 1536)) == [("g1", 512)]
 
 
-def test_a_shifted_tail_moves_the_shorter_side():
-    assert moves(fused(512, 1024, 2048, 2560, 3072)) == [("g0", 1024), ("g1", 1536)]
+def test_one_bad_seam_is_one_fault_however_many_tensors_follow_it():
+    graph = fused(512, 1024, 2048, 2560, 3072)
+    assert moves(graph) == [("g2", 1536), ("g3", 2048), ("g4", 2560)]
+    assert "This is one fault: it and the 2 inputs after it" in analyze(graph).verdict.reason
+
+
+def test_a_first_tensor_is_not_blamed_for_the_padding_that_was_left_out_after_it():
+    parts = node("a", tensor(100, 1024)), node("b", tensor(512, 1124)), node("c", tensor(512, 1636))
+    assert moves(case(*parts, node("allreduce", inputs="abc", attrs=FUSED))) == [("b", 1536), ("c", 2048)]
+
+
+def test_a_second_reader_settles_a_tie():
+    graph = fused(1024, 8192)
+    assert moves(graph) == [("g1", 1536)]
+    assert moves(graph.changed(nodes=[*graph.nodes, node("norm", inputs=["g0"])])) == [("g0", 7680)]
 
 
 def test_no_tensor_is_sent_below_zero():
@@ -65,7 +78,7 @@ def each_tensor(values):
     st.none() | each_tensor(st.integers(0, 3)),
     st.lists(st.lists(st.integers(0, TENSORS - 1), min_size=2, max_size=4, unique=True), min_size=1, max_size=2),
 )
-def test_moves_are_as_few_as_brute_force_finds(offsets, sizes, entries, concats):
+def test_moves_mend_whatever_brute_force_can(offsets, sizes, entries, concats):
     if entries:
         # An offset below its entry is another failure, which ends the walk.
         offsets = [max(pair) for pair in zip(offsets, entries, strict=True)]
@@ -86,7 +99,9 @@ def test_moves_are_as_few_as_brute_force_finds(offsets, sizes, entries, concats)
 
     fewest = fewest_by_brute_force(offsets, sizes, entries, concats)
 
-    assert (None if decision.clashes else len(decision.moves)) == fewest
+    assert bool(decision.clashes) == (fewest is None)
+    # Only strides make runs, which move whole.
+    assert decision.clashes or not entries or len(decision.moves) == fewest
     assert decision.clashes or analyze(with_moves(graph, decision.moves.values())).status == "ok"
 
 

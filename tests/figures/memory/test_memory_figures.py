@@ -58,8 +58,8 @@ def test_a_headline_without_its_table_is_still_drawn():
     _, figure = next(checked_gallery(analyze(logged)))
     assert "480 B too low" in trace(figure, "spans").text[0]
     assert [(each.x, each.text) for each in figure.layout.annotations] == [
-        (1, "GE expects input 1 at<br><b>512</b>"),
-        (0, "input 1 starts at<br><b>32</b>"),
+        (1, "GE expects g1 at<br><b>512</b>"),
+        (0, "g1 starts at<br><b>32</b>"),
     ]
 
 

@@ -28,7 +28,7 @@ def test_a_flag_can_be_taken_off_and_put_back():
     flag(app).uncheck().run()
     assert headline(app) == "No continuous-memory constraints"
     flag(app).check().run()
-    assert headline(app) == "head/grad_bias is 8,192 B too low"
+    assert headline(app) == "head/grad_weight is at 1,049,088, but GE expects 1,040,896"
 
 
 def test_inputs_can_be_removed_to_the_last_and_added_again():
