@@ -26,6 +26,13 @@ def views_in(text):
     [
         (DDP_WARNING, [T, ROWS]),
         (DDP_WARNING.replace("\n", " "), [T, ROWS]),
+        ("grad.sizes() = [4, 8], strides() = [1, 4] (function operator())", [T]),
+        ("shape: (4, 8) (static), stride: (1, 4) (transposed)", [T]),
+        (
+            "shape: (4, 8) stride: (1, 4) (8, 1)",
+            ["stride (1, 4) (8, 1) does not say which of its lists is the tensor's strides"],
+        ),
+        ("self shape: [4, 8], self stride: [1, 4] [transposed]", [T]),
         ("q.shape=(4, 8) k.shape=(4, 2) q.stride()=(1, 4) k.stride()=(2, 1)", [T, PAIRS]),
         ("q shape: (4, 8)\nk shape: (4, 2)\nq stride: (1, 4)\nk stride: (2, 1)", [T, PAIRS]),
         ("shape: (4, 2)\nstride: (1, 4), shape: (4, 8)", [PAIRS, T]),
@@ -183,3 +190,10 @@ def lines(draw):
 def test_sentences_and_unrelated_calls_never_give_a_case(written, prefix):
     text = "\n".join(prefix + line for line in "\n".join(written).split("\n"))
     assert [isinstance(case, Case) for case in read_text(text)] == [False]
+
+
+@pytest.mark.parametrize(
+    "strides", ["strides in bytes: [4, 16]", "stride_x: [1, 4]", "x.stride(0)=1", "stride: torch.Size([1, 4])"]
+)
+def test_strides_that_are_not_understood_keep_their_sizes_from_passing_for_row_major(strides):
+    assert "row-major cannot be assumed" in error_of(f"shape: [4, 8]\n{strides}")

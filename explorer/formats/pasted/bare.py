@@ -12,7 +12,9 @@ SCALAR = (
 )
 _TERMS = r"[\w\s.*+/%-]"
 _ITEMS = rf"(?:{_TERMS}|[,;]|(?<=\w)\((?:{_TERMS}|,)*+\)|\({_TERMS}++\))*+"
-_LIST = rf"torch\.Size\(\[[^][]*+\]\)|\({_ITEMS}\)|\[{_ITEMS}\]"
+# Words in brackets, such as `(function operator())` after a warning, are a remark and no list.
+_NO_REMARK = r"(?![A-Za-z]++ [A-Za-z]|[A-Za-z]{4,}+[)\]])"
+_LIST = rf"torch\.Size\(\[[^][]*+\]\)|\({_NO_REMARK}{_ITEMS}\)|\[{_NO_REMARK}{_ITEMS}\]"
 _PART = re.compile(rf"{SCALAR}|({_LIST})")
 _RUN = rf"(?:[ \t,/]*+(?:{SCALAR}|{_LIST}))++"
 _PRINTED = re.compile(rf"{_RUN}|[ \t]*+[(\[](?P<wrapped>{_RUN}),?[)\]](?:[ \t,]*+{SCALAR})*+")

@@ -34,7 +34,7 @@ _REVERSED_EXPRESSION = re.compile(r"(?:[\w.]++|\)(?:[^()]++|\)[^()]*+\()*+\(|\][
 _WORD_BEFORE = re.compile(r"(?<![\w=.])([^\W\d][\w.]*+)(?:'s|:)? ++$")
 _NO_OWNER = re.compile(rf"(?i:and|with|has|of|the|its|an|in|for|is|got|but)|和|{SCALAR}")
 _NO_TENSOR = re.compile(
-    r"(?i)(?:\b|_)(?:kernel|window|pool|pooling|block|tile|patch|mesh|crop|normalized|conv\w*+|self|args"
+    r"(?i)(?:\b|_)(?:kernel|window|pool|pooling|block|tile|patch|mesh|crop|normalized|conv\w*+|args"
     r"|cfg|config)$|卷积核?$|窗口$|池化$"
 )
 _TENSOR = re.compile(r"(?i)(?:\b|_)(?:input|output|index|tensor|view|src|dst)\d*+$")
@@ -84,9 +84,12 @@ def _answers(label: re.Match[str]) -> list[Stated]:
 def _several_answers(label: re.Match[str], lists: list[str], end: int, separator: re.Match[str]) -> list[Stated]:
     """One label stands before several lists, as in `shape: torch.Size([4, 8]) (8, 1)`."""
     first = _stated(label, lists[0], end, separator)
-    if first.certainty is not Certainty.SURE or first.is_strides:
+    if first.certainty is not Certainty.SURE:
         return []
     printed = label.string[separator.end() : end]
+    if first.is_strides:
+        # Left out, they would let their sizes pass for row-major.
+        raise CaseError("", f"{label[0]} {shortened(printed)} does not say which of its lists is the tensor's strides")
     if not (lists[0].startswith(TORCH_SIZE) or "/" in printed):
         cause = "does not say whether the second list is strides or another shape"
         raise CaseError("", f"{label[0]} {shortened(printed)} {cause}; write sizes and strides as [4, 8] / [8, 1]")
@@ -109,7 +112,9 @@ def _stated(label: re.Match[str], written: str, end: int, separator: re.Match[st
     is_argument = bool(callee) and not _TENSOR_REPR.search(callee) and not is_attribute
     is_spaced = separator is not None and separator["spaced"] is not None
     is_shape = word in ("shape", "形状")
-    if not is_torch and (_NO_TENSOR.search(owner) or (is_argument and not (is_shape or is_strides))):
+    # CANN's logs call an operator's first input `self`.
+    is_setting = _NO_TENSOR.search(owner) or (is_attribute and owner == "self")
+    if not is_torch and (is_setting or (is_argument and not (is_shape or is_strides))):
         certainty = Certainty.NO_TENSOR
     elif is_strides:
         certainty = Certainty.IF_PAIRED if is_argument else Certainty.SURE

@@ -13,6 +13,9 @@ from explorer.formats.pasted.lists import Certainty, Stated, Written, within_lim
 
 # How far apart a tensor's sizes and strides may be printed, in characters.
 MAX_DISTANCE = 2000
+_UNREAD_STRIDES = re.compile(
+    r"(?i)stride(?!d)(?:\(-?\d\) ?[=:] ?\d++|[\w ()]{0,20}?[=:] *+[\w.(]*?[(\[]\d++,[\d, ]*+.)"
+)
 
 
 def printed_views(text: str) -> list[Written]:
@@ -23,7 +26,8 @@ def printed_views(text: str) -> list[Written]:
     """
     labelled = within_limit(labelled_lists(text), each_view=2)
     has_sizes = not all(each.is_strides for each in labelled)
-    bare = within_limit(bare_lists(_blanked(text, labelled), has_sizes=has_sizes), each_view=2)
+    rest = _blanked(text, labelled)
+    bare = within_limit(bare_lists(rest, has_sizes=has_sizes), each_view=2)
     stated = sorted([*labelled, *bare], key=lambda each: each.start)
     partners = _partners(text, stated)
     tensors = [(each, partners.get(each)) for each in stated if not each.is_strides]
@@ -35,6 +39,9 @@ def printed_views(text: str) -> list[Written]:
             f"the text does not say whether the strides {shortened(listed(strays[0].items))} belong to the sizes "
             f"{shortened(listed(lacking.items))}; paste what print(x.shape, x.stride()) shows for each tensor",
         )
+    if not all(strides for _, strides in tensors) and (unread := _UNREAD_STRIDES.search(rest)):
+        cause = f"the strides in {shortened(unread[0])!r} are not understood, so row-major cannot be assumed"
+        raise CaseError("", f"{cause}; write sizes and strides as [4, 8] / [8, 1]")
     note = f"The strides {shortened(listed(strays[0].items))} have no sizes, and are passed over." if strays else ""
     spans = [_span(sizes, strides or sizes) for sizes, strides in tensors]
     return [_written(text, *tensor, _context(text, spans, at), note) for at, tensor in enumerate(tensors)]
