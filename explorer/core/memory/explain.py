@@ -101,6 +101,8 @@ def failure_message(decision: MemoryDecision, failure: Failure) -> str:
         named = f"{port} ({tensor})" if tensor and constraint.on_inputs else port
         text = f"{named} is at {actual:,}, but GE expects {expected:,}: {displacement(actual - expected)}."
         return f"{text} {_mismatch_cause(wiring, layout, failure.index or 0)}" if layout and failure.tensor else text
+    if failure.finding is MemoryFinding.OVERRUN and actual <= expected:
+        return f"The log says that {node} overruns its block, but its own numbers do not show that."
     if failure.finding is MemoryFinding.OVERRUN:
         text = (
             f"The last part of {node}{f', {tensor},' if tensor else ''} ends at {actual:,}, "

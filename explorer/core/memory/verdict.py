@@ -48,7 +48,8 @@ def memory_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
     tensor = shortened(blamed_name(wiring, first), _NAME_IN_HEADLINE)
     if first.finding is MemoryFinding.OVERRUN:
         headline = f"{tensor or 'The last part'} ends at {actual:,}, but its block ends at {expected:,}"
-        reason = f"{node} overruns its block by {exact_bytes(actual - expected)}.{block_shortfall(decision, first)}"
+        if actual > expected:
+            reason = f"{node} overruns its block by {exact_bytes(actual - expected)}.{block_shortfall(decision, first)}"
     elif first.finding is MemoryFinding.OFFSET_MISMATCH:
         port = f"{constraint.side} {first.index}"
         headline = f"{tensor or port.capitalize()} is at {actual:,}, but GE expects {expected:,}"

@@ -117,7 +117,8 @@ def lanes_of(decision: MemoryDecision, statuses: Mapping[LayoutKey, LayoutStatus
     spans += [
         Span("overrun", failure.expected or 0, failure.actual or 0, (number,), is_fault=True)
         for number, failure in failures.items()
-        if failure.finding is MemoryFinding.OVERRUN
+        # Numbers that are taken from a log may contradict its own headline.
+        if failure.finding is MemoryFinding.OVERRUN and (failure.actual or 0) > (failure.expected or 0)
     ]
     return Lanes(tuple(judged), tuple(spans))
 

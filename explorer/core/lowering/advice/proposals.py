@@ -3,17 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from explorer.core.advice import FREE, Adviser, Proposal
+from explorer.core.advice import FREE, Adviser, Proposal, finding_changes
 from explorer.core.case import Case
 from explorer.core.graph.case import GraphCase, Tensor
+from explorer.core.graph.checks.faults import SYMPTOMS
+from explorer.core.graph.checks.nodes import check_nodes
+from explorer.core.graph.checks.target import Target
 from explorer.core.graph.examples import at_examples
 from explorer.core.graph.findings import GraphFinding, joined, quoted
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.operators import GATHER, is_foreign, is_reduction
+from explorer.core.lowering.advice.patches import patch_proposals
 from explorer.core.lowering.advice.ranking import Edit, Fields, compiles, effect, merit, worthwhile
+from explorer.core.lowering.advice.repairs import repair_proposals
 from explorer.core.lowering.advice.resizing import resizing_proposals
 from explorer.core.lowering.advice.rewiring import Nodes, cut_off, loaded_operand, reloaded, restrided
-from explorer.core.lowering.decision import FailedCheck, GraphReport, Tried, tried
+from explorer.core.lowering.decision import FailedCheck, GraphReport, Malformed, NoGather, Tried, tried
 from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.kind import RULES
 from explorer.core.lowering.simt.policy import Policy
@@ -51,8 +56,17 @@ def output_changes(case: Case, view: View, dtype: str) -> Iterator[ViewChange]:
 
 
 def _propose(report: GraphReport) -> Iterator[Proposal]:
-    if not isinstance(decision := report.decision, FailedCheck | Tried):
+    if isinstance(decision := report.decision, Malformed):
         return
+    checked = check_nodes(decision.graph, Target.of(decision.case))
+    yield from patch_proposals(decision.case, checked)
+    # While a node fails a check, no other change makes the graph compile.
+    if not isinstance(decision, NoGather) and all(fault.severity is not Severity.ERROR for fault in checked.faults):
+        yield from repair_proposals(decision, checked)
+        yield from _improvements(report, decision)
+
+
+def _improvements(report: GraphReport, decision: FailedCheck | Tried) -> Iterator[Proposal]:
     case, graph = decision.case, decision.graph
     gather = next(filter(graph.is_op(GATHER), graph.nodes))
     yield from fixed_symbols_proposal(case, lambda: at_examples(case).fields())
@@ -179,4 +193,20 @@ def _without_failure(report: GraphReport) -> GraphReport:
     return RULES.analyze(report.case.changed(failure=None)) if report.case.failure else report
 
 
-ADVISER = Adviser(_propose, merit, effect, compiles, _without_failure)
+def _merit(report: GraphReport) -> tuple[int, ...]:
+    return -_check_findings(report), *merit(report)
+
+
+def _effect(before: GraphReport, after: GraphReport) -> str:
+    changes = finding_changes(before, after) if _check_findings(before) else ""
+    if not compiles(after):
+        return f"It still does not compile.{finding_changes(before, after)}"
+    return f"{effect(before, after) if tried(after) else 'It passes the checks.'}{changes}".strip()
+
+
+def _check_findings(report: GraphReport) -> int:
+    codes = {each.code for each in SYMPTOMS}
+    return sum(finding.code in codes for finding in report.findings)
+
+
+ADVISER = Adviser(_propose, _merit, _effect, baseline=_without_failure)

@@ -69,7 +69,7 @@ def reloaded(graph: Graph, gather: str, number: int, view: View, *, fold_broadca
     if fold_broadcast or stored.moving_dims != view.moving_dims:
         stored = view
     shared = max((at for at, name in enumerate(path) if len(graph.consumers[name]) > 1), default=-1)
-    fresh, source, stretched = _namer(graph), None, False
+    fresh, source, stretched = namer(graph), None, False
     rebuilt = []
     for at, name in enumerate(path):
         node = graph.nodes[name]
@@ -109,14 +109,14 @@ def cut_off(graph: Graph, gather: str, guilty: Iterable[str]) -> Cut:
     before = set(graph.upstream(behind)) - behind
     moved = graph.in_order(guilty)
     later = set(graph.downstream(name for name in moved if name not in before))
-    fresh = _namer(graph)
+    fresh = namer(graph)
     replacements: dict[str, Sequence[Node]] = dict.fromkeys(later, ())
     loads: dict[Port, Node] = {}
     for name in filter(before.__contains__, moved):
         replacements[name] = added = []
         for output, tensor in enumerate(graph.nodes[name].outputs):
             data = Node(name=fresh(f"{name}_result"), op="Data", outputs=(Tensor(dtype=tensor.dtype),))
-            load = Node(name=fresh(f"{name}_load"), op="Load", inputs=(data.name,), outputs=(_in_gm(tensor),))
+            load = Node(name=fresh(f"{name}_load"), op="Load", inputs=(data.name,), outputs=(in_gm(tensor),))
             loads[Port(name, output)] = load
             added += [data, load]
     for name, ports in graph.inputs.items():
@@ -132,16 +132,16 @@ def cut_off(graph: Graph, gather: str, guilty: Iterable[str]) -> Cut:
         tensor = graph.tensor(port)
         readers = (name for name in graph.consumers[port.node] if name not in later and graph.inputs[name] == (port,))
         if not any(map(graph.is_op("Store"), readers)):
-            store = Node(name=fresh(f"{port.node}_store"), op="Store", inputs=(port.name,), outputs=(_in_gm(tensor),))
+            store = Node(name=fresh(f"{port.node}_store"), op="Store", inputs=(port.name,), outputs=(in_gm(tensor),))
             bare = (Tensor(dtype=tensor.dtype),)
             ends += [store, Node(name=fresh(f"{port.node}_result"), op="Output", inputs=(store.name,), outputs=bare)]
     nodes = _spliced(graph, replacements, ends)
     kept = {node.name for node in nodes}
     loaded = tuple(load.outputs[0] for load in loads.values() if load.name in kept)
-    return Cut(nodes, loaded, tuple(_in_gm(graph.tensor(port)) for port in handed))
+    return Cut(nodes, loaded, tuple(in_gm(graph.tensor(port)) for port in handed))
 
 
-def _in_gm(tensor: Tensor) -> Tensor:
+def in_gm(tensor: Tensor) -> Tensor:
     return Tensor(dtype=tensor.dtype).model_copy(update=view_fields(packed(dims_of(tensor))))
 
 
@@ -150,7 +150,7 @@ def _with_view(node: Node, view: View, axes: tuple[str, ...]) -> Node:
     return node.model_copy(update={"outputs": (tensor, *node.outputs[1:])})
 
 
-def _namer(graph: Graph) -> Callable[[str], str]:
+def namer(graph: Graph) -> Callable[[str], str]:
     taken = set(graph.nodes)
 
     def fresh(stem: str) -> str:
