@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import click_node
 from tests.conformance import DUMPS, needs_dumps
+from tests.kernels import traceback_of
 
 # A script as Inductor writes it, with a row of 30 padded to 32.
 DUMP = """
@@ -54,7 +55,7 @@ def test_upload_a_dump_click_a_node_and_open_its_tensor(visitor, tmp_path):
     (dump := tmp_path / "asc_graph.py").write_text(DUMP)
     visitor.open("/")
     visitor.page.locator("input[type=file]").set_input_files(dump)
-    expect(visitor.verdict).to_contain_text("No gather")
+    expect(visitor.verdict).to_contain_text("Elementwise kernel · passes the checks")
     visitor.settle()
 
     opening = visible_ranges(visitor)
@@ -85,3 +86,27 @@ def test_a_pasted_traceback_shows_the_node_and_the_rule_on_the_first_screen(visi
     assert marked(visitor) == ["graph_hint/indirectload", "graph_hint/indirectload1"]
     expect(visitor.chart("graph").get_by_text("indirectload1")).to_be_in_viewport()
     expect(visitor.main.get_by_text("graph.multiple_indirect_loads").first).to_be_in_viewport()
+
+
+def test_paste_a_traceback_with_a_dtype_fault_see_the_node_apply_the_fix_and_get_a_clean_verdict(visitor):
+    visitor.open("/")
+    visitor.page.get_by_role("textbox").fill(
+        traceback_of("Add", ["float16", "float32"], "float32", "Infer dtype failed")
+    )
+    visitor.page.get_by_role("button", name="Open", exact=True).first.click()
+    expect(visitor.verdict).to_contain_text("The compile failed")
+    expect(visitor.verdict).to_contain_text("Add 'compute' gets float16 and float32")
+    visitor.settle()
+    assert marked(visitor) == ["load0", "compute"]
+    expect(visitor.page.locator(".st-key-inspector .node-title")).to_have_text("Add compute")
+
+    visitor.tab("What if")
+    expect(visitor.main.locator(".suggestion")).to_contain_text("Insert a Cast to float32 before Add 'compute'")
+    visitor.press("Apply")
+    expect(visitor.verdict).to_contain_text("passes the checks")
+    expect(visitor.verdict).to_contain_class("good")
+    expect(visitor.verdict).not_to_contain_text("failed")
+    assert marked(visitor) == []
+
+    visitor.press("Undo")
+    expect(visitor.verdict).to_contain_text("The compile failed")

@@ -14,7 +14,6 @@ TRACEBACK_MARK = "Failed to execute graph code:"
 SCHEDULER_SCRIPT_MARK = "# Python code to construct AscGraph"
 _PREDICATES = re.compile(r"Eq|Ne|Lt|Le|Gt|Ge|Isnan|IsInf|IsFinite|SignBit|Logical.*")
 _MAX_PARSES = 20
-MAX_MESSAGE_LETTERS = 300
 
 
 def read_script(text: str) -> Iterator[dict[str, object]]:
@@ -37,14 +36,14 @@ def read_script(text: str) -> Iterator[dict[str, object]]:
         raise CaseError(f"line {last_line}", "the traceback is cut off or damaged before its script builds a graph")
 
     notes = ["Read from the traceback of a failed compile." if marks else "Read from a script, which was not run."]
-    if message := next((line.strip() for line in lines[last_line:] if line.strip()), ""):
-        notes.append(f'The compiler said: "{shortened(message, MAX_MESSAGE_LETTERS)}".')
+    if message := shortened(next((line.strip() for line in lines[last_line:] if line.strip()), ""), 300):
+        notes.append(f'The compiler said: "{message}", of the graph before any edit.')
     if SCHEDULER_SCRIPT_MARK in text:
         notes.append("The scheduler's scripts leave out boolean attributes.")
     for kernel in kernels:
         kernel.notes[:0] = notes
         _guess_dtypes(kernel)
-        failure = {"exception": shortened(message, MAX_MESSAGE_LETTERS), "other_graphs": len(kernels) - 1}
+        failure = {"exception": message, "other_graphs": len(kernels) - 1}
         yield kernel.document() | ({"failure": failure} if marks else {})
 
 

@@ -24,7 +24,7 @@ def formulas(case, earlier=None):
         if earlier and nodes.op(name) == "Data" and name not in earlier:
             return earlier[name.rpartition("_result" if "_result" in name else "_own")[0]]
         inputs = tuple((formula(port.node), port.output) for port in nodes.inputs[name])
-        if inputs and nodes.op(name) in ("Load", "Store", "Output", "Broadcast"):
+        if inputs and nodes.op(name) in ("Load", "Store", "Output", "Broadcast", "Cast"):
             return inputs[0][0]
         return (nodes.op(name), inputs or name)
 
@@ -38,10 +38,11 @@ def moving(tensor):
 def test_every_suggestion_compiles_and_keeps_each_formula_and_a_free_one_each_address():
     reports = [*map(analyze, graph_vectors().values()), *(sample(path.stem) for path in SAMPLES.glob("*.json"))]
     tried = [(report.case, each) for report in reports for each in suggest(report)]
+    tried = [(case, each) for case, each in tried if not each.title.startswith("Connect")]  # This changes a formula.
     assert len(tried) > 100
     for case, suggestion in tried:
         assert suggestion.effect
-        assert analyze(suggestion.case).status == "ok"
+        assert (analyze(suggestion.case).status == "ok") is not suggestion.effect.startswith("It still does not")
         before = formulas(case)
         after = formulas(suggestion.case, before)
         kept = before.keys() & after.keys()

@@ -136,3 +136,13 @@ def test_any_case_is_drawn_and_names_stay_text(graph):
     shown = [str(figure.update_traces(customdata=None).to_dict()) for _, figure in checked_gallery(analyze(graph))]
     assert shown
     assert not any("<script" in text for text in shown)
+
+
+@pytest.mark.parametrize("end", [-1, 4096])
+def test_a_logged_overrun_that_its_own_numbers_deny_is_drawn_without_a_span(end):
+    document = load_sample("phony_split").document()
+    [split] = [each["name"] for each in document["nodes"] if each["op"] == "PhonySplit"]
+    logged = {"code": "memory.overrun", "check": "split_extent", "node": split, "actual": end, "expected": 4096}
+    report = analyze(document | {"logged": logged})
+    assert "its own numbers do not show that" in report.verdict.reason
+    assert checked_gallery(report)

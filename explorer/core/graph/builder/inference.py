@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from explorer.core.graph.case import Node, Tensor
 from explorer.core.graph.operators import FEEDS, GATHER, LOADS, is_reduction
+from explorer.core.graph.signatures import operator_named
 from explorer.core.symbolic import Expr
 from explorer.core.view.view import View
 
@@ -93,11 +94,15 @@ def packed(dims: Sequence[Dim]) -> list[Dim]:
 def _dtype(recipe: Recipe, inputs: Sequence[Tensor]) -> str:
     if recipe.op in TYPED_OPS:
         return recipe.dtype
+    usual = inputs[-1 if recipe.op in ("Where", "Select") else 0].dtype
     if recipe.op in _TESTS or recipe.op.startswith("Logical"):
-        return "bool"
-    if recipe.op.startswith("ArgMax"):
-        return "int64"
-    return inputs[-1 if recipe.op in ("Where", "Select") else 0].dtype
+        usual = "bool"
+    elif recipe.op.startswith("ArgMax"):
+        usual = "int64"
+    known, given = operator_named(recipe.op), tuple(tensor.dtype for tensor in inputs)
+    signatures = known.signatures.values() if known else ()
+    results = [row.outputs[0] for signature in signatures for row in signature.rows if row.inputs == given]
+    return usual if usual in results or not results else results[0]
 
 
 def _spanning(recipe: Recipe, _: Sequence[Tensor], axis_sizes: AxisSizes) -> list[Dim]:

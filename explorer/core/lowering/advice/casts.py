@@ -13,6 +13,7 @@ from explorer.core.graph.signatures import Row
 
 # The bits of the significand and of the exponent.
 _FLOATS = {"float16": (11, 5), "bfloat16": (8, 8), "float32": (24, 8)}
+_GATHER_INDEX = (GATHER, 1, "int64")
 MAX_LOOKAHEAD = 64
 
 # The dtypes that a chain of Casts gives, one after another.
@@ -51,15 +52,19 @@ def plan_casts(checked: Checked, name: str) -> CastPlan | None:
     graph = checked.graph
     if not graph.inputs[name] or len(graph.nodes[name].outputs) != 1:
         return None
-    inputs = [likely_dtype(checked, port) for port in graph.inputs[name]]
+    inputs = [_likely_dtype(checked, port) for port in graph.inputs[name]]
+    wanted = _wanted_dtype(graph, name)
 
     def cost(plan: CastPlan) -> tuple[int, ...]:
-        return plan.rounds, sum(map(len, (*plan.before, plan.after))), sum(map(DTYPE_BITS.__getitem__, plan.row.inputs))
+        # A result that is widened only afterwards may have overflowed.
+        is_narrow = wanted is not None and not holds(plan.row.outputs[0], wanted)
+        casts = sum(map(len, (*plan.before, plan.after)))
+        return plan.rounds, is_narrow, casts, sum(DTYPE_BITS[dtype] for dtype in plan.row.inputs)
 
-    return min(_plans(checked.target, graph.op(name), inputs, _wanted_dtype(graph, name)), key=cost, default=None)
+    return min(_plans(checked.target, graph.op(name), inputs, wanted), key=cost, default=None)
 
 
-def likely_dtype(checked: Checked, port: Port) -> str:
+def _likely_dtype(checked: Checked, port: Port) -> str:
     """Return a tensor's dtype. A reader's guess gives way to what the compiler would infer."""
     written, inferred = checked.graph.tensor(port).dtype, checked.dtypes[port.node][port.output]
     return written if written in inferred or not inferred else inferred[0]
@@ -67,28 +72,28 @@ def likely_dtype(checked: Checked, port: Port) -> str:
 
 def _plans(target: Target, op: str, inputs: Sequence[str], wanted: str | None) -> Iterator[CastPlan]:
     casts = {(row.inputs[0], row.outputs[0]) for row in rows_of(target, "Cast")}
+    for row in rows_of(target, op):
+        before = [_route(casts, old, new) for old, new in zip(inputs, row.inputs, strict=True)]
+        after = _route(casts, row.outputs[0], wanted or row.outputs[0])
+        if after is not None and None not in before and _keeps_values(op, inputs, row, wanted):
+            pairs = zip(inputs, row.inputs, strict=True)
+            rounds = any(_is_integer(old) and new in _FLOATS and not holds(new, old) for old, new in pairs)
+            yield CastPlan(row, tuple(route or () for route in before), after, rounds)
+
+
+def _keeps_values(op: str, inputs: Sequence[str], row: Row, wanted: str | None) -> bool:
+    result = row.outputs[0]
+    if op == "Store":
+        return result == wanted
+    if op in LOADS:
+        return list(row.inputs) == list(inputs)
     # PyTorch too computes in floats where an integer meets one.
     may_round = any(dtype in _FLOATS for dtype in (*inputs, wanted))
-    for row in rows_of(target, op):
-        result = row.outputs[0]
-        lossy = [
-            (at, old, new) for at, (old, new) in enumerate(zip(inputs, row.inputs, strict=True)) if not holds(new, old)
-        ]
-        if op == "Store":
-            is_sound = result == wanted
-        elif op in LOADS:
-            is_sound = list(row.inputs) == inputs
-        else:
-            is_sound = all(
-                (op, at, new) == (GATHER, 1, "int64") or (may_round and _is_integer(old) and new == "float32")
-                for at, old, new in lossy
-            ) and (not wanted or holds(result, wanted) or all(holds(result, each) for each in row.inputs))
-        routes = [
-            _route(casts, old, new) for old, new in zip((*inputs, result), (*row.inputs, wanted or result), strict=True)
-        ]
-        *before, after = found = [route for route in routes if route is not None] or [()]
-        if is_sound and len(found) == len(routes):
-            yield CastPlan(row, tuple(before), after, any(new in _FLOATS and _is_integer(old) for _, old, new in lossy))
+    inputs_fit = all(
+        holds(new, old) or (may_round and _is_integer(old) and new == "float32") or (op, number, new) == _GATHER_INDEX
+        for number, (old, new) in enumerate(zip(inputs, row.inputs, strict=True))
+    )
+    return inputs_fit and (not wanted or holds(result, wanted) or all(holds(result, each) for each in row.inputs))
 
 
 def _route(casts: set[tuple[str, str]], source: str, goal: str) -> Route | None:

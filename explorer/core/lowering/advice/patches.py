@@ -98,7 +98,9 @@ def patch_proposals(case: GraphCase, checked: Checked) -> Iterator[Proposal]:
 
 def _cast(patch: Patch, fault: Fault) -> Words:
     graph, name = patch.graph, fault.node
-    if not (plan := plan_casts(patch.checked, name)):
+    plan = plan_casts(patch.checked, name)
+    # Beside a gather, a Transpose must read its Load directly.
+    if not plan or (any(plan.before) and graph.op(name) == "Transpose" and patch.checked.target.has_gather):
         return None
 
     def casts(tensor: Tensor, route: Route) -> list[Tensor]:
@@ -113,7 +115,9 @@ def _cast(patch: Patch, fault: Fault) -> Words:
         patch.follow(name, "Cast", casts(output, plan.after))
     goals = joined(dict.fromkeys(route[-1] for route in plan.before if route))
     title = f"Insert a Cast to {goals or plan.after[-1]} {'before' if goals else 'after'} {graph.label(name)}"
-    if goals and plan.after:
+    if graph.op(name) == "Cast":
+        title = f"Let {graph.label(name)} go through {goals or plan.row.outputs[0]}"
+    elif goals and plan.after:
         title += f", and one to {plan.after[-1]} after it"
     return title, IN_KERNEL + " Integers above 2^24 are rounded, as in PyTorch." * plan.rounds
 

@@ -7,8 +7,8 @@ from explorer.core.graph.builder import node_edits
 from explorer.core.graph.builder.axis_edits import resize_axis
 from explorer.core.graph.case import GraphCase, Tensor
 from explorer.core.graph.checks.nodes import Checked
-from explorer.core.graph.findings import GraphFinding, Objection, quoted
-from explorer.core.graph.operators import GATHER
+from explorer.core.graph.findings import GraphFinding, Objection, joined, quoted
+from explorer.core.graph.operators import GATHER, LOADS, SINKS
 from explorer.core.lowering.advice.patches import IN_KERNEL, Patch, broadcast_like, stretches_to
 from explorer.core.lowering.advice.rewiring import cut_off, namer
 from explorer.core.lowering.decision import FailedCheck, Refusal, Tried
@@ -38,14 +38,14 @@ def _load_sources(case: GraphCase, checked: Checked, _: str, __: Objection) -> I
     sources = [
         name
         for name in graph.in_order(graph.names_of("Data"))
-        if graph.consumers[name] and not any(map(graph.is_op("Load", "Nddma"), graph.consumers[name]))
+        if graph.consumers[name] and not any(map(graph.is_op(*LOADS, *SINKS), graph.consumers[name]))
     ]
     for name in sources:
         own, read = graph.output(name), graph.output(graph.consumers[name][0])
         patch.follow(name, "Load", [own if own.has_view else broadcast_like(own, read)])
         patch.change(name, outputs=(Tensor(dtype=own.dtype),))
     if sources:
-        yield Proposal(f"Put a Load behind {graph.label(sources[0])}", {"nodes": tuple(patch.nodes())})
+        yield Proposal(f"Put a Load behind {joined(map(graph.label, sources))}", {"nodes": tuple(patch.nodes())})
 
 
 def _broadcast_index(case: GraphCase, checked: Checked, gather: str, _: Objection) -> Iterator[Proposal]:

@@ -5,7 +5,7 @@ from functools import partial
 from explorer.ui.page import Page, Part, Tab, show_tabs, tabs_for
 from explorer.ui.pages.gather.pictures import TABS as GATHER_TABS
 from explorer.ui.pages.graph.adding import show_adding
-from explorer.ui.pages.graph.editing import show_axes, show_editing
+from explorer.ui.pages.graph.editing import show_axes, show_chip, show_editing
 from explorer.ui.pages.graph.picture import show_findings_with_places, show_graph
 from explorer.ui.pages.graph.source import show_source
 from explorer.ui.pages.graph.viewing import viewing_of
@@ -20,6 +20,7 @@ def _builder(workspace: Workspace) -> None:
         "Axes": show_axes,
     }
     show_tabs(workspace, "builder", parts)
+    show_chip(workspace)
 
 
 def _show_gather(workspace: Workspace) -> None:

@@ -6,9 +6,9 @@ from itertools import cycle
 
 import streamlit as st
 
-from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.graph.builder import node_edits
 from explorer.core.graph.builder.inference import SPANNING_OPS, TYPED_OPS, Recipe, collapses_axes
+from explorer.core.graph.builder.palette import dtype_choices, input_count, operator_choices
 from explorer.core.graph.builder.propagation import by_name, tensors_named
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.operators import GATHER, INDEX_DTYPES
@@ -21,18 +21,6 @@ from explorer.ui.widgets.editor import Editor
 from explorer.ui.widgets.fields import set_widget
 
 KERNEL_INPUT, KERNEL_OUTPUT = "Input (Data and Load)", "Output (Store and Output)"
-# The operators on offer, with their inputs. Any other name can be typed, and is elementwise to the compiler.
-OPERATORS = {
-    GATHER: 2,
-    **dict.fromkeys(("Broadcast", "Cast", "Transpose"), 1),
-    **dict.fromkeys(("Add", "Sub", "Mul", "Div", "Maximum", "Minimum", "Eq", "Ne", "Lt", "Gt"), 2),
-    **dict.fromkeys(("Abs", "Neg", "Exp", "Sqrt", "Rsqrt", "Relu", "Sigmoid", "Tanh", "Sin", "Cos"), 1),
-    "Where": 3,
-    **dict.fromkeys(("Sum", "Mean", "Max", "Min", "Prod", "Any", "All", "ArgMax", "Softmax"), 1),
-    **dict.fromkeys(("Load", "Nddma", "Store", "Output"), 1),
-    **dict.fromkeys(("Data", "Scalar", "ScalarData", "Arange"), 0),
-    **dict.fromkeys(("MatMul", "Concat"), 2),
-}
 FIRST_OPERATOR = "Abs"
 MAX_EDGES_OFFERED = 50
 
@@ -43,7 +31,7 @@ def show_adding(workspace: Workspace, position: int | None) -> None:
     chosen = None if position is None else tensor_name(case.nodes[position].name, cursor.output)
     op_key = "graph-new-op"
     set_widget(op_key, (st.session_state.get(op_key) or FIRST_OPERATOR) if case.nodes else KERNEL_INPUT)
-    offered = [KERNEL_INPUT, KERNEL_OUTPUT, *OPERATORS]
+    offered = [KERNEL_INPUT, KERNEL_OUTPUT, *operator_choices(case)]
     op = st.selectbox("Operator", offered, key=op_key, accept_new_options=True, disabled=not case.nodes)
     # The other fields start afresh for each operator and chosen node.
     key = workspace.key(f"new-{op}-{chosen}")
@@ -84,8 +72,11 @@ def _likely_inputs(case: GraphCase, op: str, chosen: str | None) -> list[str]:
 
 
 def _input_fields(key: str, op: str, likely: Sequence[str], tensors: Sequence[str]) -> list[str]:
-    count = OPERATORS.get(op, 0 if op == KERNEL_INPUT else 1)
-    labels = ["Gather from", "Index"] if op == GATHER else ["After", "Second input", "Third input"][:count]
+    count = {KERNEL_INPUT: 0, "Concat": 2}.get(op, input_count(op))
+    count = 1 if count is None else count
+    labels = (
+        ["Gather from", "Index"] if op == GATHER else ["After", "Second input", "Third input", "Fourth input"][:count]
+    )
     positions = [tensors.index(name) for name in likely[:count] if name in tensors] or [0]
     names = [
         st.selectbox(label, tensors, position, key=f"{key}-{label}", accept_new_options=True)
@@ -104,7 +95,8 @@ def _recipe_fields(key: str, op: str, case: GraphCase, inputs: Sequence[str]) ->
         )
 
     if op in TYPED_OPS or op == KERNEL_INPUT:
-        recipe = replace(recipe, dtype=st.selectbox("Dtype", COMMON_DTYPES, key=f"{key}-dtype"))
+        dtypes = dtype_choices(case, "Load" if op == KERNEL_INPUT else op, inputs)
+        recipe = replace(recipe, dtype=st.selectbox("Dtype", dtypes, key=f"{key}-dtype"))
     if op in SPANNING_OPS or op == KERNEL_INPUT:
         axes = axes_field("Axes", declared, declared, "Outermost first. Change the sizes afterwards, under Edit.")
         tip = "These get size 1 and stride 0, as the ids of an embedding do along its rows. Follow it with a Broadcast."

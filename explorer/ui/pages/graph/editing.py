@@ -6,12 +6,13 @@ import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.graph.builder import axis_edits, node_edits
+from explorer.core.graph.builder.palette import dtype_choices, input_count, operator_choices
 from explorer.core.graph.case import GraphCase, Node, Tensor
+from explorer.core.graph.checks.target import CHIP_TITLES
 from explorer.core.graph.operators import GATHER
 from explorer.core.lowering.scheduler.roles import Role
 from explorer.core.lowering.templates import Template
 from explorer.figures.graph.drawing import port_name
-from explorer.ui.pages.graph.adding import OPERATORS
 from explorer.ui.pages.graph.nearby import tensors_near
 from explorer.ui.pages.graph.viewing import viewing_of
 from explorer.ui.state.workspace import Workspace
@@ -49,7 +50,7 @@ def show_editing(workspace: Workspace, position: int | None) -> None:
     with name_column:
         editor.text("name", "Name", node.name, rename)
     with op_column:
-        editor.choice("op", "Operator", node.op, list(OPERATORS), set_op, accept_new_options=True)
+        editor.choice("op", "Operator", node.op, operator_choices(workspace.case), set_op, accept_new_options=True)
     _input_fields(editor, position, node)
     _output_fields(editor, position, node, output)
     with st.container(horizontal=True, gap="xsmall"):
@@ -66,6 +67,14 @@ def _more_fields(editor: Editor, position: int, node: Node, output: int) -> None
     _list_field(editor, position, node, output, "vectorized_strides", expressions)
     editor.button("output", "Add an output", lambda case: node_edits.infer_again(case, position, len(node.outputs)))
     _annotation_fields(editor, position, node)
+
+
+def show_chip(workspace: Workspace) -> None:
+    def set_chip(case: GraphCase, platform: str) -> GraphCase:
+        return case.changed(platform=platform)
+
+    chips = list(CHIP_TITLES)
+    Editor(workspace).choice("platform", "Chip", workspace.case.platform, chips, set_chip, format_func=CHIP_TITLES.get)
 
 
 def show_axes(workspace: Workspace) -> None:
@@ -111,8 +120,9 @@ def _input_fields(editor: Editor, position: int, node: Node) -> None:
             f"input-{port}", label, value, tensors, rewire, index=None, placeholder="none", accept_new_options=True
         )
 
-    # An operator that is not on offer may take any number of inputs, so it always gets a spare field.
-    for port in range(min(max(len(node.inputs), OPERATORS.get(node.op, len(node.inputs) + 1)), MAX_INPUT_FIELDS)):
+    # An operator that may take any number of inputs always gets a spare field.
+    count = input_count(node.op)
+    for port in range(min(max(len(node.inputs), len(node.inputs) + 1 if count is None else count), MAX_INPUT_FIELDS)):
         field(port)
     if node.op == GATHER:
 
@@ -136,7 +146,8 @@ def _output_fields(editor: Editor, position: int, node: Node, output: int) -> No
     _list_field(editor, position, node, output, "strides", expressions)
     dtype_column, axes_column = st.columns([4, 5], gap="xsmall")
     with dtype_column:
-        editor.choice("dtype", "Dtype", _tensor(node, output).dtype, COMMON_DTYPES, set_dtype)
+        dtypes = dtype_choices(editor.workspace.case, node.op, node.inputs) if output == 0 else COMMON_DTYPES
+        editor.choice("dtype", "Dtype", _tensor(node, output).dtype, dtypes, set_dtype)
     with axes_column:
         _list_field(editor, position, node, output, "axes", names)
 

@@ -65,7 +65,7 @@ def show_inspector(viewing: Viewing) -> None:
 
 
 def _show_tensor(scene: Scene, title: str, name: str, tensor: Tensor) -> None:
-    dtype = f'<span class="identifier">{tensor.dtype}</span>'
+    dtype = f'<span class="identifier">{tensor.dtype}{" (guessed)" * tensor.dtype_guessed}</span>'
     if not tensor.has_view:
         lists = {"axes": tensor.axes, "sizes": tensor.sizes, "strides": tensor.strides}
         given = named_values({key: value for key, value in lists.items() if value}) or "It has no view."
