@@ -16,7 +16,8 @@ class Proposal:
     """A change that computes the same values, padding aside.
 
     `fields` replace those of the case. `cost` is said in words, and `cost_bytes` (copied or padded) ranks it.
-    `pytorch` is the line that makes the change, where there is one.
+    `pytorch` is the line that makes the change, where there is one. One that rests on a condition is not `is_sure`,
+    and comes after those that are.
     """
 
     title: str
@@ -24,6 +25,7 @@ class Proposal:
     cost: str = FREE
     cost_bytes: int = 0
     pytorch: str = ""
+    is_sure: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class Adviser:
     `merit` orders reports that have equally many errors, and more is better. `effect` takes the report before and
     the one after, and says what differs; it claims no speed. `admits` tells whether an outcome may be suggested at all.
     `baseline` takes from a report what any change would remove, so that no change gets the credit for that.
+    `is_felt` tells whether a change reaches the code that runs; others come last. `cost` words a proposal's cost.
     """
 
     propose: Callable[[AnyReport], Iterable[Proposal]]
@@ -40,6 +43,8 @@ class Adviser:
     effect: Callable[[AnyReport, AnyReport], str]
     admits: Callable[[AnyReport], bool] = lambda after: after.status is not Status.INVALID
     baseline: Callable[[AnyReport], AnyReport] = lambda report: report
+    is_felt: Callable[[AnyReport, AnyReport], bool] = lambda before, after: True
+    cost: Callable[[AnyReport, Proposal], str] = lambda report, proposal: proposal.cost
 
 
 def health(report: AnyReport) -> tuple[bool, int]:

@@ -48,12 +48,22 @@ def suggest(report: AnyReport) -> list[Suggestion]:
             after = analyze(report.case.fields() | proposal.fields)
             if adviser.admits(after) and (health(after), adviser.merit(after)) > before:
                 better.append((proposal, after))
-    better.sort(key=lambda tried: adviser.merit(tried[1]), reverse=True)
-    better.sort(key=lambda tried: (health(tried[1]), -tried[0].cost_bytes), reverse=True)
+    better.sort(key=lambda tried: (-tried[0].cost_bytes, adviser.merit(tried[1])), reverse=True)
+    better.sort(key=lambda tried: (health(tried[1]), tried[0].is_sure, adviser.is_felt(report, tried[1])), reverse=True)
 
     suggestions: list[Suggestion] = []
     for proposal, after in better:
-        if all(after.case != earlier.case for earlier in suggestions):
-            effect = adviser.effect(report, after)
-            suggestions.append(Suggestion(proposal.title, effect, proposal.cost, proposal.pytorch, after.case))
-    return suggestions[:MAX_SUGGESTIONS]
+        is_new = len(suggestions) < MAX_SUGGESTIONS and all(after.case != earlier.case for earlier in suggestions)
+        if is_new and _reopens(after.case):
+            effect, cost = adviser.effect(report, after), adviser.cost(report, proposal)
+            suggestions.append(Suggestion(proposal.title, effect, cost, proposal.pytorch, after.case))
+    return suggestions
+
+
+def _reopens(case: Case) -> bool:
+    """An edit puts together parts that are not checked again, and may take a number or a count past its limit."""
+    try:
+        type(case).model_validate(case.document())
+    except (CaseError, ValidationError):
+        return False
+    return True

@@ -13,6 +13,7 @@ import networkx as nx
 from plotly.colors import find_intermediate_color, hex_to_rgb
 
 from explorer.core.lowering.simt.policy import Policy
+from explorer.core.lowering.templates import Template
 from explorer.core.roll.tiling import Key
 from explorer.core.sweep.cliffs import value_text
 from explorer.core.sweep.engine import Axis, Place, Sweep
@@ -40,6 +41,7 @@ _PALETTES: dict[type, Mapping[Any, str]] = {
     Tone: {Tone.GOOD: theme.GOOD, Tone.SLOW: theme.PADDING, Tone.BAD: theme.BAD, Tone.BLANK: theme.NEUTRAL},
     Layout: theme.LAYOUT_COLOURS,
     Policy: POLICY_COLOURS,
+    Template: {Template.SIMD: theme.SKY, Template.SIMD_GATHER_API: theme.SKY, Template.SK: theme.CHOSEN},
     Key: KEY_COLOURS,
 }
 # Outcomes of one colour, such as a policy at both offset widths, are told apart by these tints.

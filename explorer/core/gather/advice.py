@@ -9,8 +9,9 @@ from explorer.core.errors import CaseError
 from explorer.core.gather.case import GatherCase, InputFields
 from explorer.core.gather.kind import RULES
 from explorer.core.lowering.advice.proposals import output_changes
-from explorer.core.lowering.advice.ranking import Edit, Fields, compiles, effect, merit, worthwhile
+from explorer.core.lowering.advice.ranking import Edit, Fields, compiles, effect, is_felt, merit, worthwhile
 from explorer.core.lowering.advice.sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
+from explorer.core.lowering.advice.traffic import cost_beside_traffic
 from explorer.core.lowering.decision import GraphReport, tried
 from explorer.core.lowering.scheduler.refusals import MAX_SIMT_RANK
 from explorer.core.lowering.simt.policy import Policy, SimtPolicy
@@ -28,8 +29,6 @@ from explorer.core.words import byte_size, listed
 
 NAMES = {"input": "x", "index": "index"}
 MAX_SYMBOLS_TRIED_ALONE = 4
-# A change that rests on a condition must not come before those that do not.
-RANKED_LAST = 2**256
 
 
 def _propose(report: GraphReport) -> Iterator[Proposal]:
@@ -202,13 +201,14 @@ def _index_as_broadcast(case: GatherCase, policy: SimtPolicy) -> Iterator[Propos
     sizes = listed(view.sizes)
     spread = f"as_strided({sizes}, {listed(view.strides)})" if 1 in view.sizes else f"expand({sizes})"
     where = f"dim {row[0]}" if len(row) == 1 else f"dims {listed(row)}"
-    cost = copy_cost(case, view.only(view.moving_dims), case.index.element_dtype)[0]
+    cost, copied = copy_cost(case, view.only(view.moving_dims), case.index.element_dtype)
     yield Proposal(
         f"Only if the index is the same along {where}: write it as a broadcast",
         {"index": _written(case.index, view)},
         f"{cost} The case holds no index values, so check the condition: without it, the result changes.",
-        RANKED_LAST,
+        copied,
         f"index = index[{_slices(repeats)}].contiguous().{spread}",
+        is_sure=False,
     )
 
 
@@ -216,4 +216,4 @@ def _slices(ends: dict[int, Expr]) -> str:
     return ", ".join(f":{ends.get(dim, '')}" for dim in range(max(ends) + 1))
 
 
-ADVISER = Adviser(_propose, merit, effect, compiles)
+ADVISER = Adviser(_propose, merit, effect, compiles, is_felt=is_felt, cost=cost_beside_traffic)

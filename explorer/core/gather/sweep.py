@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from explorer.core.gather.case import GatherCase
+from explorer.core.graph.checks.nodes import check_nodes
+from explorer.core.graph.checks.target import Target
+from explorer.core.graph.operators import GATHER
 from explorer.core.lowering.candidates import lower_graph
-from explorer.core.lowering.decision import GraphDecision, GraphReport
-from explorer.core.lowering.sweep import READINGS, SIMT_ONLY, GraphProbe
+from explorer.core.lowering.decision import FailedCheck, GraphReport, NoGather, Tried
+from explorer.core.lowering.sweep import READINGS, GraphProbe
 from explorer.core.lowering.templates import Template
+from explorer.core.report import Severity
 from explorer.core.rules import Sweeper
 from explorer.core.sweep.knobs import Controls, Draft, Knob, TightStrides, draft_of, list_knobs, symbol_knobs, turned
 from explorer.core.sweep.readings import UNRECORDED
@@ -17,9 +22,16 @@ _INPUT_SIZES, _INDEX_SIZES, _OUTPUT_SIZES = ((name, "sizes") for name in ("input
 
 
 class _Gather(GraphProbe):
-    def decide(self) -> GraphDecision:
-        """Spare the readings of SIMT the other candidates, the steps and the report."""
-        return lower_graph(self.case.as_graph(), UNRECORDED, [Template.SIMT])
+    @cached_property
+    def decision(self) -> FailedCheck | NoGather | Tried:
+        """Skip the steps, the report, and the two candidates that never come before these."""
+        return lower_graph(self.case.as_graph(), UNRECORDED, [Template.SIMD, Template.SIMT])
+
+    @property
+    def is_rejected(self) -> bool:
+        graph = self.decision.graph
+        faults = check_nodes(graph, Target.of(self.decision.case), [*graph.names_of(GATHER)]).faults
+        return any(fault.severity is Severity.ERROR for fault in faults)
 
 
 def _controls(report: GraphReport) -> Controls:
@@ -59,7 +71,7 @@ def _size_knobs(case: GatherCase, draft: Draft) -> Iterator[Knob]:
 
 def _effort(case: GatherCase, depth: int) -> int:
     symbolic = 3 if case.symbols() else 1
-    return symbolic * (350 + 40 * case.index.view.rank if depth == SIMT_ONLY else 2500)
+    return symbolic * (350 + 40 * case.index.view.rank if depth == SHORT_PATH else 2500)
 
 
 SWEEPER = Sweeper(_controls, READINGS, _effort, _Gather)

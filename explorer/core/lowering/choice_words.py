@@ -37,6 +37,11 @@ def misses_at_launch(decision: Tried) -> bool:
     return bool(windows and (example_floor(decision, windows) or 0) > UB_BYTES)
 
 
+def likely_to_run(decision: Tried) -> Lowering | None:
+    """Return the choice, or SIMT where the choice exceeds UB at the example values."""
+    return decision.accepted.get(Template.SIMT) if misses_at_launch(decision) else decision.chosen
+
+
 def choice_headline(decision: Tried, chosen: Lowering) -> str:
     title = TEMPLATE_TITLES[chosen.template]
     if misses_at_launch(decision):

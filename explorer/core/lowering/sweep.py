@@ -7,6 +7,7 @@ from functools import cached_property
 from explorer.core.graph.builder.axis_edits import resize_axis
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.findings import joined
+from explorer.core.lowering.choice_words import likely_to_run, misses_at_launch
 from explorer.core.lowering.decision import FailedCheck, GraphDecision, GraphReport, Lowering, Refusal, Tried, tried
 from explorer.core.lowering.operands import Operand
 from explorer.core.lowering.simt.plan import SimtPlan
@@ -18,22 +19,28 @@ from explorer.core.sweep.readings import Category, Probe, Reading, Tone, caused,
 from explorer.core.view.layout import Layout
 from explorer.core.view.sweep import LAYOUT_OUTCOMES
 
-SIMT_ONLY, REPORT = range(2)
+SHORT_PATH, REPORT = range(2)
 MAX_AXIS_KNOBS = 100
 
 _WIDTHS = {32: Category("32-bit", Tone.GOOD), 64: Category("64-bit", Tone.SLOW)}
 
 
 class GraphProbe(Probe):
-    def decide(self) -> GraphDecision | None:
-        """Return a decision that has the SIMT candidate, if the case gets that far."""
+    @cached_property
+    def decision(self) -> GraphDecision | None:
+        """A decision that has the SIMD and SIMT candidates, if the case gets that far."""
         decision: GraphDecision | None = self.report.decision
         return decision
+
+    @property
+    def is_rejected(self) -> bool:
+        """A graph may fail a check on its nodes, and still be lowered."""
+        return self.report.status is not Status.OK
 
     @cached_property
     def simt(self) -> tuple[SimtPlan | Category, Sequence[Operand]]:
         """The SIMT plan, or else the outcome that says why there is none; and the operands, if SIMT got to them."""
-        if isinstance(decision := self.decide(), FailedCheck):
+        if isinstance(decision := self.decision, FailedCheck):
             return caused("Rejected", [decision.objection.what.code]), ()
         candidate = decision.candidates.get(Template.SIMT) if isinstance(decision, Tried) else None
         if isinstance(candidate, Refusal):
@@ -57,6 +64,22 @@ def _controls(report: GraphReport) -> Controls:
         return edited.fields()
 
     return Controls([*symbol_knobs(case), *reversed(positions)], turn)
+
+
+def _choice(probe: GraphProbe) -> Category:
+    if not isinstance(decision := probe.decision, Tried):
+        return _policy(probe)
+    if not decision.choice or probe.is_rejected:
+        # A short path tries only SIMD and SIMT, and neither is left.
+        if probe.report.status is not Status.OK:
+            return status_of(probe.report)
+        decision = probe.report.decision
+    if not (lowering := likely_to_run(decision)):
+        return Category("Nothing fits UB", Tone.BAD)
+    if lowering.simt:
+        role = "SIMT as the fallback" if misses_at_launch(decision) else "SIMT"
+        return Category(f"{role}: {_policy(probe).label}", lowering.simt.policy.policy)
+    return Category(f"{TEMPLATE_TITLES[lowering.template]} if it fits: {lowering.title}", lowering.template)
 
 
 def _policy(probe: GraphProbe) -> Category:
@@ -109,6 +132,7 @@ def _least_regular(probe: Probe) -> Category:
 
 
 READINGS = (
+    Reading("Candidate that runs", _choice),
     Reading("SIMT policy", _policy),
     Reading("Offset width", _offset_width),
     _layout_reading("Layout of the input", 0),

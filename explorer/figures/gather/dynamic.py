@@ -40,7 +40,7 @@ def dynamic_figure(symbolic: GraphReport, constant: GraphReport) -> Figure:
 def _facts(decision: GraphDecision) -> dict[str, str]:
     if not isinstance(decision, Tried):
         return {}
-    facts = {}
+    facts = {"tried first": TEMPLATE_TITLES[decision.choice] if decision.choice else "none"}
     simt = decision.candidates.get(Template.SIMT)
     for name, operand in zip(("input", "index"), (simt and simt.operands) or (), strict=False):
         facts[f"{name} layout"] = LAYOUT_TITLES[operand.layout].lower()

@@ -16,6 +16,7 @@ from explorer.figures.gather.masks import masks_figure
 from explorer.figures.gather.policy import policy_figure
 from explorer.figures.gather.shapes import failed_shape_check, shapes_figure
 from explorer.figures.gather.width import width_figure
+from explorer.figures.gather.windows import simd_windows, windows_figure
 from explorer.figures.picture import Gallery, Picture, Titled
 from explorer.figures.window import Window
 
@@ -78,6 +79,13 @@ LOWERING = (
         lambda report: _is_tried(report) and report.decision.is_dynamic,
         lambda report: dynamic_figure(report, constant_report(report)),
         note_title=_DYNAMIC,
+    ),
+    Picture(
+        "gather.windows",
+        "SIMD's windows",
+        lambda report: _is_tried(report) and simd_windows(report.decision),
+        windows_figure,
+        note_title=_ELEMENTS,
     ),
     Picture(
         "gather.reads_animation",

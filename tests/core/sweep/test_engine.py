@@ -54,6 +54,11 @@ def assert_cell_equals_analysis(cell, report):
     if not simt:
         assert cell["SIMT policy"] == "Rejected: " + report.findings[0].code.split(".")[1].replace("_", " ")
         return
+    first = {"simd": "SIMD if it fits", "simt": "SIMT", "sk": "SK if it fits", None: "Nothing fits UB"}
+    expected = first[report.result["choice"]] if report.status == "ok" else "Rejected"
+    if "exceeds UB at the example values" in report.verdict.headline:
+        expected = "SIMT as the fallback" if simt["accepted"] else "Nothing fits UB"
+    assert cell["Candidate that runs"].partition(":")[0] == expected
     if simt["accepted"]:
         assert f"({cell['SIMT policy']} offsets)" in report.verdict.headline
         assert cell["Offset width"] == f"{report.decision.simt.policy.offset_bits}-bit"
@@ -62,6 +67,16 @@ def assert_cell_equals_analysis(cell, report):
     titles = {"zero_stride_compact": "Compact broadcast"}
     for name in ("input", "index"):
         assert cell[f"Layout of the {name}"] == titles.get(simt[name]["layout"], simt[name]["layout"].capitalize())
+
+
+def test_the_choice_changes_where_the_windows_pass_ub():
+    landscape = around("gather", axis=1, input={"sizes": [8, 100]}, index={"sizes": [8, 1]})
+    # A row of 63,487 float32 and one output element make 253,952 bytes.
+    sweep = landscape.sweep([landscape.axis("input size of dim 1", [63_487, 63_488])])
+    assert [each.label for each in sweep.values("Candidate that runs")] == [
+        "SIMD if it fits: register gather",
+        "SIMT: Static power of two · 32-bit",
+    ]
 
 
 def test_gather_cells_equal_single_analyses():

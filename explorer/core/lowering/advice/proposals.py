@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from keyword import iskeyword
 
 from explorer.core.advice import FREE, Adviser, Proposal, finding_changes
 from explorer.core.case import Case
@@ -14,10 +15,11 @@ from explorer.core.graph.findings import GraphFinding, joined, quoted
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.operators import GATHER, is_foreign, is_reduction
 from explorer.core.lowering.advice.patches import patch_proposals
-from explorer.core.lowering.advice.ranking import Edit, Fields, compiles, effect, merit, worthwhile
+from explorer.core.lowering.advice.ranking import Edit, Fields, compiles, effect, is_felt, merit, worthwhile
 from explorer.core.lowering.advice.repairs import repair_proposals
 from explorer.core.lowering.advice.resizing import resizing_proposals
 from explorer.core.lowering.advice.rewiring import Nodes, cut_off, loaded_operand, reloaded, restrided
+from explorer.core.lowering.advice.traffic import cost_beside_traffic
 from explorer.core.lowering.decision import FailedCheck, GraphReport, Malformed, NoGather, Tried, tried
 from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.kind import RULES
@@ -30,6 +32,7 @@ from explorer.core.words import byte_size, shortened
 # Every proposal costs an analysis of the whole graph.
 LARGE_GRAPH_NODES = 1000
 
+_LACKS_SCALAR_FORM = (GraphFinding.NO_SCALAR_FORM.code, GraphFinding.SCALAR_FORM_UNTESTED.code)
 _MOVES_ITS_SUBJECT = {
     each.code
     for each in (
@@ -38,6 +41,8 @@ _MOVES_ITS_SUBJECT = {
         GraphFinding.REDUCE_LAYOUT,
         GraphFinding.SIMT_INPUT,
         GraphFinding.SIMT_REGION,
+        GraphFinding.NO_SCALAR_FORM,
+        GraphFinding.SCALAR_FORM_UNTESTED,
         GraphFinding.NO_SCALAR_ROLE,
         GraphFinding.VECTOR_FUNC,
     )
@@ -132,10 +137,15 @@ def _operand_edits(report: GraphReport, graph: Graph, gather: str, number: int) 
     simt, data = decision.simt if (decision := tried(report)) else None, operand.path[0]
     is_lookup = simt and simt.policy.policy is Policy.EMBEDDING
     keeps_rows = number == 1 and is_lookup and all(each.severity is not Severity.ERROR for each in report.findings)
-    name = shortened(data) if data.isidentifier() else ("x", "index")[number]
+    name = data if _is_variable(data) else ("x", "index")[number]
     for change in view_changes(report.case, operand.view, graph.output(operand.load).dtype, name):
         if 0 in change.view.strides or not (keeps_rows or (broadcast and is_scheduled)):
             yield _changing(change, partial(reload, view=change.view))
+
+
+def _is_variable(name: str) -> bool:
+    """Tell whether a node's name can stand for its tensor in a line of PyTorch."""
+    return name.isidentifier() and not iskeyword(name) and name != "torch" and name == shortened(name)
 
 
 def _misread_loads(findings: Sequence[Finding]) -> list[str]:
@@ -153,6 +163,8 @@ def _nodes_to_move(report: GraphReport, graph: Graph, gather: str) -> Iterator[t
     for finding in report.findings:
         if finding.code in _MOVES_ITS_SUBJECT and finding.subject:
             yield (finding.subject,)
+            if finding.code in _LACKS_SCALAR_FORM:
+                yield (finding.subject, *finding.related)
             if finding.code == GraphFinding.REDUCE_ENDING.code:
                 yield tuple(name for name in graph.consumers[finding.subject] if graph.op(name) != "Store")
                 yield tuple(name for name in graph.downstream([gather]) if is_reduction(graph.op(name)))
@@ -209,4 +221,4 @@ def _check_findings(report: GraphReport) -> int:
     return sum(finding.code in codes for finding in report.findings)
 
 
-ADVISER = Adviser(_propose, _merit, _effect, baseline=_without_failure)
+ADVISER = Adviser(_propose, _merit, _effect, baseline=_without_failure, is_felt=is_felt, cost=cost_beside_traffic)

@@ -8,7 +8,8 @@ from typing import Any
 
 from explorer.core.advice import FREE, Proposal, finding_codes, health
 from explorer.core.graph.findings import GraphFinding, joined
-from explorer.core.lowering.decision import GraphReport, Lowering, tried
+from explorer.core.lowering.choice_words import likely_to_run
+from explorer.core.lowering.decision import GraphReport, Lowering, Refusal, tried
 from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.simd import FALLBACK_TITLES, Fallback, SimdPlan
 from explorer.core.lowering.simt.plan import SimtPlan
@@ -33,6 +34,7 @@ _MENDED = {
     GraphFinding.LOAD_ADDRESS_MISMATCH.code: "A load that was misread is read at the right offsets.",
     GraphFinding.INPUT_VIEW_MISMATCH.code: "The input is read with its own strides.",
     GraphFinding.ARANGE_HIDES_VARIATION.code: "The index is no longer mistaken for one value a row.",
+    GraphFinding.SCALAR_FORM_UNTESTED.code: "The threads can compute all their nodes.",
     GatherFinding.NEGATIVE_AXIS.code: "The axis no longer defeats SK's test for an invariant index.",
     GatherFinding.PADDING_UNPROVEN.code: "SIMD can tell whether the rows are padded in UB.",
 }
@@ -74,7 +76,8 @@ def merit(report: GraphReport) -> tuple[int, ...]:
         return ()  # While there are errors, only mending them counts.
     simt, simd, codes = _simt(report), _simd(report), _codes(report)
     return (
-        -codes[GraphFinding.ARANGE_HIDES_VARIATION.code],
+        -codes[GatherFinding.NOTHING_FITS_UB.code],
+        -codes[GraphFinding.ARANGE_HIDES_VARIATION.code] - codes[GraphFinding.SCALAR_FORM_UNTESTED.code],
         *((POLICY_MERIT[simt.policy.policy], simt.row_copy, -simt.policy.offset_bits) if simt else (0, 0, 0)),
         len(_accepted(report)),
         *((simd.try_embedding, simd.fallback is not Fallback.STRIDED) if simd else (0, 0)),
@@ -82,15 +85,27 @@ def merit(report: GraphReport) -> tuple[int, ...]:
     )
 
 
+def is_felt(before: GraphReport, after: GraphReport) -> bool:
+    """Tell whether a change does more than improve candidates that do not run."""
+    return not _running(before) or _outlook(before) != _outlook(after)
+
+
 def effect(before: GraphReport, after: GraphReport) -> str:
     had, has = _accepted(before), _accepted(after)
     sentences = [] if had else ["It compiles."]
+    sentences += _choice_changes(before, after)
     sentences += [_MENDED[code] for code in _codes(before) - _codes(after) if code in _MENDED]
     for templates, others, state in ((has, had, "now accepted" if had else "accepted"), (had, has, "now refused")):
         if titles := [TEMPLATE_TITLES[each] for each in templates if each not in others]:
             sentences.append(f"{joined(titles)} {'is' if len(titles) == 1 else 'are'} {state}.")
-    sentences += _simt_changes(_simt(before), _simt(after))
-    sentences += _simd_changes(_simd(before), _simd(after))
+    running, felt = _running(after), is_felt(before, after)
+    for template, changes in (
+        (Template.SIMT, list(_simt_changes(_simt(before), _simt(after)))),
+        (Template.SIMD, list(_simd_changes(_simd(before), _simd(after)))),
+    ):
+        sentences += changes
+        if changes and felt and running and running.template is not template:
+            sentences.append(f"{TEMPLATE_TITLES[template]} {_standing(after, template)}.")
     if errors := finding_codes(after, Severity.ERROR):
         sentences.append(f"Errors left: {', '.join(errors)}.")
     return " ".join(sentences)
@@ -102,6 +117,40 @@ def _together(edits: Sequence[Edit], fields: Fields) -> Proposal:
     cost = " ".join(edit.cost for edit in edits if edit.cost != FREE) or FREE
     lines = "\n".join(edit.pytorch for edit in edits if edit.pytorch)
     return Proposal(title, fields, cost, sum(edit.cost_bytes for edit in edits), lines)
+
+
+def _choice_changes(before: GraphReport, after: GraphReport) -> Iterator[str]:
+    was, now = _running(before), _running(after)
+    if not now:
+        if _accepted(after):
+            yield "No candidate fits UB."
+        return
+    runs = f"{TEMPLATE_TITLES[now.template]} runs{' if its buffers fit' if now.windows else ''}"
+    if not is_felt(before, after):
+        yield f"This only improves a candidate that is not chosen: {runs}, just as before."
+    elif not was:
+        yield f"{runs}."
+    elif was.template is not now.template:
+        yield f"{runs}, instead of {TEMPLATE_TITLES[was.template]}."
+
+
+def _standing(report: GraphReport, template: Template) -> str:
+    windows = _accepted(report)[template].windows
+    is_too_large = windows and (windows.exceed_ub or template == report.result["choice"])
+    return "does not run, since it exceeds UB" if is_too_large else "is only the fallback"
+
+
+def _running(report: GraphReport) -> Lowering | None:
+    return likely_to_run(decision) if (decision := tried(report)) and report.status is Status.OK else None
+
+
+def _outlook(report: GraphReport) -> tuple[object, ...]:
+    """Return how the running candidate works, and the errors and warnings other than refusals."""
+    if not ((running := _running(report)) and (decision := tried(report))):
+        return ()
+    refusals = {each.objection.what.code for each in decision.candidates.values() if isinstance(each, Refusal)}
+    faults = [each.code for each in report.findings if each.severity is not Severity.INFO and each.code not in refusals]
+    return running.template, running.title, running.simt and running.simt.policy.offset_bits, faults
 
 
 def _simt_changes(before: SimtPlan | None, after: SimtPlan | None) -> Iterator[str]:

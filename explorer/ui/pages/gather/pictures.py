@@ -5,6 +5,7 @@ import streamlit as st
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.lowering.access import EMBEDDING_TESTS
+from explorer.core.lowering.choice_words import LOG_WORDS, ONLY_READ, fallback_note
 from explorer.core.lowering.simt.element import follow
 from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.row_major import position_of
@@ -23,6 +24,11 @@ from explorer.ui.widgets.text import show_caption, show_error, show_facts, show_
 from explorer.ui.widgets.window_controls import index_field, window_controls
 
 MAX_TYPED_VALUES = 4096
+
+
+def _show_if_fallback(workspace: Workspace) -> None:
+    if note := fallback_note(workspace.pictured.decision):
+        show_caption(note)
 
 
 def _show_elements(workspace: Workspace) -> None:
@@ -50,6 +56,7 @@ def _show_elements(workspace: Workspace) -> None:
     show_chart(elements.elements_figure(lookup, launch, window, picked), "gather-elements", pick)
     with st.container(horizontal=True, wrap=False):
         with st.container():
+            _show_if_fallback(workspace)
             show_formula(elements.working_text(follow(lookup, launch, picked)))
         with st.container(width=200):
             _index_value_controls(workspace)
@@ -99,10 +106,12 @@ def _numbers(workspace: Workspace) -> tuple[Lookup, Launch | None]:
 
 
 def _show_threads(workspace: Workspace) -> None:
+    _show_if_fallback(workspace)
     show_chart(threads_animation(*_numbers(workspace)), "gather-threads")
 
 
 def _show_policy(workspace: Workspace) -> None:
+    _show_if_fallback(workspace)
     report = workspace.pictured
     show_facts(policy_facts(report.decision.simt))
     show_picture(workspace, "gather.policy")
@@ -115,11 +124,13 @@ def _show_policy(workspace: Workspace) -> None:
 
 
 def _show_masks(workspace: Workspace) -> None:
+    _show_if_fallback(workspace)
     show_caption(masks_caption(workspace.pictured.decision))
     show_picture(workspace, "gather.masks")
 
 
 def _show_width(workspace: Workspace) -> None:
+    _show_if_fallback(workspace)
     policy = workspace.pictured.decision.simt.policy
     examples = " The bars are at the example values." if workspace.pictured.decision.is_dynamic else ""
     show_caption(f"Threads compute in {policy.offset_bits} bits, because {policy.width_reason}.{examples}")
@@ -127,6 +138,7 @@ def _show_width(workspace: Workspace) -> None:
 
 
 def _show_cache_lines(workspace: Workspace) -> None:
+    _show_if_fallback(workspace)
     decision, (lookup, launch) = workspace.pictured.decision, _numbers(workspace)
     assert launch
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -173,6 +185,18 @@ TABS = (
     ),
     Tab("Elements", "gather.elements", _show_elements),
     Tab(
+        "Candidates",
+        "gather.candidates",
+        caption="Candidates that exceed UB are dropped. Of the rest, the highest score is tried first, and the "
+        f"earliest on a tie. {ONLY_READ} To confirm it, search an info-level log for '{LOG_WORDS}'.",
+    ),
+    Tab(
+        "Windows",
+        "gather.windows",
+        caption="SIMD holds these two windows in UB. Any index value may come, so the input's window has the whole "
+        "axis. The real buffers are larger.",
+    ),
+    Tab(
         "Threads",
         "gather.threads_animation",
         _show_threads,
@@ -180,12 +204,6 @@ TABS = (
         lambda report: report.decision.simt,
     ),
     Tab("Policy", "gather.policy", _show_policy),
-    Tab(
-        "Candidates",
-        "gather.candidates",
-        caption="The compiler builds every candidate that it can, and a later cost model picks one. "
-        "The score is only a hint to that model, so the highest need not win.",
-    ),
     Tab("Masks", "gather.masks", _show_masks),
     Tab("Offset width", "gather.width", _show_width),
     Tab("Cache lines", "gather.cache_lines", _show_cache_lines),
