@@ -10,7 +10,7 @@ from explorer.core.graph.checks.target import Target
 from explorer.core.graph.operators import GATHER
 from explorer.core.lowering.candidates import lower_graph
 from explorer.core.lowering.decision import FailedCheck, GraphReport, NoGather, Tried
-from explorer.core.lowering.sweep import READINGS, GraphProbe
+from explorer.core.lowering.sweep import READINGS, SHORT_PATH, GraphProbe
 from explorer.core.lowering.templates import Template
 from explorer.core.report import Severity
 from explorer.core.rules import Sweeper
@@ -71,7 +71,7 @@ def _size_knobs(case: GatherCase, draft: Draft) -> Iterator[Knob]:
 
 def _effort(case: GatherCase, depth: int) -> int:
     symbolic = 3 if case.symbols() else 1
-    return symbolic * (350 + 40 * case.index.view.rank if depth == SHORT_PATH else 2500)
+    return symbolic * (550 + 60 * case.index.view.rank if depth == SHORT_PATH else 2500)
 
 
 SWEEPER = Sweeper(_controls, READINGS, _effort, _Gather)

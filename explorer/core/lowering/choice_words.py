@@ -31,10 +31,13 @@ def example_floor(decision: Tried, windows: Windows) -> int | None:
     return None
 
 
+def exceeds_at_examples(decision: Tried, windows: Windows | None) -> bool:
+    return bool(windows and (example_floor(decision, windows) or 0) > UB_BYTES)
+
+
 def misses_at_launch(decision: Tried) -> bool:
     """Tell whether the choice has symbolic windows that exceed UB at the example values."""
-    windows = decision.chosen.windows if decision.chosen else None
-    return bool(windows and (example_floor(decision, windows) or 0) > UB_BYTES)
+    return exceeds_at_examples(decision, decision.chosen.windows if decision.chosen else None)
 
 
 def likely_to_run(decision: Tried) -> Lowering | None:
@@ -97,7 +100,7 @@ def _need(decision: Tried, windows: Windows) -> str:
         return f"Its windows need at least {byte_size(floor)} of {UB}."
     need = f"Its windows need at least {floor} bytes, which tiling tests at launch"
     if lower_bound(floor, 1) > UB_BYTES:
-        return f"{need}. That is more than {UB} at any size, so a fallback runs."
+        return f"{need}. That is more than {UB} at any size, so it cannot run."
     if (example := example_floor(decision, windows)) is None:
         return f"{need}."
     where = decision.case.example_phrase(sorted(symbols_in([floor])))

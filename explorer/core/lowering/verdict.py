@@ -114,7 +114,7 @@ def _choice_verdict(decision: Tried, trace: Trace) -> Verdict:
         return Verdict(f"{headline}{how}{refused}", f"{reason} {_why_no_simt(decision)}{ONLY_READ}", identifiers)
 
     policy = simt.policy
-    role, whose = ("", "SIMT's policy") if chosen.simt else (" · fallback SIMT", "The fallback's policy")
+    role, whose = ("", "SIMT's policy") if chosen.simt else (" · fallback SIMT", "The policy and the replay are SIMT's")
     headline += f"{role} ({simt.label} · {policy.offset_bits}-bit offsets)"
     if error := next((each for each in trace.findings if each.severity is Severity.ERROR), None):
         fault = "division overflows" if error.code == GatherFinding.DIVISION_WRAPS.code else "wrong addresses"

@@ -3,7 +3,7 @@
 from textwrap import wrap
 
 from explorer.core.lowering.access import SIMD_MIN_LOOKUPS, SIMD_MIN_SLICE_BYTES
-from explorer.core.lowering.choice_words import misses_at_launch
+from explorer.core.lowering.choice_words import exceeds_at_examples, misses_at_launch
 from explorer.core.lowering.decision import Candidate, Lowering, Refusal, Tried, TriedReport
 from explorer.core.lowering.simd import Fallback
 from explorer.core.lowering.templates import TEMPLATE_MEANINGS, TEMPLATE_TITLES, Template
@@ -68,7 +68,8 @@ def _state(decision: Tried, template: Template) -> tuple[str, str]:
             return "▲ first, but too large", PADDING
         return "✓ runs" if decision.choice_certain else "✓ first: runs if it fits", GOOD
     if template in decision.order:
-        return "fallback", NEUTRAL
+        windows = decision.accepted[template].windows
+        return ("▲ fallback, too large", PADDING) if exceeds_at_examples(decision, windows) else ("fallback", NEUTRAL)
     if template in decision.too_large:
         return "✗ dropped: exceeds UB", PADDING
     if template in decision.accepted:

@@ -9,7 +9,7 @@ from explorer.core.lowering.windows import UB_BYTES, Windows
 from explorer.core.words import byte_size, counted, listed, shortened
 from explorer.figures.figure import Figure, scatter
 from explorer.figures.gather.ub_gauge import WINDOW_COLOURS, Drawn, box, label, ub_gauge
-from explorer.figures.theme import CLEAR, DATA, FAINT, HIDDEN_AXIS, LIME, MUTED, legend_traces, new_figure
+from explorer.figures.theme import DATA, FAINT, HIDDEN_AXIS, LIME, MUTED, legend_traces, new_figure
 
 HEIGHT = 400
 PANEL_WIDTH, PANEL_TOP, PANEL_HEIGHT = 0.44, 0.15, 0.53
@@ -40,7 +40,8 @@ def windows_figure(report: TriedReport) -> Figure:
         x, y = (left, left + PANEL_WIDTH), (PANEL_TOP, PANEL_TOP + PANEL_HEIGHT)
         right = left + PANEL_WIDTH * max(held_columns / columns, THINNEST)
         bottom = PANEL_TOP + PANEL_HEIGHT * max(held_rows / rows, THINNEST)
-        boxes += [box(x, y, FAINT), box(x, y, CLEAR, 0.5), box((left, right), (PANEL_TOP, bottom), colour, 2)]
+        boxes += [box(x, y, FAINT, 0.5)] if (held_rows, held_columns) != (rows, columns) else []
+        boxes += [box((left, right), (PANEL_TOP, bottom), colour, 2)]
         for at in _rulings(*y, rows):
             rules += [(x[0], at), (x[1], at), (None, None)]
         for at in _rulings(*x, columns):
@@ -53,8 +54,8 @@ def windows_figure(report: TriedReport) -> Figure:
         ]
     gauge, need = ub_gauge(decision, windows, GAUGE_X, GAUGE_Y)
     steps = prod(lookup.sizes[: lookup.axis])
-    moves = f"They take {steps:,} positions, one after another." if steps > 1 else "They take one position."
-    title = label(f"<b>Both windows in UB, {byte_size(UB_BYTES)}.</b> {moves}", GAUGE_X[0], GAUGE_Y[0] - 0.045)
+    moves = f"This is the first of {steps:,} such pairs." if steps > 1 else "No dimension before the axis divides them."
+    title = label(f"<b>Both windows, against UB's {byte_size(UB_BYTES)}.</b> {moves}", GAUGE_X[0], GAUGE_Y[0] - 0.045)
     arrow = label("→", 0.5, PANEL_TOP + PANEL_HEIGHT / 2, "center", font={"size": 30})
     lines = scatter("lines", rules, line={"color": MUTED, "width": 0.5}, showlegend=False)
     shapes = [each | {"layer": "below"} for each in (*boxes, *gauge)]

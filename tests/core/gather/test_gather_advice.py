@@ -91,15 +91,15 @@ def test_every_suggestion_for_the_named_vectors_compiles_and_has_an_effect():
 def test_both_operands_change_together_where_one_is_not_enough():
     [both] = suggest(gather(1, [4, 8], [4, 2], [1, 4], [1, 4]))
     assert both.title == "Make x contiguous; make index contiguous"
-    assert both.cost == "A copy of 128 B. A copy of 64 B."
+    assert both.cost.startswith("A copy of 128 B. A copy of 64 B.")
     assert both.pytorch == "x = x.contiguous()\nindex = index.contiguous()"
-    assert both.effect.startswith("It compiles. SIMD, SIMD Gather API, SIMT and SK are accepted.")
+    assert both.effect.startswith("It compiles. SIMD runs if its buffers fit. SIMD, SIMD Gather API, SIMT and SK are")
 
 
 def test_a_size_1_stride_of_the_output_is_rewritten_for_free():
     [free] = suggest(gather(1, [1, 8], [1, 4], output={"strides": [0, 1]}))
     assert (free.case.output_view, free.cost) == (View((1, 4), (4, 1)), "Free: no data moves.")
-    assert free.effect == "SIMT's policy becomes static power of two instead of recursive."
+    assert free.effect.endswith("SIMT's policy becomes static power of two instead of recursive.")
 
 
 def test_the_padding_lines_give_the_padded_shapes_and_the_same_result():
@@ -114,7 +114,7 @@ def test_the_padding_lines_give_the_padded_shapes_and_the_same_result():
     source, index = np.arange(42).reshape(2, 7, 3), np.arange(30).reshape(2, 5, 3) % 7
     *paddings, conditional = suggest(gather(1, [2, 7, 3], [2, 5, 3]))
     assert [each.case.index.sizes for each in paddings] == [(2, 5, 4), (2, 8, 4)]
-    assert paddings[0].cost == "544 B copied with padding, and 40 B more output to drop."
+    assert paddings[0].cost.startswith("544 B copied with padding, and 40 B more output to drop.")
     for padding in paddings:
         names = {"torch": torch, "x": source, "index": index}
         exec(padding.pytorch, names)  # noqa: S102

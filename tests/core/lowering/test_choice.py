@@ -159,7 +159,7 @@ def test_only_a_packed_transposed_table_is_taken_by_the_newest(strides, is_gone)
 
 def test_symbolic_sizes_say_what_the_newest_does():
     assert NEWEST in finding(lookup([4, "s0"], 2), "gather.embedding_unproven").message
-    assert NEWEST not in finding(lookup([4, 8], "s1", input_strides=["s0", 1]), "gather.wide_offsets").message
+    assert NEWEST not in finding(lookup(["s1", 8], 2, input_strides=["s0", 1]), "gather.embedding_unproven").message
     assert NEWEST in gather(1, ["s0", 8], ["s0", 2]).verdict.reason
     assert NEWEST not in gather(1, ["s0", 8], ["s0", 2], [16, 1], [4, 1]).verdict.reason
 

@@ -19,11 +19,15 @@ def formulas(case, earlier=None):
     """Map each node to the formula of its values. A new `Data` stands for a node of the `earlier` graph."""
     nodes = Graph.of(case.nodes)
 
+    def output_of(port):
+        """A result that is loaded again has lost its number, but Frexp's two differ in dtype."""
+        return nodes.tensor(port).dtype if formula(port.node)[0] == "Frexp" else port.output
+
     @cache
     def formula(name):
         if earlier and nodes.op(name) == "Data" and name not in earlier:
             return earlier[name.rpartition("_result" if "_result" in name else "_own")[0]]
-        inputs = tuple((formula(port.node), port.output) for port in nodes.inputs[name])
+        inputs = tuple((formula(port.node), output_of(port)) for port in nodes.inputs[name])
         if inputs and nodes.op(name) in ("Load", "Store", "Output", "Broadcast", "Cast"):
             return inputs[0][0]
         return (nodes.op(name), inputs or name)

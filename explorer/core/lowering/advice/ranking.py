@@ -8,7 +8,7 @@ from typing import Any
 
 from explorer.core.advice import FREE, Proposal, finding_codes, health
 from explorer.core.graph.findings import GraphFinding, joined
-from explorer.core.lowering.choice_words import likely_to_run
+from explorer.core.lowering.choice_words import exceeds_at_examples, likely_to_run
 from explorer.core.lowering.decision import GraphReport, Lowering, Refusal, tried
 from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.simd import FALLBACK_TITLES, Fallback, SimdPlan
@@ -135,8 +135,8 @@ def _choice_changes(before: GraphReport, after: GraphReport) -> Iterator[str]:
 
 
 def _standing(report: GraphReport, template: Template) -> str:
-    windows = _accepted(report)[template].windows
-    is_too_large = windows and (windows.exceed_ub or template == report.result["choice"])
+    decision = tried(report)
+    is_too_large = decision and exceeds_at_examples(decision, decision.accepted[template].windows)
     return "does not run, since it exceeds UB" if is_too_large else "is only the fallback"
 
 

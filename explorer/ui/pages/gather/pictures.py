@@ -188,7 +188,8 @@ TABS = (
         "Candidates",
         "gather.candidates",
         caption="Candidates that exceed UB are dropped. Of the rest, the highest score is tried first, and the "
-        f"earliest on a tie. {ONLY_READ} To confirm it, search an info-level log for '{LOG_WORDS}'.",
+        f"earliest on a tie. The order of the fallbacks is not modelled. {ONLY_READ} "
+        f"To confirm it, search an info-level log for '{LOG_WORDS}'.",
     ),
     Tab(
         "Windows",
