@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, KeysView
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import (
     AfterValidator,
@@ -62,6 +62,13 @@ Caption = Annotated[
 ]
 
 
+class Implied(NamedTuple):
+    """An optional field whose default follows from other fields: the value in force, and that default."""
+
+    value: object
+    default: object
+
+
 class Model(BaseModel):
     """A frozen part of a case. Its validators raise `CaseError`, with a field path that starts at the part."""
 
@@ -111,6 +118,10 @@ class Case(Model):
     def changed(self, **fields: Any) -> Self:
         """Return the case with some fields replaced, checked like a new one."""
         return self.model_validate(self.fields() | fields)
+
+    def implied(self) -> dict[str, Implied]:
+        """Return, by dotted path, the fields that are worked out if they are left out."""
+        return {}
 
     def symbols(self) -> list[str]:
         """Return the names of the case's symbols, with s2 before s10."""

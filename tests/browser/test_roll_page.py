@@ -22,6 +22,17 @@ def test_edit_follow_an_element_and_reopen_the_share_link(visitor):
     expect(visitor.page.get_by_role("textbox", name="UB, bytes")).to_have_value("2560")
 
 
+def test_a_real_shape_in_the_opening_sample_offers_the_real_chip(visitor):
+    visitor.open("/roll")
+    visitor.type("Shape", "4096,4096")
+    expect(visitor.verdict).to_contain_text("on 4 cores (teaching chip)")
+
+    visitor.press("Set Platform to ascend950")
+    expect(visitor.verdict).to_contain_text("on 64 cores")
+    expect(visitor.verdict).to_contain_text("For Ascend 950, in torch.roll")
+    expect(visitor.page.get_by_role("textbox", name="Shape", exact=True)).to_have_value("4096,4096")
+
+
 def test_bad_input_is_explained_beside_its_field_and_the_picture_stays(visitor):
     visitor.open("/roll")
     for label, text, message, good in [

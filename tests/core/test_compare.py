@@ -1,3 +1,5 @@
+import pytest
+
 from explorer.core.analysis import analyze
 from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.compare.comparison import Comparison
@@ -38,6 +40,44 @@ def test_names_and_written_out_defaults_are_no_difference():
     same = compared(roll, roll | {"name": "other", "dims": [], "platform": {"cores": 64}})
     assert (same.inputs, same.parting, same.results, same.own_findings) == ([], None, [], ([], []))
     assert compared(roll, roll | {"platform": {"cores": 4}}).inputs == [("platform.cores", 64, 4)]
+
+
+GATHER = {"kind": "gather", "axis": 0, "input": {"sizes": [9, 4]}, "index": {"sizes": [2, 4]}}
+REDUCE = {
+    "kind": "reduce",
+    "op": "Sum",
+    "dtype": "int8",
+    "sizes": [4, 32],
+    "src_strides": [32, 1],
+    "dst_strides": [1, 0],
+}
+
+
+@pytest.mark.parametrize(
+    ("case", "written_out"),
+    [
+        (GATHER, {"input": {"sizes": [9, 4], "strides": [4, 1], "dtype": "float32"}}),
+        (GATHER, {"index": {"sizes": [2, 4], "dtype": "int64"}, "output": {"sizes": [2, 4], "strides": [4, 1]}}),
+        (REDUCE, {"axes": ["z0", "z1"], "output_sizes": [4, 1]}),
+        ({"kind": "view", "sizes": ["s0"], "strides": [1]}, {"output_sizes": ["s0"], "values": {"s0": 8}}),
+        ({"kind": "roll", "shape": [8], "shifts": [1], "dtype": "int8"}, {"output_shape": [8]}),
+    ],
+)
+def test_a_default_that_follows_from_other_fields_is_no_difference(case, written_out):
+    assert compared(case, case | written_out).inputs == []
+
+
+def test_a_field_that_is_left_out_is_shown_as_its_default():
+    padded = GATHER | {"input": {"sizes": [9, 4], "strides": [8, 1], "dtype": "int8"}}
+    assert compared(GATHER, padded).inputs == [("input.strides", [4, 1], [8, 1]), ("input.dtype", "float32", "int8")]
+
+
+def test_the_same_choices_are_not_called_the_same_verdict():
+    spaced, renamed = (compared(REDUCE, REDUCE | change) for change in ({"dst_strides": [8, 0]}, {"values": {"t": 1}}))
+    assert spaced.parting is None
+    assert spaced.agreement[0] == "The verdicts differ"
+    assert "Only B has api.misplaced" in spaced.agreement[1]
+    assert renamed.agreement[0] == "No rule differs"
 
 
 def test_finding_of_one_side_is_its_own():

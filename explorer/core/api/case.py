@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StrictBool, StrictInt, StrictStr, model_validator
 
 from explorer.core.api.tile import Tile, actual_size_name
-from explorer.core.case import MAX_RANK, Case, Dtype, Expression
+from explorer.core.case import MAX_RANK, Case, Dtype, Expression, Implied
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr, is_less, substitute, symbols_in
 from explorer.core.words import counted, listed, nearest_hint, shortened
@@ -70,6 +70,9 @@ class TileCase(Case):
                 raise CaseError("tile_inner", f"no axis is named {shortened(name)!r}; {nearest_hint(name, names)}")
         return self
 
+    def implied(self) -> dict[str, Implied]:
+        return {"axes": Implied(self.axis_names, default_axis_names(len(self.tile_sizes)))}
+
     def example(self, expression: Expr) -> int:
         """Return the expression at the example values. A tile-inner axis's actual size defaults to its full size."""
         wanted, lengths = symbols_in([expression]), {}
@@ -126,8 +129,13 @@ class ReduceCase(_SizedCase):
 
     @property
     def whole_output_sizes(self) -> tuple[Expr, ...]:
-        if self.output_sizes is not None:
-            return self.output_sizes
+        return self._kept_sizes if self.output_sizes is None else self.output_sizes
+
+    def implied(self) -> dict[str, Implied]:
+        return super().implied() | {"output_sizes": Implied(self.whole_output_sizes, self._kept_sizes)}
+
+    @property
+    def _kept_sizes(self) -> tuple[Expr, ...]:
         return tuple(1 if self.dst_strides[axis : axis + 1] == (0,) else size for axis, size in enumerate(self.sizes))
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from explorer.core.case import Case
+from explorer.core.compare.inputs import input_fields
 from explorer.core.compare.nodes import NodeChange, Nodes, keyed_nodes, node_changes
 from explorer.core.compare.traces import StepPair, paired_steps, parting_position
 from explorer.core.compare.values import Difference, differences
@@ -14,7 +14,6 @@ from explorer.core.tone import judge
 from explorer.core.words import shortened
 
 NAMED_RESULTS = 3
-_NOT_INPUT = {"version", "name", "description", "nodes"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +51,7 @@ class Comparison:
         """The fields that differ, nodes aside. A field that is left out counts as its default."""
         if self.obstacle:
             return []
-        found = list(differences(_input_of(self.cases[0]), _input_of(self.cases[1])))
+        found = list(differences(*input_fields(*self.cases)))
         before, after = self.keyed_nodes
         shared = [key for key in before if key in after], [key for key in after if key in before]
         moved = [pair for pair in zip(*shared, strict=True) if pair[0] != pair[1]]
@@ -99,11 +98,3 @@ class Comparison:
         shared = set(self.before.findings) & set(self.after.findings)
         before, after = ([each for each in report.findings if each not in shared] for report in self.reports)
         return before, after
-
-
-def _input_of(case: Case) -> dict[str, Any]:
-    fields = case.model_dump(mode="json", exclude=_NOT_INPUT)
-    # A preset's name would hide which of its figures differs from the other side's.
-    if hardware := getattr(case, "hardware", None):
-        fields["platform"] = hardware.model_dump(mode="json")
-    return fields

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import StrictBool, model_validator
 
-from explorer.core.case import Case, Dtype, Expressions, Int64, Model, checked_expression
+from explorer.core.case import Case, Dtype, Expressions, Implied, Int64, Model, checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.graph.case import Axis, GraphCase, Node, Tensor
 from explorer.core.graph.operators import INDEX_DTYPES
@@ -85,6 +85,17 @@ class GatherCase(Case):
     def output_view(self) -> View:
         sizes = self.index.view.sizes if self.output.sizes is None else self.output.sizes
         return View.row_major(sizes) if self.output.strides is None else View(sizes, self.output.strides)
+
+    def implied(self) -> dict[str, Implied]:
+        output = self.output_view
+        fields = {
+            "output.sizes": Implied(output.sizes, self.index.view.sizes),
+            "output.strides": Implied(output.strides, View.row_major(output.sizes).strides),
+        }
+        for name, operand in (("input", self.input), ("index", self.index)):
+            fields |= operand.implied_view(f"{name}.")
+            fields[f"{name}.dtype"] = Implied(operand.element_dtype, operand.default_dtype)
+        return fields
 
     def expressions(self) -> Iterator[Expr]:
         yield from super().expressions()

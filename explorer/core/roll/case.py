@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictInt, StrictStr, model_validator
 
-from explorer.core.case import Case, Dtype, Int64, Model
+from explorer.core.case import Case, Dtype, Implied, Int64, Model
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.errors import CaseError
 from explorer.core.roll.platform import DEFAULT_PRESET, PRESETS, Platform, PresetOrPlatform
@@ -68,6 +68,9 @@ class RollCase(Case):
     @property
     def output_sizes(self) -> tuple[int, ...]:
         return self.sizes if self.output_shape is None else self.output_shape or (1,)
+
+    def implied(self) -> dict[str, Implied]:
+        return {"output_shape": Implied(self.output_sizes, self.sizes)}
 
     @property
     def hardware(self) -> Platform:

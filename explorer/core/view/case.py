@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import StrictBool, StrictStr, model_validator
 
-from explorer.core.case import Case, Dtype, Expressions, Model, checked_expression
+from explorer.core.case import Case, Dtype, Expressions, Implied, Model, checked_expression
 from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr
 from explorer.core.view.view import View
@@ -51,6 +51,11 @@ class ViewFields(Model):
             raise CaseError("sizes", "this field is required, unless a chain is given")
         return View.row_major(self.sizes) if self.strides is None else View(self.sizes, self.strides)
 
+    def implied_view(self, prefix: str = "") -> dict[str, Implied]:
+        view = self.view
+        strides = Implied(view.strides, View.row_major(view.sizes).strides)
+        return {f"{prefix}sizes": Implied(view.sizes, None), f"{prefix}strides": strides}
+
     def chain_expressions(self) -> Iterator[Expr]:
         for step in chain.steps if (chain := self.worked_chain) else ():
             yield from (*step.view.sizes, *step.view.strides, step.offset)
@@ -69,6 +74,10 @@ class ViewCase(ViewFields, Case):
         if self.chain is None and self.strides is None:
             raise CaseError("strides", f"this field is required; row-major would be {list(self.view.strides)}")
         return self
+
+    def implied(self) -> dict[str, Implied]:
+        sizes = self.view.sizes
+        return self.implied_view() | {"output_sizes": Implied(self.output_sizes or sizes, sizes)}
 
     def at_examples(self) -> "ViewCase":
         """Return the view with its symbols' example values as constants."""

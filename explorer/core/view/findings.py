@@ -1,7 +1,9 @@
 """What a user should know about a view's class, in words."""
 
+from itertools import pairwise
+
 from explorer.core.report import FindingType, Severity, Trace, Verdict
-from explorer.core.symbolic import constants
+from explorer.core.symbolic import Expr, constants, is_less
 from explorer.core.view.layout import STOPPING_FITS, Classification, Fit, Layout, WalkedDim, walk_outwards
 from explorer.core.view.view import DimKind, View
 from explorer.core.words import listed
@@ -27,6 +29,7 @@ LAYOUT_TITLES = {
     Layout.STRIDED: "Strided",
     Layout.UNSUPPORTED: "Unsupported",
 }
+_CONSEQUENCE = "so it cannot be a gather's operand. Other operators are not affected."
 _STOP_FINDINGS = {Fit.OVERLAP: ViewFinding.OVERLAP, Fit.UNPROVEN: ViewFinding.UNPROVABLE_STRIDE}
 
 
@@ -70,7 +73,25 @@ def layout_reason(view: View, classification: Classification) -> str:
 
 def layout_verdict(view: View, classification: Classification) -> Verdict:
     layout = classification.layout
-    return Verdict(f"{LAYOUT_TITLES[layout]} layout", layout_reason(view, classification), (layout.value,))
+    headline, reason = f"{LAYOUT_TITLES[layout]} layout", layout_reason(view, classification)
+    if layout is Layout.UNSUPPORTED:
+        headline += " for a gather"
+        reason = f"{_obstacle(view, classification)}, {_CONSEQUENCE} {reason}"
+    return Verdict(headline, reason, (layout.value,))
+
+
+def _obstacle(view: View, classification: Classification) -> str:
+    """Name what makes a view unsupported, as its user would."""
+    if DimKind.ILLEGAL in view.dim_kinds:
+        return "The view is reversed" if any(is_less(stride, 0) for stride in view.strides) else "The view is empty"
+    if not (stop := classification.first(*STOPPING_FITS)):
+        return "The view has both a broadcast and a gap"
+    if stop.fit is Fit.UNPROVEN:
+        return "The view may be transposed or overlapping"
+    if not is_free_of_overlap(view):
+        return "The view is overlapping" if constants(view.strides) else "The view is transposed or overlapping"
+    is_in_order = all(outer[1] >= inner[1] for outer, inner in pairwise(_moving_dims(view)))
+    return "The view counts as overlapping, for a dimension of size 1" if is_in_order else "The view is transposed"
 
 
 def add_layout_findings(view: View, classification: Classification, trace: Trace) -> None:
@@ -133,11 +154,15 @@ def _reason(view: View, classification: Classification) -> str:
     )
 
 
+def _moving_dims(view: View) -> list[tuple[Expr, int]]:
+    """Return the size and stride of each dimension that moves an address. The strides must be constants."""
+    dims = zip(view.sizes, constants(view.strides) or (), strict=True)
+    return [(size, stride) for size, stride in dims if size != 1 and stride != 0]
+
+
 def is_free_of_overlap(view: View) -> bool:
     """Tell whether each stride clears the dimensions with smaller ones, in whatever order they are written."""
-    strides = constants(view.strides)
-    if strides is None:
+    if constants(view.strides) is None:
         return False
-    moving = [(size, stride) for size, stride in zip(view.sizes, strides, strict=True) if size != 1 and stride != 0]
-    in_order = View.of_dims(sorted(moving, key=lambda dim: -dim[1]))
+    in_order = View.of_dims(sorted(_moving_dims(view), key=lambda dim: -dim[1]))
     return all(walked.fit not in STOPPING_FITS for walked in walk_outwards(in_order, Trace()))

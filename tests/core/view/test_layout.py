@@ -1,3 +1,5 @@
+import pytest
+
 from explorer import analyze
 from tests.conformance import failing_vectors
 
@@ -18,3 +20,23 @@ def test_a_chain_blames_the_last_step_that_lost_dense():
     report = analyze({"version": 1, "kind": "view", "chain": chain})
     assert report.decision.chain_layouts == ("dense", "unsupported", "dense", "strided", "strided")
     assert report.verdict.reason.endswith("It was dense until [:, :2].")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "strides", "obstacle"),
+    [
+        ([8, 4], [1, 8], "is transposed"),
+        ([8, 4], [2, 1], "is overlapping"),
+        ([1, 4], [1, 1], "counts as overlapping, for a dimension of size 1"),
+        ([4], [-1], "is reversed"),
+        ([0, 4], [4, 1], "is empty"),
+        ([2, 4, 4], [0, 8, 1], "has both a broadcast and a gap"),
+        ([4, 8], ["s0", 1], "may be transposed or overlapping"),
+    ],
+)
+def test_an_unsupported_view_says_what_it_is_and_whom_that_concerns(sizes, strides, obstacle):
+    report = analyze({"version": 1, "kind": "view", "sizes": sizes, "strides": strides})
+    assert report.status == "rejected"
+    assert report.verdict.reason.startswith(
+        f"The view {obstacle}, so it cannot be a gather's operand. Other operators are not affected."
+    )
