@@ -12,7 +12,7 @@ import typer
 
 from explorer.core.case import InvalidCase
 from explorer.core.replay import Replay
-from explorer.core.report import AnyReport, Severity, Step
+from explorer.core.report import AnyReport, Severity, Step, Verdict
 from explorer.core.suggestions import Suggestion
 from explorer.core.tone import VerdictTone, judge
 from explorer.core.words import named_values
@@ -36,7 +36,7 @@ def print_report(
     tone, word, reason, replay = judge(report, replay)
     title = " ".join(filter(None, [report.name, report.kind and f"({report.kind})"]))
     _echo(f"{_styled(word.upper(), fg=TONE_COLOURS[tone], bold=True)} {_plain(title)}")
-    _paragraph("  ".join(verdict.identifiers), f"{verdict.headline}  ", dim=True)
+    _print_headline(verdict)
     # The findings follow, so a reason need not end with one.
     if reason := reduce(str.removesuffix, (finding.message for finding in report.findings), reason):
         _paragraph(reason)
@@ -81,6 +81,16 @@ def print_errors(invalid: InvalidCase) -> None:
 def print_passed_over(files: Iterable[PassedOver]) -> None:
     for file in files:
         _echo(_styled(f"Passed over {file.source}: {file.reason}", dim=True), err=True)
+
+
+def _print_headline(verdict: Verdict) -> None:
+    label, identifiers = f"{verdict.headline}  ", "  ".join(verdict.identifiers)
+    if len(INDENT + label + identifiers) <= shutil.get_terminal_size().columns:
+        _paragraph(identifiers, label, dim=True)
+    else:
+        _paragraph(verdict.headline, bold=True)
+        if identifiers:
+            _paragraph(identifiers, dim=True)
 
 
 def _print_steps(steps: Iterable[Step]) -> None:

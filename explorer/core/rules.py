@@ -46,8 +46,8 @@ class Rules:
     `headline_names_path` is set if a headline begins with the path that the compiler takes, so that a table can group
     by it. `expand` gives the case that a shorthand stands for, and `node_prefix` what a dump puts before a node's name.
 
-    `wrong_data_warnings` are the warnings with which a replay may differ. `other_chips` is the answer to a case that
-    gives a `platform`, if its kind has no such field.
+    `wrong_data_warnings` are the warnings with which a replay may differ. `other_chips` says why a `platform` is
+    refused, for a kind that has no presets to say it.
     """
 
     kinds: Mapping[str, Kind]
@@ -66,11 +66,16 @@ class Rules:
     def parse(self, document: Mapping[str, Any]) -> Case | InvalidCase:
         case_type = self.kinds[document["kind"]].case_type
         try:
-            if "platform" in document and "platform" not in case_type.model_fields:
-                raise CaseError("platform", f"a {document['kind']} case takes no platform: {self.other_chips}")
             return case_type.model_validate(dict(document))
         except (CaseError, ValidationError) as error:
-            return invalid_case(document, error)
+            invalid = invalid_case(document, error)
+        return replace(invalid, errors=tuple(self._with_chip_reason(each, case_type) for each in invalid.errors))
+
+    def _with_chip_reason(self, error: CaseError, case_type: type[Case]) -> CaseError:
+        if error.field != "platform" or not self.other_chips:
+            return error
+        refusal = error.message if "platform" in case_type.model_fields else "this kind of case takes no platform"
+        return CaseError("platform", f"{refusal}: {self.other_chips}")
 
     def analyze(self, given: Case | Mapping[str, Any]) -> AnyReport:
         """Return the report on a case of this topic, which is `invalid` if the case is bad."""

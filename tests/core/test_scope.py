@@ -43,6 +43,7 @@ def test_the_scope_names_the_chip_whose_figures_were_used(case, platform, cores,
         (ROLL, "ascend950dt", "choose from ascend950, ascend950pr_9579, ascend950pr_9599"),
         (ROLL, "teachng", "did you mean 'teaching'?"),
         (SPLIT, "ascend950", "written for Ascend 910B only"),
+        ({"version": 1, "kind": "graph", "nodes": []}, "ascend310p", "read for these two chip families only"),
         (VIEW, "ascend910b", "only Ascend 950 fuses a gather"),
     ],
 )

@@ -100,6 +100,7 @@ RULES = Rules(
     _sweeper,
     replay_graph,
     scope=graph_scope,
+    other_chips="the compiler's operator tables were read for these two chip families only",
     headline_names_path=True,
     # Inductor puts a kernel's name before each node's, which would leave two kernels with no node in common.
     node_prefix=lambda case: f"{case.name}/",

@@ -77,7 +77,7 @@ def _diagnosis(decision: MemoryDecision, layout: Layout, first: Failure) -> str:
     if len(moves) == 1 and not is_blamed:
         in_place = "probably in place" if move.is_tied else "in place"
         culprit = f"{shortened(move.name)} is {displacement(move.error)}, and belongs at {move.new_offset:,}"
-        text = f" It is {in_place}: {culprit}."
+        text = f" But it is {in_place}: {culprit}."
     elif len(moves) == 1:
         text = (
             f" Either it or the {side} before it is misplaced." if move.is_tied else " It is the only misplaced tensor."

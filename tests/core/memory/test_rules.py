@@ -119,7 +119,7 @@ def test_findings_beyond_the_compiler(second_offset, slice_dim, block_offset, fi
 def test_verdict_names_the_guilty_tensor_where_ge_blames_its_neighbour():
     verdict = analyze(fused(0, 1024, 1536, 2048)).verdict
     assert verdict.headline == "g1 is at 1,024, but GE expects 512"
-    assert "It is in place: g0 is 512 B too low" in verdict.reason
+    assert "But it is in place: g0 is 512 B too low" in verdict.reason
 
 
 def test_mismatch_says_which_size_was_taken_for_the_stride():
