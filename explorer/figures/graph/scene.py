@@ -27,7 +27,8 @@ class Scene:
         """Return the scene that a graph opens on: its first error or warning, or else SIMT, which has most to show."""
         candidates = cls(report).candidates
         scene = cls(report, Template.SIMT if Template.SIMT in candidates else next(iter(candidates), None))
-        first = next((each for each in report.findings if each.severity is not Severity.INFO), None)
+        grave = [each for each in report.findings if each.severity is not Severity.INFO]
+        first = next((each for each in grave if scene.blamed(each)), next(iter(grave), None))
         return scene.on_finding(first) if first else scene
 
     def on_finding(self, finding: Finding) -> Self:

@@ -43,10 +43,11 @@ def test_a_dtype_fault_names_its_edge_what_is_taken_and_the_log_words(op, inputs
 
 
 def test_the_verdict_has_the_cause_the_log_words_and_says_that_the_rule_was_only_read():
-    verdict = around("Sum", [F32], F32).verdict
+    report = around("Sum", [F32], F32)
+    verdict = report.verdict
     assert verdict.headline == "Does not compile: a reduction's axes are wrong"
     assert verdict.identifiers == ("SCHEDULE GRAPH VALIDATION ERROR", "REDUCE_AXIS")
-    assert verdict.reason.endswith("read in the compiler's source, not run.")
+    assert report.scope.line.endswith("rules only read, not run")
 
 
 def test_every_node_is_reported_with_its_first_error_whatever_the_order_of_the_nodes():
@@ -162,6 +163,7 @@ def test_the_older_gather_operator_is_said_not_to_be_lowered():
 def test_a_gather_case_is_checked_only_on_the_gathers_own_dtypes_and_still_lowered():
     wide = gather(0, [4, 8], [2, 8], input={"dtype": "float64"})
     assert (wide.status, faults(wide)) == ("rejected", [("dtype_unsupported", "gather")])
+    assert wide.verdict.reason.endswith("read in the compiler's source, not run.")
     assert wide.result["candidates"]["simt"]["accepted"]
     stretched = gather(0, [4, 8], [2, 8], [1, 0], input={"dtype": "bfloat16", "broadcast": True})
     assert ("dtype_unsupported", "x_broadcast") in faults(analyze(stretched.case.as_graph()))

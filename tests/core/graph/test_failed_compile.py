@@ -38,7 +38,8 @@ def test_a_rule_that_explains_the_failure_stands_beside_it():
 def test_a_guessed_dtype_is_the_likely_cause_only_of_a_dtype_exception(exception, explains):
     report = read(inputs=["float16", "float32"], exception=exception)
     assert ("dtype_unsupported", "compute") in faults(report)
-    assert ("likely cause" in report.verdict.headline) is explains
+    assert ("Likely cause" in report.verdict.headline) is explains
+    assert (("compile_failed", "compute") in faults(report)) is explains
     assert (("failure_unexplained", None) in faults(report)) is not explains
 
 

@@ -20,7 +20,7 @@ class Symptom:
 
 
 _DTYPE_EXCEPTIONS = ("Infer dtype failed", "Check dtype failed", CODEGEN_FAILED)
-_DTYPE_WORDS = ("Infer dtype failed", "Check dtype failed", "not support dtypes")
+_DTYPE_WORDS = ("Infer dtype failed", "not support dtypes", "Check dtype failed")
 _SIZE_WORDS = ("not equal or broadcastable", "is not in output", "check shape consistency failed")
 _VALIDATOR_WORDS = "SCHEDULE GRAPH VALIDATION ERROR"
 

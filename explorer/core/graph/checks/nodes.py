@@ -56,6 +56,7 @@ class _Checker:
         self.graph, self.target = graph, target
         self.dtypes: dict[str, tuple[Choices, ...]] = {}
         self._signatures = {op: target.signatures(op) for op in graph.names_by_op}
+        self._oddly_fed = {reader for name in graph.names_of(*SCALARS, "Output") for reader in graph.consumers[name]}
 
     def faults_of(self, name: str) -> list[Fault]:
         found = []
@@ -86,7 +87,8 @@ class _Checker:
         signature = next(iter(signatures.values()))
         if node.outputs:
             yield from self._shape_faults(name, signature)
-        yield from self._wiring_faults(name, signature)
+        if name in self._oddly_fed or not node.inputs:
+            yield from self._wiring_faults(name, signature)
 
     def _fault(self, what: GraphFinding, name: str, predicate: str, inputs: Iterable[int] = ()) -> Fault:
         numbers = tuple(inputs)
@@ -122,7 +124,9 @@ class _Checker:
             yield self._fault(GraphFinding.REDUCE_AXES, name, why, [0])
         if op == "Transpose" and (why := shapes.transpose_fault(graph.input(name), result)):
             yield self._fault(GraphFinding.TRANSPOSE_AXES, name, why, [0])
-        if signature.checks_sizes:
+        # Nearly every node repeats its inputs' sizes, which settles the matter quickly.
+        inputs = map(graph.tensor, graph.inputs[name])
+        if signature.checks_sizes and any(each.sizes != result.sizes or each.axes != result.axes for each in inputs):
             yield from self._size_faults(name, signature)
 
     def _size_faults(self, name: str, signature: Signature) -> Iterator[Fault]:

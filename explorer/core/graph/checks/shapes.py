@@ -44,8 +44,6 @@ def transpose_fault(source: Tensor, result: Tensor) -> str | None:
 
 def size_fault(source: Tensor, result: Tensor) -> str | None:
     """Dimensions are matched by the names of their axes."""
-    if (source.axes, source.sizes) == (result.axes, result.sizes):
-        return None
     sizes = sizes_by_axis(result)
     for axis, size in sizes_by_axis(source).items():
         if axis not in result.axes:
@@ -58,8 +56,6 @@ def size_fault(source: Tensor, result: Tensor) -> str | None:
 
 def stretched_axis(source: Tensor, result: Tensor) -> str | None:
     """Return a vectorized axis on which the input has size 1 and the output more. Before tiling, that is the last."""
-    if 1 not in source.sizes:
-        return None
     own, sizes = sizes_by_axis(source), sizes_by_axis(result)
     axes = result.vectorized_axes or result.axes[-1:]
     return next((axis for axis in axes if own.get(axis) == 1 and _differs(sizes.get(axis, 1), 1)), None)

@@ -1,6 +1,7 @@
 """The checks' steps and findings, and what they make of a graph's verdict."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.core.graph.case import Failure
@@ -13,7 +14,7 @@ from explorer.core.report import Severity, Status, Trace, Verdict
 from explorer.core.words import counted
 
 REJECTED, DOUBTED = "Does not compile", "May not compile"
-ONLY_READ = "This rule was read in the compiler's source, not run."
+MAX_IDENTIFIERS = 2
 # The first that a graph has names its kernel.
 _KERNEL_TITLES = {
     "cube": "Cube",
@@ -47,7 +48,7 @@ def kernel_verdict(checked: Checked) -> Verdict:
     """Return the verdict on a graph that has no gather, unless it has an error."""
     graph, chip = checked.graph, checked.target.title
     if checked.faults:
-        return _fault_verdict(DOUBTED, checked.faults[0], len(checked.faults))
+        return _fault_verdict(DOUBTED, checked, checked.faults)
     dead = set(checked.dead)
     live = [node for name, node in graph.nodes.items() if name not in dead]
     if not any(node.op == "Store" for node in live):
@@ -60,7 +61,7 @@ def kernel_verdict(checked: Checked) -> Verdict:
         f"Its {counted(len(live), 'node')} have operators, dtypes and sizes that {chip} takes.",
         *(["Only IndirectLoad's lowering is modelled, and Gather is another operator."] if "Gather" in ops else []),
         *_widenings(checked, dead),
-        "These checks were read in the compiler's source, not run, and do not tell whether a tiling fits UB.",
+        "The checks do not tell whether a tiling fits UB.",
     ]
     return Verdict(f"{title} kernel · passes the checks", " ".join(sentences))
 
@@ -71,10 +72,10 @@ def with_faults(status: Status, verdict: Verdict, checked: Checked) -> tuple[Sta
     if status is Status.REJECTED:
         return status, verdict
     if errors:
-        return Status.REJECTED, _fault_verdict(REJECTED, errors[0], len(errors))
+        return Status.REJECTED, _fault_verdict(REJECTED, checked, errors)
     for fault in checked.faults:
         if fault.is_guessed or (fault.what is GraphFinding.UNKNOWN_OP and checked.graph.op(fault.node) == GATHER):
-            return status, _fault_verdict(DOUBTED, fault, len(checked.faults))
+            return status, _fault_verdict(DOUBTED, checked, [fault])
     return status, verdict
 
 
@@ -83,15 +84,18 @@ def with_failure(
 ) -> tuple[Status, Verdict]:
     """Return the outcome for a graph whose compile is known to have failed, which says that first."""
     said = f'The compiler said: "{failure.exception}".' if failure.exception else "The traceback gives no reason."
-    trace.find(GraphFinding.COMPILE_FAILED, f"The compile of this graph failed. {said}")
-    suspects = [fault for fault in checked.faults if _can_raise(fault, failure.exception)]
-    if trace.check("Does a known rule explain the failed compile?", status is Status.REJECTED or bool(suspects)):
-        if status is Status.REJECTED:
-            headline = f"The compile failed: {verdict.headline.removeprefix(f'{REJECTED}: ')}"
-            verdict = replace(verdict, headline=headline)
-        else:
-            verdict = _fault_verdict("The compile failed, and the likely cause is", suspects[0], 1)
-        return Status.REJECTED, replace(verdict, reason=f"{said} {verdict.reason}")
+    is_rejected = status is Status.REJECTED
+    suspect = (
+        None if is_rejected else next((each for each in checked.faults if _can_raise(each, failure.exception)), None)
+    )
+    # A suspect has only a warning of its own, so the error marks it.
+    blamed = (suspect.node, suspect.sources) if suspect else (None, ())
+    trace.find(GraphFinding.COMPILE_FAILED, f"The compile of this graph failed. {said}", *blamed)
+    if trace.check("Does a known rule explain the failed compile?", is_rejected or bool(suspect)):
+        if suspect:
+            verdict = _fault_verdict("The compile failed. Likely cause", checked, [suspect])
+        headline = verdict.headline.replace(REJECTED, "The compile failed")
+        return Status.REJECTED, replace(verdict, headline=headline, reason=f"{said} {verdict.reason}")
     others = f"one of the script's other graphs ({failure.other_graphs:,}), " if failure.other_graphs else ""
     reason = (
         f"{said} No known rule explains it. The cause may lie in {others}another chip or version, or a rule that is "
@@ -106,9 +110,14 @@ def _can_raise(fault: Fault, exception: str) -> bool:
     return any(words in exception for words in fault.symptom.exceptions + fault.symptom.log_words)
 
 
-def _fault_verdict(outcome: str, fault: Fault, count: int) -> Verdict:
-    more = f" There {'is' if count == 2 else 'are'} {counted(count - 1, 'more fault')}." if count > 1 else ""
-    return Verdict(f"{outcome}: {fault.symptom.cause}", f"{fault.reason}{more} {ONLY_READ}", fault.symptom.log_words)
+def _fault_verdict(outcome: str, checked: Checked, faults: Sequence[Fault]) -> Verdict:
+    first, others = faults[0], len(faults) - 1
+    sentences = [first.reason]
+    if others:
+        sentences.append(f"There {'is' if others == 1 else 'are'} {counted(others, 'more fault')}.")
+    if checked.target.has_gather:  # Without one, the report's scope says this of every rule.
+        sentences.append("This rule was read in the compiler's source, not run.")
+    return Verdict(f"{outcome}: {first.symptom.cause}", " ".join(sentences), first.symptom.log_words[:MAX_IDENTIFIERS])
 
 
 def _widenings(checked: Checked, dead: set[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """The Casts that give a node dtypes which its operator takes, without losing any of its values."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from explorer.core.dtypes import DTYPE_BITS
@@ -52,16 +53,19 @@ def plan_casts(checked: Checked, name: str) -> CastPlan | None:
     graph = checked.graph
     if not graph.inputs[name] or len(graph.nodes[name].outputs) != 1:
         return None
-    inputs = [_likely_dtype(checked, port) for port in graph.inputs[name]]
-    wanted = _wanted_dtype(graph, name)
+    inputs = tuple(_likely_dtype(checked, port) for port in graph.inputs[name])
+    return _best_plan(checked.target, graph.op(name), inputs, _wanted_dtype(graph, name))
 
+
+@lru_cache
+def _best_plan(target: Target, op: str, inputs: tuple[str, ...], wanted: str | None) -> CastPlan | None:
     def cost(plan: CastPlan) -> tuple[int, ...]:
         # A result that is widened only afterwards may have overflowed.
         is_narrow = wanted is not None and not holds(plan.row.outputs[0], wanted)
         casts = sum(map(len, (*plan.before, plan.after)))
         return plan.rounds, is_narrow, casts, sum(DTYPE_BITS[dtype] for dtype in plan.row.inputs)
 
-    return min(_plans(checked.target, graph.op(name), inputs, wanted), key=cost, default=None)
+    return min(_plans(target, op, inputs, wanted), key=cost, default=None)
 
 
 def _likely_dtype(checked: Checked, port: Port) -> str:
