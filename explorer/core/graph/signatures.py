@@ -21,6 +21,8 @@ from typing import Any, NamedTuple
 from explorer.core.dtypes import dtype_name
 
 VARIABLE = "T"
+# July's name of an operator, and its name in the version that has the gather.
+RENAMED = {"Expm": "Expm1"}
 
 
 class Release(StrEnum):

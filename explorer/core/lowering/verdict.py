@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from explorer.core.graph.checks.verdict import REJECTED
 from explorer.core.graph.findings import GraphFinding, Objection
 from explorer.core.lowering.choice_words import ONLY_READ, choice_headline, choice_reason, dropped_reason, titles_are
 from explorer.core.lowering.decision import Refusal, Tried
@@ -31,7 +32,7 @@ def add_objection(objection: Objection, trace: Trace, field: str | None = None) 
 
 def failure_verdict(objection: Objection) -> Verdict:
     cause = _FAILURE_HEADLINES.get(objection.what, "the SIMT lowering fails")
-    return Verdict(f"Does not compile: {cause}", objection.reason)
+    return Verdict(f"{REJECTED}: {cause}", objection.reason)
 
 
 def judge_candidates(decision: Tried, trace: Trace) -> tuple[Status, Verdict]:

@@ -5,11 +5,9 @@ from typing import Self
 
 from explorer.core.graph.case import GraphCase
 from explorer.core.graph.operators import GATHER
-from explorer.core.graph.signatures import Release, Signature, operator_named
+from explorer.core.graph.signatures import RENAMED, Release, Signature, operator_named
 
 CHIP_TITLES = {"ascend950": "Ascend 950", "ascend910b": "Ascend 910B"}
-# July's name of an operator, and its name in the version that has the gather.
-_RENAMED = {"Expm": "Expm1"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,5 +31,5 @@ class Target:
 
     def signatures(self, op: str) -> dict[Release, Signature]:
         """Return the operator's signature in each release that has it and may compile the graph."""
-        known = operator_named(_RENAMED.get(op, op) if self.has_gather else op)
+        known = operator_named(RENAMED.get(op, op) if self.has_gather else op)
         return {each: known.signatures[each] for each in self.judges if each in known.signatures} if known else {}

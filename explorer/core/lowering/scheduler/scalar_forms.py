@@ -6,14 +6,13 @@ from contextlib import suppress
 from explorer.core.graph.findings import GraphFinding, RefusalError, joined
 from explorer.core.graph.graph import Graph
 from explorer.core.graph.operators import FEEDS, LOADS
-from explorer.core.graph.signatures import Release, Row, operator_named
+from explorer.core.graph.signatures import RENAMED, Release, Row, operator_named
 from explorer.core.report import Trace
 
 # An earlier pass rewrites MaskedFill, and Pow with these exponents, into operators that have a form.
 _NEED_NO_FORM = FEEDS | LOADS | {"Store", "Arange", "Transpose", "MaskedFill"}
 _REWRITTEN_EXPONENTS = (0, 0.5, 1, 2, 3, 4)
 _REWRITTEN_FLOAT_EXPONENTS = (-0.5, -1, -2)
-_RENAMED = {"Expm": "Expm1"}
 
 
 def refuse_without_scalar_form(graph: Graph, region: Iterable[str], trace: Trace) -> None:
@@ -47,7 +46,7 @@ def _has_form(graph: Graph, name: str) -> bool:
     op = graph.op(name)
     if op in _NEED_NO_FORM or (op == "Pow" and _is_rewritten_power(graph, name)):
         return True
-    known = operator_named(_RENAMED.get(op, op))
+    known = operator_named(RENAMED.get(op, op))
     if not known or known.scalar_rows is None:
         return True
     if not known.scalar_rows:
