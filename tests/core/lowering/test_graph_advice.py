@@ -1,11 +1,12 @@
 import json
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
 
 from explorer import analyze, suggest
 from explorer.core.graph.graph import Graph
+from explorer.core.lowering.advice.resizing import resizing_proposals
 from tests.gathers import gather, graph, graph_vectors, node, operands
 
 SAMPLES = Path(__file__).parents[3] / "sample_graphs" / "graph"
@@ -136,3 +137,38 @@ def test_the_store_follows_an_output_that_is_made_contiguous():
     as_graph = gather(1, [4, 8], [4, 4], output={"strides": [5, 1]}).case.as_graph()
     [mended] = suggest(analyze(as_graph))
     assert [each.outputs[0].strides for each in mended.case.nodes[-3:-1]] == [(4, 1), (4, 1)]
+
+
+@pytest.mark.parametrize(("op", "padded"), [("Transpose", [{"bias_load": (4, 3), "turn": (3, 4)}]), ("Abs", [])])
+def test_padding_follows_an_axis_to_another_position_only_across_a_transpose(op, padded):
+    square = partial(node, view=((3, 3), (3, 1)))
+    report = graph(
+        *(node(name, "Data") for name in ("x", "ids", "bias")),
+        square("x_load", "Load", "x"),
+        square("ids_load", "Load", "ids"),
+        square("bias_load", "Load", "bias", axes=("column", "row")),
+        square("turn", op, "bias_load"),
+        square("gather", "IndirectLoad", "x_load", "ids_load", axis=1),
+        square("add", "Add", "gather", "turn"),
+        square("store", "Store", "add"),
+    )
+    # The column axis grows from 3 to 4, and it is the bias's first.
+    assert [
+        {each.name: each.outputs[0].sizes for each in proposal.fields["nodes"] if each.name in ("bias_load", "turn")}
+        for proposal in resizing_proposals(report.decision)
+    ] == padded
+
+
+def test_new_nodes_get_names_that_neither_the_graph_nor_an_earlier_new_node_has():
+    pair = node("pair", "MatMul", "x_load", "ids_load")
+    pair["outputs"] *= 2
+    picked = node("gather", "IndirectLoad", "pair:0", "pair:1", axis=1)
+    [cut] = suggest(graph(*operands(), pair, picked, node("pair_load", "Store", "gather")))
+    assert {each.name: each.inputs for each in cut.case.nodes} == {
+        "pair_result": (),
+        "pair_load_2": ("pair_result",),
+        "pair_result_2": (),
+        "pair_load_3": ("pair_result_2",),
+        "gather": ("pair_load_2", "pair_load_3"),
+        "pair_load": ("gather",),
+    }

@@ -127,3 +127,11 @@ def test_a_load_that_a_transpose_reads_keeps_its_own_view(other_reader, written_
     index = node("ids_load", "Load", "ids", view=((4, 3), (1, 0)))
     decision = graph(*operands()[:3], index, node("other", other_reader, "ids_load"), GATHER).decision
     assert decision.candidates[Template.SIMT].rewrite.written_back == written_back
+
+
+@pytest.mark.parametrize("flat", [("x_load",), ("ids_load",), ("x_load", "ids_load")])
+def test_a_rank_mismatch_names_the_operands_whose_rank_is_not_the_outputs(flat):
+    row = {"view": ((3,), (1,)), "axes": ("column",)}
+    loads = [node(f"{name}_load", "Load", name, **(row if f"{name}_load" in flat else {})) for name in ("x", "ids")]
+    found = finding(graph(node("x", "Data"), node("ids", "Data"), *loads, GATHER), "gather.rank_mismatch")
+    assert (found.subject, found.related) == ("gather", flat)

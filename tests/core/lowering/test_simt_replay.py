@@ -152,3 +152,17 @@ def test_seeded_index_values_take_every_place_on_the_axis(axis_size):
 def test_an_empty_gather_has_nothing_to_replay():
     report = gather(0, ["s0"], [4], values={"s0": 0})
     assert (report.status, replay(report)) == ("ok", None)
+
+
+@pytest.mark.parametrize("limit", [2**31, 2**32])
+def test_a_sample_finds_a_fault_that_shows_only_around_a_32_bit_limit(limit, monkeypatch):
+    right = Launch.run
+
+    def faulty(launch, positions, coordinates):
+        reads = right(launch, positions, coordinates)
+        return replace(reads, input_offset=reads.input_offset + (abs(positions - limit) <= 1))
+
+    monkeypatch.setattr(Launch, "run", faulty)
+    # The first and last steps of the rows, at 2^30 and 6 x 2^30, are near neither limit.
+    replayed = replay(gather(1, [7, 8], [7, 2**30]))
+    assert (replayed.mismatches, replayed.first_mismatch["position"]) == (3, limit - 1)
