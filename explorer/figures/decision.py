@@ -10,7 +10,7 @@ from typing import Any
 from explorer.core.report import Step
 from explorer.core.symbolic import Truth
 from explorer.core.words import named_values, shortened
-from explorer.figures.figure import Figure, scatter
+from explorer.figures.figure import Figure, scatter, shape
 from explorer.figures.theme import DATA_ALTERNATE, FAINT, GOOD, HIDDEN_AXIS, INK, MUTED, TEXT, new_figure, plain
 
 LINE_PIXELS = 23  # With its share of the gap between rows.
@@ -110,8 +110,8 @@ class _Drawing:
         self, left: float, right: float, row: int, title: str, note: str, fill: str | None, rim: float = 1
     ) -> None:
         line = {"color": TEXT if fill else MUTED, "width": rim if fill else 0.5}
-        place = {"x0": left, "x1": right, "y0": row - HALF_BOX, "y1": row + HALF_BOX}
-        self.boxes.append({"type": "rect", "fillcolor": fill or FAINT, "line": line, "layer": "below", **place})
+        down = row - HALF_BOX, row + HALF_BOX
+        self.boxes.append(shape("rect", (left, right), down, fillcolor=fill or FAINT, line=line, layer="below"))
         characters = int(LINE_CHARACTERS * (right - left))
         titles = wrap(title, characters, max_lines=2, placeholder="…")
         notes = wrap(note, characters, max_lines=3 - len(titles), placeholder=" …")

@@ -54,6 +54,11 @@ def scatter(mode: str, points: Iterable[tuple[float | None, float | None]], **op
     )
 
 
+def shape(kind: str, across: Sequence[float], down: Sequence[float], **options: object) -> dict[str, Any]:
+    """Return a `rect` or a `line` between two ends on each axis."""
+    return {"type": kind, "x0": across[0], "x1": across[1], "y0": down[0], "y1": down[1], **options}
+
+
 def _merged(options: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, Any]:
     """
     >>> _merged({"font": {"size": 9, "color": "red"}}, {"font": {"size": 11}})

@@ -5,8 +5,18 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from explorer.core.view.view import Index
-from explorer.figures.figure import Figure, Trace, new_trace
-from explorer.figures.theme import INK, PICTURE_HEIGHT, TEXT, legend_traces, new_figure, panel_title, plain, plain_lines
+from explorer.figures.figure import Figure, Trace, new_trace, shape
+from explorer.figures.theme import (
+    INK,
+    PICTURE_HEIGHT,
+    TEXT,
+    labelled_axis,
+    legend_traces,
+    new_figure,
+    panel_title,
+    plain,
+    plain_lines,
+)
 from explorer.figures.window import Window
 
 MAX_LABELLED_CELLS = 400  # Labels cost far more to draw than cells.
@@ -70,13 +80,10 @@ def grid_figure(
         traces.append(_heatmap(panel, x, y))
         columns, rows = _column_count(panel), len(panel.cells)
         most_ticks = round(MAX_TICKS * 2 * (across[1] - across[0]))
-        axes[f"xaxis{suffix}"] = _axis(panel.column_labels, panel.column_title, across, y, most_ticks) | {
-            "range": [-0.5, columns - 0.5],
-            "tickangle": 0,
-        }
-        axes[f"yaxis{suffix}"] = _axis(panel.row_labels, panel.row_title, down, x, MAX_TICKS * 5) | {
-            "range": [rows - 0.5, -0.5]
-        }
+        x_axis = _axis(panel.column_labels, panel.column_title, across, y, most_ticks)
+        y_axis = _axis(panel.row_labels, panel.row_title, down, x, MAX_TICKS * 5)
+        axes[f"xaxis{suffix}"] = x_axis | {"range": [-0.5, columns - 0.5], "tickangle": 0}
+        axes[f"yaxis{suffix}"] = y_axis | {"range": [rows - 0.5, -0.5]}
         titles.append(panel_title(panel.title, suffix))
         outlines += _outlines(panel, x, y)
     traces += legend_traces(legend or {})
@@ -159,25 +166,14 @@ def _axis(labels: Sequence[object], title: str, domain: tuple[float, float], anc
     """`room` is how many two-digit labels fit along the axis."""
     widest = max((len(str(label)) for label in labels), default=0) if anchor.startswith("y") else 8
     step = max(1, -(-len(labels) * max(widest, 2) // max(2 * room, 1)))
-    return {
-        "domain": domain,
-        "anchor": anchor,
-        "title": {"text": plain(title)},
-        "tickmode": "array",
-        "tickvals": list(range(0, len(labels), step)),
-        "ticktext": [plain(label) for label in labels[::step]],
-        "tickfont": {"size": 11},
-        "ticks": "",
-        "showgrid": False,
-        "fixedrange": True,
-    }
+    axis = labelled_axis(range(0, len(labels), step), map(plain, labels[::step]), domain=domain, anchor=anchor)
+    return axis | {"title": {"text": plain(title)}, "tickmode": "array", "tickfont": {"size": 11}, "ticks": ""}
 
 
 def _outlines(panel: Panel, x: str, y: str) -> list[dict[str, Any]]:
     line = {"color": TEXT, "width": 2.5}
     return [
-        {"type": "rect", "xref": x, "yref": y, "line": line}
-        | {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+        shape("rect", (column - 0.5, column + 0.5), (row - 0.5, row + 0.5), xref=x, yref=y, line=line)
         for row, cells in enumerate(panel.cells)
         for column, cell in enumerate(cells)
         if cell and cell.outlined

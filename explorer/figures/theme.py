@@ -10,7 +10,7 @@ from typing import Any
 
 from explorer.core.report import Severity
 from explorer.core.view.layout import Layout
-from explorer.figures.figure import Figure, Trace, new_trace
+from explorer.figures.figure import Figure, Trace, scatter
 
 # The chart component swaps these two for the page's own text and background colours.
 TEXT = "#31333f"
@@ -65,6 +65,7 @@ _TEMPLATE = {
         "yaxis": _AXIS,
         "margin": {"l": 10, "r": 10, "t": TOP_MARGIN, "b": 10},
         "modebar": {"bgcolor": CLEAR, "color": MUTED, "activecolor": TEXT},
+        "barmode": "overlay",
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": TEXT}, "align": "left"},
         "legend": {
@@ -106,6 +107,11 @@ def plain_lines(text: str) -> str:
     return plain(text).replace("\n", "<br>")
 
 
+def labelled_axis(places: Iterable[float], labels: Iterable[str], **options: object) -> dict[str, Any]:
+    """Return an axis with no grid or zoom, and with a label at each of the places."""
+    return {"tickvals": list(places), "ticktext": list(labels), "showgrid": False, "fixedrange": True, **options}
+
+
 def panel_title(text: str, axes: str = "") -> dict[str, Any]:
     """Return the annotation that heads the panel on the axes with the suffix `axes`."""
     place = {"xref": f"x{axes} domain", "yref": f"y{axes} domain", "x": 0, "y": 1}
@@ -118,16 +124,9 @@ def series_colour(number: int) -> str:
 
 def legend_traces(meanings: Mapping[str, str], used: Container[str] | None = None) -> list[Trace]:
     """Return legend entries, by label and colour, for traces that have none. `used` keeps only those colours."""
+    square = {"symbol": "square", "size": 13, "line": {"width": 0.5, "color": MUTED}}
     return [
-        new_trace(
-            "scatter",
-            x=[None],
-            y=[None],
-            mode="markers",
-            name=plain(label),
-            showlegend=True,
-            marker={"symbol": "square", "size": 13, "color": colour, "line": {"width": 0.5, "color": MUTED}},
-        )
+        scatter("markers", [(None, None)], name=plain(label), showlegend=True, marker=square | {"color": colour})
         for label, colour in meanings.items()
         if used is None or colour in used
     ]

@@ -43,7 +43,6 @@ def limits_figure(case: CopyCase, descriptor: Descriptor) -> Figure:
     return new_figure(
         [allowed, used],
         len(fields) * ROW_PIXELS + 96,
-        barmode="overlay",
         annotations=labels,
         margin={"t": 8, "r": 370, "b": 76},
         xaxis=ticks | {"range": [0, MOST_BITS], "title": {"text": "value, on a log scale"}, "fixedrange": True},

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.core.words import shortened
-from explorer.figures.figure import Figure
+from explorer.figures.figure import Figure, shape
 from explorer.figures.theme import FAINT, HIDDEN_AXIS, INK, MUTED, TEXT, new_figure, plain
 
 ROW_PIXELS = 66
@@ -68,8 +68,8 @@ def _band(start: float, end: float, colour: str) -> dict[str, Any]:
 
 
 def _rectangle(box: Box, row: float, column: tuple[float, float]) -> dict[str, Any]:
-    place = {"x0": column[0], "x1": column[1], "y0": row - HALF_BOX, "y1": row + HALF_BOX}
-    return {"type": "rect", "fillcolor": box.colour, "line": {"color": MUTED, "width": 0.5}, **place}
+    down = row - HALF_BOX, row + HALF_BOX
+    return shape("rect", column, down, fillcolor=box.colour, line={"color": MUTED, "width": 0.5})
 
 
 def _label(box: Box, row: float, column: tuple[float, float]) -> dict[str, Any]:

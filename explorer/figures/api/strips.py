@@ -10,7 +10,7 @@ from typing import Any, Self
 from explorer.core.api.replay.transfer import Burst, Transfer
 from explorer.core.words import counted
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Figure, Trace, new_trace, scatter
+from explorer.figures.figure import Figure, Trace, scatter, shape
 from explorer.figures.grid import last_digits
 from explorer.figures.theme import (
     ALARM,
@@ -23,6 +23,7 @@ from explorer.figures.theme import (
     PADDING,
     PAPER,
     TEXT,
+    labelled_axis,
     legend_traces,
     new_figure,
 )
@@ -103,26 +104,23 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
         "✗ lands wrongly": BAD,
         "followed": CHOSEN,
     }
-    wanted_key = {"x": [None], "y": [None], "mode": "lines", "name": "where it belongs", "line": _WANTED_LINE}
     traces = [
         bars_trace("bursts", bars),
         _block_ticks(ub, transfer.block),
         _address_labels(gm, [burst.gm for burst in bursts], width, GM_ROW + HALF_STRIP + 0.07),
         _address_labels(ub, [burst.ub for burst in bursts], width, UB_ROW - HALF_STRIP - 0.16),
         *legend_traces(legend, used={bar.colour for bar in bars}),
-        *([new_trace("scatter", **wanted_key)] if wanted else []),
+        *([scatter("lines", [(None, None)], name="where it belongs", line=_WANTED_LINE)] if wanted else []),
     ]
     roles = ("destination", "source") if transfer.is_store else ("source", "destination")
     names = [f"<b>GM</b><br>{roles[0]}", "↑" if transfer.is_store else "↓", f"<b>UB</b><br>{roles[1]}"]
-    rows = {"range": [-0.45, 1.35], "tickvals": [GM_ROW, 0.5, UB_ROW], "ticktext": names, "ticklabelstandoff": 10}
     return new_figure(
         traces,
         HEIGHT,
-        barmode="overlay",
         shapes=[*bands, *wanted],
         margin={"t": 20, "b": 34},
         xaxis=HIDDEN_AXIS | {"range": [-0.004 * width, 1.01 * width]},
-        yaxis=rows | {"showgrid": False, "fixedrange": True},
+        yaxis=labelled_axis([GM_ROW, 0.5, UB_ROW], names, range=[-0.45, 1.35], ticklabelstandoff=10),
         uniformtext={"mode": "hide", "minsize": 11},
     )
 
@@ -156,10 +154,10 @@ def _band(gm: Ruler, ub: Ruler, burst: Burst, colour: str, *, is_current: bool) 
 def _wanted_place(ruler: Ruler, run: range, row: float, number: int) -> dict[str, Any]:
     """Return a dashed box on the inner side of a strip."""
     inwards = 1 if row == UB_ROW else -1
-    near, far = (row + inwards * (HALF_STRIP + distance) for distance in (0.02, 0.16))
-    place = {"x0": ruler(run.start), "x1": ruler(run.stop), "y0": near, "y1": far}
+    across = ruler(run.start), ruler(run.stop)
+    down = [row + inwards * (HALF_STRIP + distance) for distance in (0.02, 0.16)]
     label = {"text": f"#{last_digits(number, 4, kept=2)}", "font": {"size": 11, "color": TEXT}}
-    return {"type": "rect", "line": _WANTED_LINE, "fillcolor": PAPER, "label": label, **place}
+    return shape("rect", across, down, line=_WANTED_LINE, fillcolor=PAPER, label=label)
 
 
 def _block_ticks(ub: Ruler, block: int) -> Trace:

@@ -11,7 +11,7 @@ from explorer.figures.figure import Figure, Trace
 from explorer.figures.memory.lanes import Blame, Lane, Lanes
 from explorer.figures.memory.overview import overview_axes, overview_traces
 from explorer.figures.memory.sheet import DEEPEST_INDENT, PLOT_PIXELS, Sheet
-from explorer.figures.theme import ALARM, CLEAR, GOOD, MUTED, TEXT, new_figure, plain
+from explorer.figures.theme import ALARM, CLEAR, GOOD, MUTED, TEXT, labelled_axis, new_figure, plain
 
 SHOWN_LANES = 11
 LANE_PIXELS, STRIP_PIXELS, FRAME_PIXELS = 28, 34, 84
@@ -38,26 +38,19 @@ def address_map_figure(
     bottom, lanes = shown.stop - 0.35, sheet.lanes.values()
     strip_pixels = STRIP_PIXELS if len(shown) < count else 0
     pixels = (bottom - sheet.top) * LANE_PIXELS + strip_pixels
-    lane_axis = {"range": [bottom, sheet.top], "tickvals": list(shown), "showgrid": False, "fixedrange": True}
-    names = {"ticktext": [_name(wiring, lane) for lane in lanes], "domain": [0, 1 - strip_pixels / pixels]}
-    traces = [_chosen_trace([number for number in shown if number in lit]), *sheet.traces(), _lane_trace(wiring, sheet)]
+    names = labelled_axis(shown, (_name(wiring, lane) for lane in lanes), range=[bottom, sheet.top])
+    chosen = [Bar(number, LEFT, RIGHT, CHOSEN_TINT, thickness=0.98) for number in shown if number in lit]
+    traces = [bars_trace("chosen", chosen, TEXT, 0.6), *sheet.traces(), _lane_trace(wiring, sheet)]
     return new_figure(
         traces + (overview_traces(unfolded.lanes, shown) if strip_pixels else []),
         round(pixels + FRAME_PIXELS),
-        barmode="overlay",
         margin={"t": 4},
         xaxis=_address_axis(sheet, is_true_scale),
-        yaxis=lane_axis | names,
-        yaxis2=lane_axis | {"ticktext": list(map(_note, lanes)), "overlaying": "y", "side": "right"},
+        yaxis=names | {"domain": [0, 1 - strip_pixels / pixels]},
+        yaxis2=names | {"ticktext": list(map(_note, lanes)), "overlaying": "y", "side": "right"},
         shapes=list(sheet.shapes()),
         annotations=list(sheet.arrows()),
         **(overview_axes(count, strip_pixels / pixels) if strip_pixels else {}),
-    )
-
-
-def _chosen_trace(numbers: list[int]) -> Trace:
-    return bars_trace(
-        "chosen", [Bar(number, LEFT, RIGHT, CHOSEN_TINT, thickness=0.98) for number in numbers], TEXT, 0.6
     )
 
 

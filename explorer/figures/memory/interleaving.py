@@ -10,7 +10,7 @@ from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed, shortened
 from explorer.figures.bars import Bar, bars_trace, label_if_it_fits
 from explorer.figures.figure import Figure
-from explorer.figures.theme import MUTED, TEXT, new_figure, plain, series_colour
+from explorer.figures.theme import MUTED, TEXT, labelled_axis, new_figure, plain, series_colour
 
 SHOWN_TURNS, SHOWN_PARTS = 4, 8
 LANE_PIXELS, FRAME_PIXELS, PLOT_PIXELS = 36, 90, 820
@@ -88,20 +88,13 @@ def interleaving_figure(interleaving: Interleaving) -> Figure:
     return new_figure(
         traces,
         round((len(parts) + 1.6) * LANE_PIXELS + FRAME_PIXELS),
-        barmode="overlay",
         xaxis={
             "tickvals": edges,
             "ticktext": [f"+{turn * period:,}" for turn in range(len(edges))],
             "gridcolor": MUTED,
             "title": {"text": "Bytes from the first part's offset"},
         },
-        yaxis={
-            "range": [len(parts) - 0.4, -2],
-            "tickvals": [-1.4, *range(len(parts))],
-            "ticktext": ["<b>the block</b> ", *names],
-            "showgrid": False,
-            "fixedrange": True,
-        },
+        yaxis=labelled_axis([-1.4, *range(len(parts))], ["<b>the block</b> ", *names], range=[len(parts) - 0.4, -2]),
         annotations=[
             {"x": (turn + 0.5) / len(turns), "y": 1, "yref": "paper", "yanchor": "bottom", "font": {"color": TEXT}}
             | {"text": f"turn {turn}{'' if turn else ', which GE checks'}"}

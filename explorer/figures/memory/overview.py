@@ -6,7 +6,7 @@ from typing import Any
 from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.figure import Trace, scatter
 from explorer.figures.memory.lanes import Blame, Lane
-from explorer.figures.theme import ALARM, CLEAR, DATA, HIDDEN_AXIS, TEXT
+from explorer.figures.theme import ALARM, CLEAR, DATA, HIDDEN_AXIS, TEXT, labelled_axis
 
 MAX_CELLS = 125
 
@@ -32,7 +32,7 @@ def overview_traces(lanes: Sequence[Lane], shown: range) -> list[Trace]:
 
 def overview_axes(count: int, share: float) -> dict[str, Any]:
     """Return the axes of a strip that takes a share of the figure's height."""
-    title = {"tickvals": [0], "ticktext": [f"all {count:,} tensors "], "showgrid": False, "fixedrange": True}
+    title = labelled_axis([0], [f"all {count:,} tensors "])
     return {
         "xaxis3": HIDDEN_AXIS | {"range": [-0.01 * count, 1.01 * count], "anchor": "y3"},
         "yaxis3": title | {"range": [-0.9, 1.4], "domain": [1 - share, 1], "anchor": "x3"},

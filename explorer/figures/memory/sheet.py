@@ -7,7 +7,7 @@ from typing import Any
 from explorer.core.memory.explain import exact_bytes
 from explorer.core.words import byte_size
 from explorer.figures.bars import Bar, bars_trace, label_if_it_fits
-from explorer.figures.figure import Trace, scatter
+from explorer.figures.figure import Trace, scatter, shape
 from explorer.figures.memory.lanes import Blame, Lane, Lanes
 from explorer.figures.memory.scale import AddressScale
 from explorer.figures.theme import ALARM, BAD, DATA, DATA_ALTERNATE, FAINT, GOOD, MUTED, NEUTRAL, PADDING, TEXT
@@ -125,14 +125,7 @@ class Sheet:
                     yield ends | {"text": "", "showarrow": True, "arrowhead": 2, "arrowwidth": 1.5, "arrowcolor": TEXT}
 
     def _rectangle(self, start: int, end: int, top: float, bottom: float) -> dict[str, Any]:
-        return {
-            "type": "rect",
-            "layer": "below",
-            "x0": self.scale[start],
-            "x1": self.scale[end],
-            "y0": top,
-            "y1": bottom,
-        }
+        return shape("rect", (self.scale[start], self.scale[end]), (top, bottom), layer="below")
 
     def _outline_trace(self, outline: Outline, runs: list[tuple[int, int, int]]) -> Trace:
         corners: list[tuple[float | None, float | None]] = []

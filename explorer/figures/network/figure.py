@@ -7,7 +7,7 @@ from textwrap import wrap
 from typing import Any
 
 from explorer.core.words import shortened
-from explorer.figures.figure import Figure, Trace
+from explorer.figures.figure import Figure, Trace, shape
 from explorer.figures.network.excerpt import Excerpt, excerpt_around, is_drawn_whole
 from explorer.figures.network.geometry import (
     ARROW_LENGTH,
@@ -92,7 +92,6 @@ def network_figure(
         # A legend that wraps must not change the zoom.
         "margin": {"l": 0, "r": 0, "t": 0, "b": LEGEND_HEIGHT, "autoexpand": False},
         "legend": {"font": {"size": 12}, "bgcolor": PAPER},
-        "barmode": "overlay",
         "dragmode": "pan",
         "uirevision": revision,
         "showlegend": True,
@@ -128,7 +127,7 @@ def _opening_view(room: Rectangle, whole: Rectangle, geometry: Geometry, focus: 
 
 def _with_overview(layout: dict[str, Any], overview: Overview, share: float) -> dict[str, Any]:
     area = overview.area
-    backdrop = {"type": "rect", "xref": "x2 domain", "yref": "y2 domain", "x0": 0, "x1": 1, "y0": 0, "y1": 1}
+    backdrop = shape("rect", (0, 1), (0, 1), xref="x2 domain", yref="y2 domain")
     return layout | {
         "xaxis": layout["xaxis"] | {"domain": [0, 1 - share]},
         "xaxis2": HIDDEN_AXIS | {"domain": [1 - 0.93 * share, 1], "range": [area.left, area.right], "anchor": "y2"},

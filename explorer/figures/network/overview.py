@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.core.words import counted, shortened
-from explorer.figures.figure import Trace, scatter
+from explorer.figures.figure import Trace, scatter, shape
 from explorer.figures.network.depths import node_depths
 from explorer.figures.network.excerpt import numbered_links
 from explorer.figures.network.geometry import MARGIN, Geometry, Point, Rectangle, bounds
@@ -82,6 +82,5 @@ def _dots(cells: Mapping[Point, list[Node]], chosen: str | None) -> Trace:
 
 
 def _frame(area: Rectangle, name: str) -> dict[str, Any]:
-    corners = {"x0": area.left, "x1": area.right, "y0": area.top, "y1": area.bottom}
     style = {"line": {"color": TEXT, "width": 1}, "fillcolor": "rgba(119,170,221,0.18)", "layer": "between"}
-    return {"type": "rect", "name": name, "xref": "x2", "yref": "y2"} | corners | style
+    return shape("rect", (area.left, area.right), (area.top, area.bottom), name=name, xref="x2", yref="y2") | style

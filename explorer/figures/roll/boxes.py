@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.figure import Trace
-from explorer.figures.theme import PAPER
+from explorer.figures.theme import PAPER, labelled_axis
 
 
 def box(
@@ -43,17 +43,9 @@ class StretchedAxis:
         for edge, place in self.places.items():
             if place >= free_from:
                 ticks[edge], free_from = place, place + room
-        return {
-            "title": {"text": title},
-            "range": [-0.003, 1.003] if characters else [1.01, -0.01],
-            "tickvals": list(ticks.values()),
-            "ticktext": [f"{edge:,}" for edge in ticks],
-            "tickangle": 0,
-            "ticks": "outside",
-            "tickfont": {"size": 11},
-            "showgrid": False,
-            "fixedrange": True,
-        }
+        axis = labelled_axis(ticks.values(), (f"{edge:,}" for edge in ticks), title={"text": title})
+        ends = [-0.003, 1.003] if characters else [1.01, -0.01]
+        return axis | {"range": ends, "tickangle": 0, "ticks": "outside", "tickfont": {"size": 11}}
 
 
 def boxes_trace(name: str, boxes: Sequence[Bar], axes: str = "") -> Trace:

@@ -7,7 +7,7 @@ from explorer.core.roll.buffer import LoadedTile
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.words import byte_size, counted
 from explorer.figures.bars import Bar
-from explorer.figures.figure import Figure
+from explorer.figures.figure import Figure, shape
 from explorer.figures.roll.boxes import StretchedAxis, box, boxes_trace
 from explorer.figures.theme import (
     ALARM,
@@ -54,7 +54,7 @@ def buffer_figure(plan: Plan, ub_bytes: int, place: Place) -> Figure:
     row_title = "The tile is one run" if loaded.runs == 1 else f"The tile's {counted(loaded.runs, 'row')}"
     row_title += f", of which {rows} are shown" if rows < loaded.runs else ""
     height = 250 + 20 * rows
-    end = {"type": "line", "x0": 1, "x1": 1, "y0": 0, "y1": 1, "line": {"color": ALARM, "width": 5}}
+    end = shape("line", (1, 1), (0, 1), line={"color": ALARM, "width": 5})
     return new_figure(
         [boxes_trace("ub", ub_boxes), boxes_trace("rows", row_boxes, "2")],
         height,

@@ -56,7 +56,6 @@ def cores_figure(plan: Plan, cores: int, chosen: int) -> Figure:
     return new_figure(
         [busy, idlers],
         150,
-        barmode="overlay",
         bargap=0.12,
         showlegend=False,
         annotations=notes,

@@ -9,7 +9,7 @@ from explorer.core.words import shortened
 from explorer.figures.bars import Bar
 from explorer.figures.figure import Figure
 from explorer.figures.roll.boxes import box, boxes_trace
-from explorer.figures.theme import DATA, FAINT, HIDDEN_AXIS, NEUTRAL, legend_traces, new_figure
+from explorer.figures.theme import DATA, FAINT, HIDDEN_AXIS, NEUTRAL, labelled_axis, legend_traces, new_figure
 
 _LEGEND = {"shifted": DATA, "unshifted": NEUTRAL, "dropped": FAINT}
 
@@ -49,7 +49,7 @@ def normalising_figure(report: RollReport) -> Figure:
         showlegend=True,
         margin={"t": 5},
         xaxis=HIDDEN_AXIS | {"range": [0, max(len(sizes), 3)]},
-        yaxis={"range": [2.9, -0.5], "tickvals": [0, 1, 2], "ticktext": stages, "showgrid": False, "fixedrange": True},
+        yaxis=labelled_axis(range(3), stages, range=[2.9, -0.5]),
     )
 
 

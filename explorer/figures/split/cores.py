@@ -59,7 +59,6 @@ def cores_figure(cutting: Cutting, tiling: Tiling, platform_cores: int, picked: 
     return new_figure(
         [*traces, *legend_traces(legend)],
         min(430, 110 + 52 * (cores + 1 + bool(idle))),
-        barmode="overlay",
         xaxis={
             "range": [0, elements],
             "tickformat": ",d",

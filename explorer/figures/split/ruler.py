@@ -3,15 +3,25 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from explorer.core.split.copy_out import CopyOut
 from explorer.core.split.decision import SplitDecision
 from explorer.core.split.plan import FIRST_RANGES, CopyPlan, ranges_from
 from explorer.core.words import byte_size, counted
 from explorer.figures.bars import HATCHING, Bar, bars_trace
-from explorer.figures.figure import Figure, Trace, new_trace
-from explorer.figures.theme import BAD, DATA, FAINT, HIDDEN_AXIS, PADDING, PAPER, TEXT, legend_traces, new_figure
+from explorer.figures.figure import Figure, Trace, scatter, shape
+from explorer.figures.theme import (
+    BAD,
+    DATA,
+    FAINT,
+    HIDDEN_AXIS,
+    PADDING,
+    PAPER,
+    TEXT,
+    labelled_axis,
+    legend_traces,
+    new_figure,
+)
 
 FIRST_BLOCKS, LAST_BLOCKS = 3, 2
 MOST_SLOTS = 8
@@ -67,15 +77,19 @@ def copy_rows(copies: Sequence[CopyOut]) -> list[Row]:
 
 
 def ruler_figure(rows: Sequence[Row]) -> Figure:
-    rulers = _rulers([copy for _, copy in rows])
+    titles, copies = zip(*rows, strict=True)
+    rulers = _rulers(copies)
     slots = max(len(ruler.boundaries) - 1 + OVERRUN_SLOTS * ruler.copy.overruns for ruler in rulers)
-    blocks, overruns = [], []
+    blocks, overruns, frames = [], [], []
     for row, ruler in enumerate(rulers):
         blocks.append(Bar(row, 0, len(ruler.boundaries) - 1, FAINT, thickness=THICKNESS))
         if ruler.copy.overruns:
             label = f"DMA of {ruler.copy.body_bytes:,} bytes →"
             start = ruler.x(_blocks(ruler.copy).stop * ruler.copy.block_bytes)
             overruns.append(Bar(row, start, slots, BAD, label, label, thickness=THICKNESS))
+            wanted = ruler.x(ruler.copy.address), ruler.x(ruler.copy.end_address)
+            down = row - THICKNESS / 2, row + THICKNESS / 2
+            frames.append(shape("rect", wanted, down, line={"color": TEXT, "width": 2.5}))
     legend = {"scalar writes": PADDING, "one DMA": DATA, "the rest of the blocks": FAINT}
     if overruns:
         legend["overrun: only the framed bytes were wanted"] = BAD
@@ -87,12 +101,10 @@ def ruler_figure(rows: Sequence[Row]) -> Figure:
     return new_figure(
         [*traces, *_tick_traces(rulers), *legend_traces(legend)],
         min(ROWS_PIXELS, MOST_ROW_PIXELS * len(rows)) + 72,
-        barmode="overlay",
-        shapes=[_wanted_frame(ruler, row) for row, ruler in enumerate(rulers) if ruler.copy.overruns],
+        shapes=frames,
         xaxis={"range": [-0.03 * slots, 1.04 * slots], "showticklabels": False, "showgrid": False, "fixedrange": True}
         | {"title": {"text": "byte address in UB, marked at each block boundary"}},
-        yaxis={"range": [len(rows) - 0.3, -0.45], "showgrid": False, "fixedrange": True, "tickfont": {"size": 12}}
-        | {"tickvals": list(range(len(rows))), "ticktext": [title for title, _ in rows]},
+        yaxis=labelled_axis(range(len(rows)), titles, range=[len(rows) - 0.3, -0.45], tickfont={"size": 12}),
         margin={"t": 4, "b": 56},
     )
 
@@ -111,7 +123,6 @@ def share_figure(plan: CopyPlan) -> Figure:
     return new_figure(
         [bars_trace("share", bars, PAPER, 0)],
         40,
-        barmode="overlay",
         annotations=labels,
         xaxis=HIDDEN_AXIS | {"range": [0, 1]},
         yaxis=HIDDEN_AXIS | {"range": [-0.4, 0.4]},
@@ -161,20 +172,15 @@ def _tick_traces(rulers: list[_Ruler]) -> list[Trace]:
     skips = [
         (FIRST_BLOCKS + 0.5, row, f"⋯ {each.skipped:,} blocks ⋯") for row, each in enumerate(rulers) if each.skipped
     ]
-    reach, quiet = THICKNESS / 2 + 0.03, {"hoverinfo": "skip", "showlegend": False}
+    reach = THICKNESS / 2 + 0.03
     # Over a body only the ends of a tick show, so that its label stays readable.
     stubs = ((-reach, 0.1 - THICKNESS / 2), (THICKNESS / 2 - 0.1, reach))
-    xs = [x for slot, _, _ in ticks for _ in stubs for x in (slot, slot, None)]
-    ys = [y for _, row, _ in ticks for top, bottom in stubs for y in (row + top, row + bottom, None)]
-    slots, rows, text = zip(*ticks, *skips, strict=True)
-    labels = {"x": slots, "y": [row + reach + 0.04 for row in rows], "textposition": "bottom center"}
-    return [
-        new_trace("scatter", x=xs, y=ys, mode="lines", line={"color": TEXT, "width": 1.5}, **quiet),
-        new_trace("scatter", **labels, text=text, mode="text", textfont={"size": 11, "color": TEXT}, **quiet),
+    ends = [
+        end for x, row, _ in ticks for top, bottom in stubs for end in ((x, row + top), (x, row + bottom), (None, None))
     ]
-
-
-def _wanted_frame(ruler: _Ruler, row: int) -> dict[str, Any]:
-    corners = {"x0": ruler.x(ruler.copy.address), "x1": ruler.x(ruler.copy.end_address)}
-    corners |= {"y0": row - THICKNESS / 2, "y1": row + THICKNESS / 2}
-    return {"type": "rect", "line": {"color": TEXT, "width": 2.5}, **corners}
+    places, text = zip(*(((x, row + reach + 0.04), label) for x, row, label in [*ticks, *skips]), strict=True)
+    font = {"size": 11, "color": TEXT}
+    return [
+        scatter("lines", ends, line={"color": TEXT, "width": 1.5}, showlegend=False),
+        scatter("text", places, text=text, textposition="bottom center", textfont=font, showlegend=False),
+    ]

@@ -5,7 +5,18 @@ from collections.abc import Sequence
 from explorer.core.split.tensor_list import TENSOR_NUMBERS, WORD_BYTES, Lookup
 from explorer.figures.bars import Bar, bars_trace
 from explorer.figures.figure import Figure, Trace, scatter
-from explorer.figures.theme import BAD, CHOSEN, DATA, HIDDEN_AXIS, NEUTRAL, PAPER, SHARED, TEXT, new_figure
+from explorer.figures.theme import (
+    BAD,
+    CHOSEN,
+    DATA,
+    HIDDEN_AXIS,
+    NEUTRAL,
+    PAPER,
+    SHARED,
+    TEXT,
+    labelled_axis,
+    new_figure,
+)
 from explorer.figures.window import with_gaps
 
 MOST_WORDS = 11
@@ -36,16 +47,12 @@ def tensor_list_figure(words: Sequence[int], lookup: Lookup) -> Figure:
     number = lookup.tensor % TENSOR_NUMBERS
     step = f"{lookup.tensor} mod {TENSOR_NUMBERS} = {number}" if lookup.wraps else f"tensor {number}"
     found = "past the end: whatever lies there" if lookup.address is None else f"address {lookup.address}"
-    hops = [
-        (
-            0,
-            table_row,
-            0.03,
-            f"<b>1.</b> offset {words[0]} // {WORD_BYTES}: the table starts at word {lookup.table_word}",
-        ),
-        (table_row, last_row, 0.06, f"<b>2.</b> {step}: word {lookup.table_word} + {number} = {lookup.word}"),
+    hops = (0, table_row, 0.03), (table_row, last_row, 0.06)
+    notes = [
+        f"<b>1.</b> offset {words[0]} // {WORD_BYTES}: the table starts at word {lookup.table_word}",
+        f"<b>2.</b> {step}: word {lookup.table_word} + {number} = {lookup.word}",
+        f"<b>3.</b> {found}",
     ]
-    notes = [text for *_, text in hops] + [f"<b>3.</b> {found}"]
     # Each note stands beside its hop's end, or on the next free row.
     note_rows = [table_row / 2, max((table_row + last_row) / 2, table_row / 2 + 0.8)]
     note_rows.append(max(last_row, note_rows[1] + 0.8))
@@ -54,17 +61,14 @@ def tensor_list_figure(words: Sequence[int], lookup: Lookup) -> Figure:
         for note, row in zip(notes, note_rows, strict=True)
     ]
     labels += [{"text": "⋮", "x": WORD_WIDTH / 2, "y": row} for row, word in enumerate(rows) if word is None]
+    names = [f"word {word}, byte {word * WORD_BYTES}" for word in shown]
     height = max(len(rows), note_rows[2] + 1)
     return new_figure(
-        [
-            bars_trace("words", bars, PAPER, 1),
-            *(_arrow(start, end, reach) for start, end, reach, _ in hops if start != end),
-        ],
+        [bars_trace("words", bars, PAPER, 1), *(_arrow(*hop) for hop in hops if hop[0] != hop[1])],
         round(ROW_PIXELS * height) + 30,
         annotations=labels,
         xaxis=HIDDEN_AXIS | {"range": [0, 1]},
-        yaxis={"range": [height - 0.5, -0.5], "showgrid": False, "fixedrange": True, "ticklabelstandoff": 6}
-        | {"tickvals": list(shown.values()), "ticktext": [f"word {word}, byte {word * WORD_BYTES}" for word in shown]},
+        yaxis=labelled_axis(shown.values(), names, range=[height - 0.5, -0.5], ticklabelstandoff=6),
         margin={"t": 20},
         showlegend=False,
     )

@@ -19,6 +19,7 @@ from explorer.figures.theme import (
     PADDING,
     SHARED,
     TEXT,
+    labelled_axis,
     legend_traces,
     new_figure,
     plain,
@@ -66,19 +67,11 @@ def walk_figure(case: ViewCase, classification: Classification) -> Figure:
     return new_figure(
         [bars_trace("walk", bars), *legend_traces(legend)],
         len(dims) * ROW_PIXELS + 80,
-        barmode="overlay",
         annotations=labels,
         margin={"t": 8, "b": 64},
         xaxis=HIDDEN_AXIS
         | {"visible": True, "range": [0, 1], "showticklabels": False, "showgrid": False, "title": {"text": title}},
-        yaxis={
-            "range": [len(dims) - 0.5, -0.5],
-            "tickvals": list(range(len(dims))),
-            "ticktext": names,
-            "ticklabelstandoff": 10,
-            "showgrid": False,
-            "fixedrange": True,
-        },
+        yaxis=labelled_axis(range(len(dims)), names, range=[len(dims) - 0.5, -0.5], ticklabelstandoff=10),
     )
 
 
