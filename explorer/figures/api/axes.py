@@ -155,16 +155,6 @@ def stretching_figure(report: Report[BroadcastCase, BroadcastPlan | None]) -> Fi
     return links_figure(axes, entries, (AXES_HEADING, f"{heading}, source → result"))
 
 
-def has_branch(report: AnyReport) -> bool:
-    """Tell whether a broadcast got as far as choosing its branch."""
-    return any(step.question == broadcast.IS_SCALAR for step in report.steps)
-
-
-def has_groups(report: AnyReport) -> bool:
-    """Tell whether a broadcast got as far as pairing its axes."""
-    return any(step.question == broadcast.IS_NEW_GENERATOR for step in report.steps)
-
-
 def branch_figure(report: AnyReport) -> Figure:
     return decision_figure(first_yes(_BRANCHES, Leaf("Broadcast with three sizes", "one_group")), report.steps)
 

@@ -41,14 +41,11 @@ def folded_figure(case: ReduceCase, router: FoldRouter, shown: Excerpt) -> Figur
     if by_rows:
         cells = [[*row, None, result(place)] for row, place in zip(tile.cells, shown.rows, strict=True)]
         tile = replace(tile, cells=cells, column_labels=[*tile.column_labels, "→", "dst"])
+        tile = replace(tile, row_title="rows: kept", column_title="columns: reduced")
     else:
         cells = [*map(list, tile.cells), [None] * len(shown.columns), list(map(result, shown.columns))]
         tile = replace(tile, cells=cells, row_labels=[*tile.row_labels, "↓", "dst"])
-    tile = replace(
-        tile,
-        row_title="rows: kept" if by_rows else "rows: reduced",
-        column_title="columns: reduced" if by_rows else "columns: kept",
-    )
+        tile = replace(tile, row_title="rows: reduced", column_title="columns: kept")
     legend = {
         "element": DATA,
         f"padding, filled with {neutral}": PADDING,

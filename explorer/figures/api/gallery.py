@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from explorer.core.api.broadcast import BroadcastPlan
+from explorer.core.api.broadcast import IS_NEW_GENERATOR, IS_SCALAR, BroadcastPlan
 from explorer.core.api.copy import CopyPlan
 from explorer.core.api.reduce import ReducePlan
 from explorer.core.api.replay.routes import RepeatRouter, WalkRouter, reduce_router, router_of, transpose_router
@@ -22,6 +22,10 @@ _EXAMPLES = "At the example values"
 def calls(*plans: type) -> Callable[[AnyReport], bool]:
     """Return the test of whether a report has a call, made by one of these plans."""
     return lambda report: type(report.decision) in plans and report.decision.call is not None
+
+
+def _reached(question: str) -> Callable[[AnyReport], bool]:
+    return lambda report: any(step.question == question for step in report.steps)
 
 
 def _excerpt_title(title: str, is_whole: bool) -> str:
@@ -71,6 +75,6 @@ GALLERY = Gallery(
     Picture("api.passes", "Passes", lambda report: _reduces(report) and report.decision.combine, axes.passes_figure),
     Picture("api.offset_table", "Offset table", _transposes, _offset_table, _EXAMPLES),
     Picture("api.axes", "Axes", _transposes, axes.reordering_figure),
-    Picture("api.branch", "Branch", axes.has_branch, axes.branch_figure),
-    Picture("api.groups", "Groups", axes.has_groups, axes.stretching_figure),
+    Picture("api.branch", "Branch", _reached(IS_SCALAR), axes.branch_figure),
+    Picture("api.groups", "Groups", _reached(IS_NEW_GENERATOR), axes.stretching_figure),
 )

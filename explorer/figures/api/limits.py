@@ -1,12 +1,12 @@
 """A descriptor's fields against the documented limits of DataCopyPad."""
 
+from functools import partial
 from math import log2
 
 from explorer.core.api.bursts import limits
 from explorer.core.api.case import CopyCase
 from explorer.core.api.copy import Descriptor
 from explorer.figures.figure import Figure, new_trace
-from explorer.figures.grid import last_digits
 from explorer.figures.theme import BAD, FAINT, GOOD, new_figure
 
 ROW_PIXELS = 40
@@ -21,24 +21,12 @@ def limits_figure(case: CopyCase, descriptor: Descriptor) -> Figure:
     names, labels, colours = [field.name for field in fields], [], []
     for row, (field, value) in enumerate(zip(fields, values, strict=True)):
         fault = "✗ negative: " if value < 0 else "✗ too large: " if value > field.largest else ""
-        shown = f"{value:,}" if abs(value) < 10**18 else last_digits(value, 12, kept=10)
-        text = f"{fault}<b>{shown}{field.unit}</b> of at most {field.largest:,}{field.unit}"
+        text = f"{fault}<b>{value:,}{field.unit}</b> of at most {field.largest:,}{field.unit}"
         labels.append({"text": text, "x": 1.01, "xref": "paper", "y": row, "xanchor": "left"})
         colours.append(BAD if fault else GOOD)
-    bar = new_trace("bar", y=names, orientation="h", hoverinfo="skip")
-    allowed = bar | {
-        "x": [_bits(field.largest) for field in fields],
-        "name": "allowed",
-        "marker": {"color": FAINT},
-        "width": 0.75,
-    }
-    used = bar | {
-        "x": list(map(_bits, values)),
-        "name": "used",
-        "marker": {"color": colours},
-        "width": 0.4,
-        "showlegend": False,
-    }
+    bars = partial(new_trace, "bar", y=names, orientation="h", hoverinfo="skip")
+    allowed = bars(name="allowed", x=[_bits(field.largest) for field in fields], marker={"color": FAINT}, width=0.75)
+    used = bars(name="used", x=list(map(_bits, values)), marker={"color": colours}, width=0.4, showlegend=False)
     ticks = {"tickvals": list(TICK_BITS), "ticktext": [f"2<sup>{bits}</sup>" for bits in TICK_BITS]}
     return new_figure(
         [allowed, used],

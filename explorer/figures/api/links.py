@@ -26,14 +26,9 @@ class Box:
 
 def links_figure(left: Sequence[Box], right: Sequence[Box], headings: tuple[str, str]) -> Figure:
     rows = max(len(left), len(right))
-    right_rows = _rows_beside_sources(right, rows)
-    bands = [
-        _band(source, row, box.colour) for box, row in zip(right, right_rows, strict=True) for source in box.sources
-    ]
-    placed = [
-        *((box, row, LEFT) for row, box in enumerate(left)),
-        *((box, row, RIGHT) for box, row in zip(right, right_rows, strict=True)),
-    ]
+    on_right = [(box, row, RIGHT) for box, row in zip(right, _rows_beside_sources(right, rows), strict=True)]
+    bands = [_band(source, row, box.colour) for box, row, _ in on_right for source in box.sources]
+    placed = [*((box, row, LEFT) for row, box in enumerate(left)), *on_right]
     titles = [
         {"text": f"<b>{plain(heading)}</b>", "x": column[0], "y": -0.5, "xanchor": "left", "yanchor": "bottom"}
         for heading, column in zip(headings, (LEFT, RIGHT), strict=True)

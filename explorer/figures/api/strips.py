@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from typing import Any, Self
 
 from explorer.core.api.replay.transfer import Burst, Transfer
@@ -75,26 +76,19 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
     width = max(gm.places[-1], ub.places[-1])
 
     bars = [_bar(ub, run, UB_ROW, PADDING, "pad") for run in paddings]
-    wanted, bands = [], []
-    on_top: dict[tuple[float, range], tuple[str, str]] = {}
-    sharing: dict[tuple[float, range], dict[int, str]] = defaultdict(dict)
+    wanted = []
+    # Where bursts overlap, the one followed lies on top.
+    bursts = sorted(bursts, key=lambda burst: burst.number == current)
+    sharing: dict[tuple[float, range], list[Burst]] = defaultdict(list)
     for ruler, row in ((gm, GM_ROW), (ub, UB_ROW)):
         bars += [_bar(ruler, run, row, FAINT, "gap") for run in ruler.empty]
-    # Where bursts overlap, the one followed lies on top.
-    for burst in sorted(bursts, key=lambda burst: burst.number == current):
-        colour = (
-            BAD if burst.is_wrong else CHOSEN if burst.number == current else (DATA, DATA_ALTERNATE)[burst.number % 2]
-        )
-        bands.append(_band(gm, ub, burst, colour, is_current=burst.number == current))
-        for ruler, row, run, wanted_run in (
-            (gm, GM_ROW, burst.gm, burst.wanted_gm),
-            (ub, UB_ROW, burst.ub, burst.wanted_ub),
-        ):
-            on_top[row, run] = colour, str(burst.number)
-            sharing[row, run][burst.number] = f"{'✗ ' * burst.is_wrong}#{burst.number}"
-            wanted += [_wanted_place(ruler, wanted_run, row, burst.number)] * (run != wanted_run)
-    for (row, run), (colour, pick) in on_top.items():
-        label = " ".join(name for _, name in sorted(sharing[row, run].items()))
+    for burst in bursts:
+        for ruler, row, run, due in ((gm, GM_ROW, burst.gm, burst.wanted_gm), (ub, UB_ROW, burst.ub, burst.wanted_ub)):
+            sharing[row, run].append(burst)
+            wanted += [_wanted_place(ruler, due, row, burst.number)] * (run != due)
+    for (row, run), stack in sharing.items():
+        label = " ".join(f"{'✗ ' * each.is_wrong}#{each.number}" for each in sorted(stack, key=attrgetter("number")))
+        colour, pick = _colour(stack[-1], current), str(stack[-1].number)
         bars.append(_bar(gm if row == GM_ROW else ub, run, row, colour, label, pick))
 
     legend = {
@@ -117,7 +111,7 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
     return new_figure(
         traces,
         HEIGHT,
-        shapes=[*bands, *wanted],
+        shapes=[*(_band(gm, ub, burst, current) for burst in bursts), *wanted],
         margin={"t": 20, "b": 34},
         xaxis=HIDDEN_AXIS | {"range": [-0.004 * width, 1.01 * width]},
         yaxis=labelled_axis([GM_ROW, 0.5, UB_ROW], names, range=[-0.45, 1.35], ticklabelstandoff=10),
@@ -131,24 +125,16 @@ def _bar(ruler: Ruler, run: range, row: float, colour: str, name: str, pick: str
     return Bar(row, ruler(run.start), ruler(run.stop), colour, f"{name}\n{count:,}", hover, pick, 2 * HALF_STRIP)
 
 
-def _band(gm: Ruler, ub: Ruler, burst: Burst, colour: str, *, is_current: bool) -> dict[str, Any]:
-    top, bottom = GM_ROW - HALF_STRIP, UB_ROW + HALF_STRIP
-    corners = (
-        (gm(burst.gm.start), top),
-        (gm(burst.gm.stop), top),
-        (ub(burst.ub.stop), bottom),
-        (ub(burst.ub.start), bottom),
-    )
-    path = f"M{' L'.join(f'{x:.5f},{y}' for x, y in corners)} Z"
-    line = {"color": TEXT, "width": 1.5 * is_current}
-    return {
-        "type": "path",
-        "path": path,
-        "fillcolor": colour,
-        "opacity": 0.7 if is_current else 0.35,
-        "line": line,
-        "layer": "below",
-    }
+def _colour(burst: Burst, current: int | None) -> str:
+    return BAD if burst.is_wrong else CHOSEN if burst.number == current else (DATA, DATA_ALTERNATE)[burst.number % 2]
+
+
+def _band(gm: Ruler, ub: Ruler, burst: Burst, current: int | None) -> dict[str, Any]:
+    upper = [f"{gm(end):.5f},{GM_ROW - HALF_STRIP}" for end in (burst.gm.start, burst.gm.stop)]
+    lower = [f"{ub(end):.5f},{UB_ROW + HALF_STRIP}" for end in (burst.ub.stop, burst.ub.start)]
+    opacity, rim = (0.7, 1.5) if burst.number == current else (0.35, 0)
+    style = {"fillcolor": _colour(burst, current), "opacity": opacity, "line": {"color": TEXT, "width": rim}}
+    return {"type": "path", "path": f"M{' L'.join(upper + lower)} Z", "layer": "below"} | style
 
 
 def _wanted_place(ruler: Ruler, run: range, row: float, number: int) -> dict[str, Any]:

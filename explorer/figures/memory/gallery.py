@@ -1,5 +1,6 @@
 """A memory case's pictures."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from explorer.core.memory.decision import LayoutKey, MemoryReport
@@ -58,22 +59,13 @@ def _neighbours(report: MemoryReport) -> Titled:
     return f"{shortened(name)} among its producers and consumers", network_figure(network, focus=[name])
 
 
-def _of_layout(rank: int) -> tuple[Picture, Picture]:
+def _of_layout(rank: int) -> Iterator[Picture]:
     id_end, title_end = (f"_{rank + 1}", f" of layout {rank + 1}") if rank else ("", "")
-    return (
-        Picture(
-            f"memory.address_map{id_end}",
-            f"Address map{title_end}",
-            partial(_has_layout, rank),
-            partial(_address_map, rank),
-        ),
-        Picture(
-            f"memory.interleaving{id_end}",
-            f"Interleaving{title_end}",
-            partial(_interleaves, rank),
-            partial(_interleaving, rank),
-        ),
-    )
+    for name, title, applies, draw in (
+        ("address_map", "Address map", _has_layout, _address_map),
+        ("interleaving", "Interleaving", _interleaves, _interleaving),
+    ):
+        yield Picture(f"memory.{name}{id_end}", title + title_end, partial(applies, rank), partial(draw, rank))
 
 
 def _network(report: MemoryReport) -> Network:

@@ -16,8 +16,7 @@ def node_depths(count: int, links: tuple[Link, ...]) -> tuple[int, ...]:
     >>> node_depths(4, ((0, 1), (1, 2), (3, 2), (2, 1)))
     (0, 1, 2, 1)
     """
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_nodes_from(range(count))
+    graph: nx.DiGraph[int] = nx.empty_graph(count, nx.DiGraph)
     graph.add_edges_from(links)
     # Components come consumers first. Inside one, the order of the nodes decides which links close the cycle.
     order = [node for cycle in reversed(list(nx.strongly_connected_components(graph))) for node in sorted(cycle)]

@@ -86,7 +86,7 @@ def excerpt_around(network: Network, centre: str) -> Excerpt:
 def _neighbourhood(network: Network, centre: str) -> set[str]:
     inputs: dict[str, list[str]] = {node.key: [] for node in network.nodes}
     consumers: dict[str, list[str]] = {node.key: [] for node in network.nodes}
-    depth = _depths(network.nodes, network.edges)
+    depth = depths_by_key(network.nodes, network.edges)
     for edge in network.edges:
         if edge.source in depth and abs(depth[edge.target] - depth[edge.source]) <= MAX_EDGE_LAYERS:
             inputs[edge.target].append(edge.source)
@@ -104,7 +104,7 @@ def _neighbourhood(network: Network, centre: str) -> set[str]:
 
 def _far_edges(nodes: Sequence[Node], edges: Sequence[Edge]) -> set[Edge]:
     """Return the edges that pass too many layers to be drawn whole, alone or together with the shorter ones."""
-    depth = _depths(nodes, edges)
+    depth = depths_by_key(nodes, edges)
     passed = {edge: max(abs(depth[edge.target] - depth[edge.source]) - 1, 0) for edge in edges if edge.source in depth}
     far, bends = set(), 0
     for edge in sorted(passed, key=passed.__getitem__):
@@ -114,6 +114,6 @@ def _far_edges(nodes: Sequence[Node], edges: Sequence[Edge]) -> set[Edge]:
     return far
 
 
-def _depths(nodes: Sequence[Node], edges: Sequence[Edge]) -> dict[str, int]:
+def depths_by_key(nodes: Sequence[Node], edges: Sequence[Edge]) -> dict[str, int]:
     depths = node_depths(len(nodes), numbered_links(nodes, edges))
     return {node.key: depth for node, depth in zip(nodes, depths, strict=True)}

@@ -36,8 +36,7 @@ class Part:
 def layered_parts(count: int, links: tuple[Link, ...]) -> tuple[Part, ...]:
     """Lay out nodes 0 to `count` − 1. Links may repeat, form cycles and join a node to itself."""
     depths = node_depths(count, links)
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_nodes_from(range(count))
+    graph: nx.DiGraph[int] = nx.empty_graph(count, nx.DiGraph)
     # A self-loop would abort the whole process, and a link that closes a cycle is laid out the other way round.
     graph.add_edges_from(
         link if depths[link[0]] < depths[link[1]] else link[::-1] for link in links if len({*link}) > 1

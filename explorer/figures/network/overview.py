@@ -7,8 +7,7 @@ from typing import Any
 
 from explorer.core.words import counted, shortened
 from explorer.figures.figure import Trace, scatter, shape
-from explorer.figures.network.depths import node_depths
-from explorer.figures.network.excerpt import numbered_links
+from explorer.figures.network.excerpt import depths_by_key
 from explorer.figures.network.geometry import MARGIN, Geometry, Point, Rectangle, bounds
 from explorer.figures.network.marks import lines
 from explorer.figures.network.model import Gesture, Network, Node, Pick
@@ -43,8 +42,8 @@ def miniature(network: Network, geometry: Geometry, visible: Rectangle, chosen: 
 
 def profile(network: Network, drawn: Collection[str], chosen: str | None) -> Overview:
     """Return a graph that is too large to lay out as a grid: depth runs down, and a cell holds many nodes."""
-    depths = node_depths(len(network.nodes), numbered_links(network.nodes, network.edges))
-    by_depth = [node for _, node in sorted(zip(depths, network.nodes, strict=True), key=lambda pair: pair[0])]
+    depths = depths_by_key(network.nodes, network.edges)
+    by_depth = sorted(network.nodes, key=lambda node: depths[node.key])
     cells: dict[Point, list[Node]] = defaultdict(list)
     rows = set()
     for position, node in enumerate(by_depth):

@@ -9,18 +9,9 @@ from explorer.figures.figure import Trace
 from explorer.figures.theme import PAPER, labelled_axis
 
 
-def box(
-    across: tuple[float, float],
-    down: tuple[float, float],
-    colour: str,
-    label: str = "",
-    hover: str = "",
-    pick: str = "",
-    *,
-    outlined: bool = False,
-) -> Bar:
+def box(across: tuple[float, float], down: tuple[float, float], colour: str, label: str, hover: str = "") -> Bar:
     """Return the bar that has these two edges on each axis."""
-    return Bar(sum(down) / 2, *across, colour, label, hover or label, pick, down[1] - down[0], outlined=outlined)
+    return Bar(sum(down) / 2, *across, colour, label, hover or label, thickness=down[1] - down[0])
 
 
 class StretchedAxis:

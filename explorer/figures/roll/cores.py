@@ -1,6 +1,7 @@
 """Each core's share, and the tiles of one core."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from explorer.core.roll.cutting import Tile
 from explorer.core.roll.plan import Place, Plan
@@ -83,19 +84,14 @@ def tiles_figure(plan: Plan, chosen: Place) -> Figure:
     down = StretchedAxis((edge for rows, _ in rectangles for edge in rows), least=0.14)
     across = StretchedAxis((edge for _, columns in rectangles for edge in columns), least=0.07)
     tiles_before = sum(plan.core_tiles[: chosen.core])
-    boxes = [
-        box(
-            across.between(*columns),
-            down.between(*rows),
-            CHOSEN if place == chosen else series_colour(tiles_before + place.number),
-            _tile_label(place, across.between(*columns), down.between(*rows)) if part == 0 else "",
-            f"tile {place.number:,}\n{describe_tile(plan, place.tile)}",
-            str(place.number),
-            outlined=place == chosen,
-        )
-        for place, parts in pieces
-        for part, (rows, columns) in enumerate(parts)
-    ]
+    boxes = []
+    for place, parts in pieces:
+        colour = CHOSEN if place == chosen else series_colour(tiles_before + place.number)
+        hover = f"tile {place.number:,}\n{describe_tile(plan, place.tile)}"
+        for part, (rows, columns) in enumerate(parts):
+            edges = across.between(*columns), down.between(*rows)
+            drawn = box(*edges, colour, "" if part else _tile_label(place, *edges), hover)
+            boxes.append(replace(drawn, pick=str(place.number), outlined=place == chosen))
     title = f"Core {chosen.core} has {counted(count, 'tile')}"
     if len(places) < count:
         title += f": tiles {first:,} to {places[-1].number:,} are shown"

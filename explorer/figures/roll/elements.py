@@ -86,10 +86,9 @@ class RolledTensor:
 
 @dataclass(frozen=True, slots=True)
 class _Side:
-    """The flat index that each cell of one panel shows, and the source index of the element that lies there."""
+    """One panel, with the source index of the element that lies in each cell."""
 
     window: Window
-    positions: list[list[int]]
     sources: list[list[int]]
     row_labels: Sequence[int]
     column_labels: Sequence[object]
@@ -134,7 +133,7 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
     legend = {f"core {core}": series_colour(core) for core in cores}
     legend = legend if len(set(legend.values())) == len(legend) else {}
     legend |= {"followed, in its tile" if chosen else "followed": CHOSEN} if picked in cells else {}
-    height = min(HEIGHT, 130 + 40 * len(source.positions))
+    height = min(HEIGHT, 130 + 40 * len(source.sources))
     return grid_figure(panels, legend, height=height, shapes=[shape for shape in shapes if shape["path"]])
 
 
@@ -188,7 +187,7 @@ def _side(tensor: RolledTensor, window: Window, lines: _Lines, source_of: Callab
         down, across = strides[window.row_dim], strides[window.column_dim]
         first = tensor.position(window.origin) - window.rows.start * down - window.columns.start * across
         positions = [[first + row * down + column * across for column in along] for row in rows]
-    return _Side(window, positions, [list(map(source_of, row)) for row in positions], rows, columns)
+    return _Side(window, [list(map(source_of, row)) for row in positions], rows, columns)
 
 
 def _sampled(coordinates: range, most: int, kept: int) -> list[int]:

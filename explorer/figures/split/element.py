@@ -1,10 +1,6 @@
 """One output element: which is followed at first, and its arithmetic in words."""
 
-from operator import mul
-
-import numpy as np
-
-from explorer.core.row_major import row_major_strides
+from explorer.core.row_major import coordinates_of, offset_of, row_major_strides
 from explorer.core.split.case import uint32
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.decision import SplitDecision, SplitReport
@@ -42,7 +38,7 @@ def first_element(report: SplitReport) -> Element:
 def input_index(cutting: Cutting, element: Element) -> Index:
     """Return the coordinates of the input element that NumPy puts there."""
     source = numpy_source(cutting, cutting.positions(element[0])[element[1]])
-    return tuple(map(int, np.unravel_index(source, cutting.cut_shape)))
+    return tuple(coordinates_of(source, cutting.cut_shape))
 
 
 def map_arithmetic(cutting: Cutting, element: Element) -> str:
@@ -51,7 +47,7 @@ def map_arithmetic(cutting: Cutting, element: Element) -> str:
     if fetch.exit is not Exit.MAPPED:
         return f"{subject} {fetch.outcome}."
     axis, strides = uint32(cutting.axis), row_major_strides(cutting.shape)
-    is_exact = fetch.start * strides[axis] + sum(map(mul, fetch.coordinates, strides)) == fetch.source
+    is_exact = fetch.start * strides[axis] + offset_of(fetch.coordinates, strides) == fetch.source
     terms = [
         f"({coordinate} + start {fetch.start})×{stride}" if dim == axis else f"{coordinate}×{stride}"
         for dim, (coordinate, stride) in enumerate(zip(fetch.coordinates, strides, strict=True))

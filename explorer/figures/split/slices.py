@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
+from explorer.core.row_major import position_of
 from explorer.core.split.cutting import Cutting
 from explorer.core.split.element_origin import origin_of
 from explorer.core.split.tiling import Tiling
@@ -68,8 +67,7 @@ def _cells(
     cutting, dim = excerpt.cutting, excerpt.cutting.cut_dim
     number = cutting.slice_holding(index[dim])
     in_slice = (*index[:dim], index[dim] - cutting.coordinates(number).start, *index[dim + 1 :])
-    flat = int(np.ravel_multi_index(index, cutting.cut_shape))
-    local = int(np.ravel_multi_index(in_slice, cutting.slice_shape(number)))
+    flat, local = position_of(index, cutting.cut_shape), position_of(in_slice, cutting.slice_shape(number))
     origin = origin_of(cutting, tiling, cutting.positions(number)[local])
     colour, pick, is_picked = series_colour(number), element_pick(number, local), picked == (number, local)
     belongs = f"input {listed(index)}, element {flat}\nbelongs in slice {number}"

@@ -13,16 +13,13 @@ from explorer.figures.theme import BAD, GOOD, NEUTRAL, SHARED
 
 
 def density_figure(report: ViewReport) -> Figure:
+    assert report.decision
     view, result = report.case.view, report.result
     mask = mask_panel("mask", f"Stride mask {view.stride_mask} (dim 0 is the lowest bit)", view)
-    repeats = (
-        [
-            Cell(NEUTRAL if stored == size else SHARED, shortened(str(stored), 24), f"{stored} of {size} are stored")
-            for stored, size in zip(report.decision.classification.physical_repeats, view.sizes, strict=True)
-        ]
-        if report.decision
-        else []
-    )
+    repeats = [
+        Cell(NEUTRAL if stored == size else SHARED, shortened(str(stored), 24), f"{stored} of {size} are stored")
+        for stored, size in zip(report.decision.classification.physical_repeats, view.sizes, strict=True)
+    ]
     mask = replace(mask, cells=[*mask.cells, [*repeats, None]], row_labels=[*mask.row_labels, "physical repeats"])
 
     every_dim = range(view.rank)
