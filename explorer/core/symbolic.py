@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
 
 from explorer.core.errors import CaseError
 
@@ -32,7 +32,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "Abs": abs,
 }
 
-_remembered = lru_cache(maxsize=16_384)
+_Function = TypeVar("_Function")
+# The cast keeps the types of the arguments, which `lru_cache` hides.
+_remembered = cast(Callable[[_Function], _Function], lru_cache(maxsize=16_384))
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -41,8 +43,9 @@ class Symbolic:
 
     tree: Any
 
+    @_remembered
     def __add__(self, other: Expr) -> Expr:
-        return _add(self, other)
+        return _wrap(self.tree + _tree(other))
 
     def __sub__(self, other: Expr) -> Expr:
         return self + -other
@@ -50,14 +53,20 @@ class Symbolic:
     def __rsub__(self, other: Expr) -> Expr:
         return -self + other
 
+    @_remembered
     def __mul__(self, other: Expr) -> Expr:
-        return _multiply(self, other)
+        add = _sympy().Add
+        left_terms, right_terms = add.make_args(self.tree), add.make_args(_tree(other))
+        if len(left_terms) * len(right_terms) > MAX_TERMS:
+            raise CaseError("", f"multiplied out, an expression is past the limit of {MAX_TERMS:,} terms")
+        return _wrap(add(*(first * second for first in left_terms for second in right_terms)))
 
     def __neg__(self) -> Expr:
         return self * -1
 
+    @_remembered
     def __repr__(self) -> str:
-        return _text(self.tree)
+        return str(self.tree)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -105,17 +114,11 @@ def symbol(name: str) -> Symbolic:
 
 
 def product(factors: Iterable[Expr]) -> Expr:
-    result: Expr = 1
-    for factor in factors:
-        result = result * factor
-    return result
+    return math.prod(factors)
 
 
 def total(terms: Iterable[Expr]) -> Expr:
-    result: Expr = 0
-    for term in terms:
-        result = result + term
-    return result
+    return sum(terms)
 
 
 def divide(dividend: Expr, divisor: Expr) -> Expr:
@@ -254,20 +257,6 @@ def _wrap(tree: Any) -> Expr:
 
 
 @_remembered
-def _add(left: Symbolic, right: Expr) -> Expr:
-    return _wrap(left.tree + _tree(right))
-
-
-@_remembered
-def _multiply(left: Symbolic, right: Expr) -> Expr:
-    add = _sympy().Add
-    left_terms, right_terms = add.make_args(left.tree), add.make_args(_tree(right))
-    if len(left_terms) * len(right_terms) > MAX_TERMS:
-        raise CaseError("", f"multiplied out, an expression is past the limit of {MAX_TERMS:,} terms")
-    return _wrap(add(*(first * second for first in left_terms for second in right_terms)))
-
-
-@_remembered
 def _count_parts(tree: Any) -> int:
     if tree.is_Rational and max(abs(tree.p), tree.q).bit_length() > MAX_NUMBER_BITS:
         raise CaseError("", f"a number of over {MAX_NUMBER_BITS:,} bits is past the limit")
@@ -279,11 +268,6 @@ def _count_parts(tree: Any) -> int:
 @_remembered
 def _symbol_names(tree: Any) -> frozenset[str]:
     return frozenset(each.name for each in tree.free_symbols)
-
-
-@_remembered
-def _text(tree: Any) -> str:
-    return str(tree)
 
 
 def _is_whole(tree: Any) -> bool:
@@ -310,5 +294,5 @@ def _lower_bound(tree: Any, least: int) -> Fraction | float:
     if tree.is_Add:
         return sum(bounds)
     if tree.is_Pow and bounds[0] >= 0:
-        return bounds[0] ** max(int(tree.exp), 0) if tree.exp > 0 else 0
+        return bounds[0] ** int(tree.exp) if tree.exp > 0 else 0
     return math.prod(bounds) if min(bounds) >= 0 else -math.inf

@@ -1,7 +1,6 @@
 """The course: the lessons that ship with the package, and those in a teacher's own folder."""
 
 import os
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import NamedTuple, TypeVar, cast
 from explorer.core.errors import CaseError
 from explorer.core.words import nearest_hint, shortened
 from explorer.course.model import Header, Lesson
-from explorer.course.parsing import read_header, read_lesson
+from explorer.course.parsing import read_header, read_lesson, slug_of
 from explorer.formats.files.unpacking import text_of
 
 LESSONS_FOLDER = Path(__file__).parent / "lessons"
@@ -25,7 +24,7 @@ class LessonLink(NamedTuple):
 
 def course() -> dict[str, Lesson | CaseError]:
     """Return each lesson by its slug, or why it cannot be read. A teacher's lesson replaces one with its slug."""
-    lessons = {slug: _load(path, _read) for slug, path in _paths().items()}
+    lessons = {slug: _load(path, read_lesson) for slug, path in _paths().items()}
     if (folder := os.environ.get(FOLDER_VARIABLE)) and not _own_paths():
         lessons["own"] = CaseError(folder, "this is no folder with lessons, named like 01-slug.md")
     return lessons
@@ -40,7 +39,7 @@ def lesson_for_finding(code: str) -> LessonLink | None:
     matches = {
         len(code) + 1 if entry == code else len(entry) - 1: LessonLink(slug, header.title)
         for slug, path in _paths().items()
-        if isinstance(header := _load(path, _read_header), Header)
+        if isinstance(header := _load(path, read_header), Header)
         for entry in header.findings
         if entry == code or (entry.endswith("*") and code.startswith(entry[:-1]))
     }
@@ -49,7 +48,7 @@ def lesson_for_finding(code: str) -> LessonLink | None:
 
 def lesson_named(name: str) -> Lesson:
     """Return the lesson with a slug, or the one in a `.md` file. Raise `CaseError` if it cannot be read."""
-    lessons = {name: _load(Path(name), _read)} if name.lower().endswith(".md") else course()
+    lessons = {name: _load(Path(name), read_lesson)} if name.lower().endswith(".md") else course()
     if name not in lessons:
         raise CaseError("", f"no lesson is named {shortened(name)!r}; {nearest_hint(name, lessons)}")
     if isinstance(lesson := lessons[name], CaseError):
@@ -58,7 +57,7 @@ def lesson_named(name: str) -> Lesson:
 
 
 def _paths() -> dict[str, Path]:
-    return {_slug(path): path for path in [*sorted(LESSONS_FOLDER.glob("*.md")), *_own_paths()]}
+    return {slug_of(path): path for path in [*sorted(LESSONS_FOLDER.glob("*.md")), *_own_paths()]}
 
 
 def _own_paths() -> list[Path]:
@@ -80,15 +79,3 @@ def _load_version(path: Path, read: Callable[[str, Path], object], _modified: in
         return read(text_of(path.read_bytes()), path)
     except CaseError as error:
         return error if error.field.startswith(path.name) else CaseError(path.name, str(error))
-
-
-def _read(text: str, path: Path) -> Lesson:
-    return read_lesson(text, _slug(path), path.name)
-
-
-def _read_header(text: str, path: Path) -> Header:
-    return read_header(text, path.name)
-
-
-def _slug(path: Path) -> str:
-    return re.sub(r"^\d+-(?=.)", "", path.stem)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from pathlib import Path
 from typing import Any, cast
 
 from markdown_it import MarkdownIt
@@ -27,8 +28,13 @@ _ONE_HEADER = "a lesson has one ```lesson block, with its title"
 _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 
-def read_lesson(text: str, slug: str, file: str) -> Lesson:
+def slug_of(path: Path) -> str:
+    return re.sub(r"^\d+-(?=.)", "", path.stem)
+
+
+def read_lesson(text: str, path: Path) -> Lesson:
     """Return the lesson, or raise `CaseError` with the file and the line. No case is analysed."""
+    file = path.name
     if len(text) > MAX_LESSON_LENGTH:
         raise CaseError(file, f"{len(text):,} characters are past the limit of {MAX_LESSON_LENGTH:,}")
     lines, done = re.split(r"\r\n?|\n", text), 0
@@ -45,27 +51,25 @@ def read_lesson(text: str, slug: str, file: str) -> Lesson:
             raise lesson_error(file, start + 1, f"unknown block {name!r}; {nearest_hint(name, _BLOCK_TYPES)}")
     if prose := "\n".join(lines[done:]).rstrip():
         parts[done + 1] = prose
-    return _assembled(parts, slug, file)
+    return _assembled(parts, slug_of(path), file)
 
 
-def read_header(text: str, file: str) -> Header:
+def read_header(text: str, path: Path) -> Header:
     """Return only what a lesson says of itself, which is far quicker than reading its cases."""
     for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text[:MAX_LESSON_LENGTH]):
         if token.type == "fence" and token.map and token.info.strip().lower() == "lesson":
-            return cast(Header, _read_block(Header, token.content, file, token.map[0] + 1))
-    raise lesson_error(file, 1, _ONE_HEADER)
+            return cast(Header, _read_block(Header, token.content, path.name, token.map[0] + 1))
+    raise lesson_error(path.name, 1, _ONE_HEADER)
 
 
 def _assembled(parts: dict[int, str | Model], slug: str, file: str) -> Lesson:
     headers = {line: part for line, part in parts.items() if isinstance(part, Header)}
     if len(headers) != 1:
         raise lesson_error(file, max(headers, default=1), _ONE_HEADER)
-    names = set()
+    first_lines: dict[str, int] = {}
     for line, part in parts.items():
-        if isinstance(part, Exhibit):
-            if part.name in names:
-                raise lesson_error(file, line, f"name: an earlier block is named {part.name!r} too")
-            names.add(part.name)
+        if isinstance(part, Exhibit) and first_lines.setdefault(part.name, line) != line:
+            raise lesson_error(file, line, f"name: an earlier block is named {part.name!r} too")
     blocks = tuple(Block(line, part) for line, part in parts.items() if isinstance(part, str | Exhibit))
     return Lesson(slug, file, headers[min(headers)], blocks)
 

@@ -5,8 +5,9 @@ Only what is needed is declared, because other fields change their type between 
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
+from operator import length_hint
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
@@ -58,21 +59,15 @@ def parse_message(name: str, lines: Sequence[str]) -> Any:
         if _TOO_MANY_BACKSLASHES in written:
             raise CaseError(f"line {number}", f"a run of backslashes is past the limit of {MAX_BACKSLASHES:,}")
     message = message_factory.GetMessageClass(_pool().FindMessageTypeByName(name))()
-    reached = 0
-
-    # Some of the parser's errors carry no line, so count what it has taken.
-    def counted_lines() -> Iterable[str]:
-        nonlocal reached
-        for line in lines:
-            reached += 1
-            yield line
-
+    # Some of the parser's errors carry no line, so count what it has left.
+    unread = iter(lines)
     try:
         # ParseLines is public, but protobuf's type stubs lack it.
-        return text_format.ParseLines(counted_lines(), message, allow_unknown_field=True)  # type: ignore[attr-defined]
+        return text_format.ParseLines(unread, message, allow_unknown_field=True)  # type: ignore[attr-defined]
     except RecursionError:
-        raise CaseError(f"line {reached}", "the blocks are nested too deeply") from None
+        raise CaseError(f"line {len(lines) - length_hint(unread)}", "the blocks are nested too deeply") from None
     except (text_format.ParseError, ValueError) as error:
+        reached = len(lines) - length_hint(unread)
         last = next((number for number in range(len(lines), 0, -1) if lines[number - 1].strip()), 1)
         line = min((isinstance(error, text_format.ParseError) and error.GetLine()) or reached, last)
         near = repr(shortened(lines[line - 1].strip()))

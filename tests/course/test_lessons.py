@@ -1,6 +1,7 @@
 """Lessons as a teacher writes them: their faults, their prose and their handouts."""
 
 import re
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -46,7 +47,7 @@ explain = "A size is symbolic."
 
 
 def read(text=LESSON):
-    return read_lesson(text, "rows", "rows.md")
+    return read_lesson(text, Path("rows.md"))
 
 
 @pytest.mark.parametrize(

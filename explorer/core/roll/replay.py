@@ -4,7 +4,7 @@ Only the first element of a store is sent through the shifts. The others follow 
 that is cut in the wrong place misplaces data.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,12 +21,18 @@ SAMPLED_CORES = 64
 
 def replay_plan(case: RollCase, plan: Plan) -> Replay:
     total = plan.tiling.axes.elements
+    # With no dims, the flattened tensor is rolled.
+    sizes, shifts = (case.sizes, case.exact_shifts) if case.dims else ((total,), (case.shifts[0] % total,))
     if total <= WHOLE_REPLAY_ELEMENTS:
         sources = np.arange(total)
-        return _compared(total, sources, np.argsort(_rolled(case, sources)), *_move_every_tile(plan))
+        rolled = np.roll(sources.reshape(sizes), shifts, range(len(sizes)))
+        return _compared(total, sources, np.argsort(rolled, axis=None), *_move_every_tile(plan))
     pieces = map(np.array, in_pieces(replay_positions(total, _boundaries(plan))))
     return Replay.joined(
-        [_compared(total, piece, _rolled_positions(case, piece), *_move_positions(plan, piece)) for piece in pieces]
+        [
+            _compared(total, each, _rolled_positions(each, sizes, shifts), *_move_positions(plan, each))
+            for each in pieces
+        ]
     )
 
 
@@ -38,20 +44,10 @@ def _compared(total: int, sources: Indices, due: Indices, landed: Indices, times
     return Replay(len(sources), total, len(wrong), {name: int(column[wrong[0]]) for name, column in columns.items()})
 
 
-def _rolled(case: RollCase, values: Indices) -> Indices:
-    if not case.dims:
-        return np.roll(values, case.shifts[0] % len(values))
-    return np.roll(values.reshape(case.sizes), case.exact_shifts, range(len(case.sizes))).ravel()
-
-
-def _rolled_positions(case: RollCase, sources: Indices) -> Indices:
+def _rolled_positions(sources: Indices, sizes: Sequence[int], shifts: Sequence[int]) -> Indices:
     """Return where `numpy.roll` would put some elements of a tensor that is too large to make."""
-    if not case.dims:
-        elements = int(np.prod(case.sizes))
-        return (sources + case.shifts[0] % elements) % elements
-    coordinates = np.unravel_index(sources, case.sizes)
-    shifted = [along + shift for along, shift in zip(coordinates, case.exact_shifts, strict=True)]
-    return np.asarray(np.ravel_multi_index(shifted, case.sizes, mode="wrap"))
+    shifted = [along + shift for along, shift in zip(np.unravel_index(sources, sizes), shifts, strict=True)]
+    return np.asarray(np.ravel_multi_index(shifted, sizes, mode="wrap"))
 
 
 def _move_every_tile(plan: Plan) -> tuple[Indices, Indices]:

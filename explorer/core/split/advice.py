@@ -40,9 +40,7 @@ def _axis_from_end(report: SplitReport) -> Proposal | None:
     return Proposal(f"Write axis {axis}, which is what {case.axis} means in NumPy", {"axis": axis})
 
 
-def _flattened(report: SplitReport) -> Proposal | None:
-    if report.case.axis >= 0:
-        return None
+def _flattened(report: SplitReport) -> Proposal:
     fields: dict[str, object] = {"axis": 0, "shape": (prod(report.case.shape),)}
     return Proposal("Flatten first, as a negative axis does here, and cut axis 0", fields, pytorch="x = x.flatten()")
 
@@ -55,9 +53,7 @@ def _second_cut(report: SplitReport) -> Proposal | None:
     return Proposal(title, {"indices": (*case.indices, case.shape[case.axis])}, "One more output, which is empty.")
 
 
-def _cut_as_sections(report: SplitReport) -> Proposal | None:
-    if not report.case.indices or len(report.case.indices) > 1:
-        return None
+def _cut_as_sections(report: SplitReport) -> Proposal:
     sections = report.decision.cutting.sections
     return Proposal(f"For {sections:,} equal slices, as now, write sections", {"indices": None, "sections": sections})
 

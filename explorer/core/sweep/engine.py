@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
 from math import prod
 from typing import Self
 
@@ -74,10 +74,7 @@ class Landscape:
             return InvalidCase(case_errors(error), self.case.kind)
 
     def read(self, settings: Settings, readings: Sequence[Reading]) -> tuple[Value, ...]:
-        return self._read_case(self.case_at(settings), readings)
-
-    def _read_case(self, case: Case | InvalidCase, readings: Sequence[Reading]) -> tuple[Value, ...]:
-        if isinstance(case, Case):
+        if isinstance(case := self.case_at(settings), Case):
             probe = (self.sweeper.probe or Probe)(case, rules_of(case.kind).analyze)
             try:
                 return tuple([reading.read(probe) for reading in readings])
@@ -100,11 +97,10 @@ class Landscape:
         readings = tuple(reading for reading in self.sweeper.readings if reading.depth <= depth)
         knobs = [axis.knob for axis in axes]
         batch = PROGRESS_MICROSECONDS // self.effort(max(each.depth for each in readings)) + 1
-        pending = (dict(zip(knobs, values, strict=True)) for values in product(*(axis.values for axis in axes)))
         cells: list[tuple[Value, ...]] = []
-        while cases := list(map(self.case_at, islice(pending, batch))):
-            cells += [self._read_case(case, readings) for case in cases]
-            if progress:
+        for values in product(*(axis.values for axis in axes)):
+            cells.append(self.read(dict(zip(knobs, values, strict=True)), readings))
+            if progress and (len(cells) % batch == 0 or len(cells) == total):
                 progress(len(cells), total)
         return Sweep(self, tuple(axes), readings, cells)
 

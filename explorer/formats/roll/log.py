@@ -26,37 +26,30 @@ _DUMP = re.compile(
 _INPUT_SHAPE = re.compile(r"Input x shape is: (\[[\d, ]{0,500}\])")
 _INTEGER = re.compile(r"(?<!mte)-?\d{1,20}")
 
-_UB_SPLIT = ("UbSplitAxis", "UbCount", "UbFactor", "UbTailFactor")
-# Each message with # for its integers, and the names that they are kept under. {} is the integer named `index`.
-_MESSAGES = {
-    "core_num is: #.": ("cores",),
-    "ub_size is: #.": ("ub_bytes",),
-    "cacheLineSize_ is: #": ("cache_line_bytes",),
-    "vectorSize_ is: #": ("vector_bytes",),
-    "useBlockDim_ is: #": ("usable_cores",),
-    "Input x dtype size is: #.": ("element_bytes",),
-    "maxElementSize is: #": ("budget_bytes",),
-    "Roll tilingKey is #": ("key",),
-    "Roll tilingData: blockCount = #, blockFactor = #, blockTailFactor = #, blockSplitAxis = #": WORD_NAMES[1:5],
-    **{
-        f"Roll tilingData->{member}: {', '.join(f'{name} = #' for name in _UB_SPLIT)}": tuple(
-            f"{member}.{name}" for name in _UB_SPLIT
-        )
-        for member in ("mainCoreubparam", "tailCoreubparam")
-    },
+_NAMED_WORD = re.compile(r"([A-Za-z]\w*(?:\[\d+\])?) (?:=|is:) (-?\d+)")
+
+# Each message has # for its integers. These give one figure, which is kept under a name of ours.
+_FIGURE_MESSAGES = {
+    "core_num is: #.": "cores",
+    "ub_size is: #.": "ub_bytes",
+    "cacheLineSize_ is: #": "cache_line_bytes",
+    "vectorSize_ is: #": "vector_bytes",
+    "useBlockDim_ is: #": "usable_cores",
+    "Input x dtype size is: #.": "element_bytes",
+    "maxElementSize is: #": "budget_bytes",
+    "Roll tilingKey is #": "key",
+}
+# These name words of the tiling data, less the member that holds them.
+_UB_SPLIT = "UbSplitAxis = #, UbCount = #, UbFactor = #, UbTailFactor = #"
+_WORD_MESSAGES = {
+    "Roll tilingData: blockCount = #, blockFactor = #, blockTailFactor = #, blockSplitAxis = #": "",
+    f"Roll tilingData->mainCoreubparam: {_UB_SPLIT}": "mainCoreubparam.",
+    f"Roll tilingData->tailCoreubparam: {_UB_SPLIT}": "tailCoreubparam.",
     "Roll tilingData->MoveParam: mte3Count = #, srcOffset[#] = #, blockCount[#] = #, blockLen[#] = #srcStride[#] = #, "
-    "dstOffeset[#] = #": (
-        "MoveParam.mte3Count",
-        *("index", "MoveParam.srcOffset[{}]", "index", "MoveParam.blockCount[{}]", "index", "MoveParam.blockLen[{}]"),
-        *("index", "MoveParam.srcStride[{}]", "index", "MoveParam.dstOffeset[{}]"),
-    ),
+    "dstOffeset[#] = #": "MoveParam.",
     "Roll tilingdata is: needCoreNum = #, dimNum = #, basicElements = #, maxElements = #, perCoreElements = #, "
-    "lastCoreElements = #": (
-        *("needCoreNum", "dimNum", "basicElements", "maxElements", "perCoreElements", "lastCoreElements"),
-    ),
-    "shape[#] is: #, shifts[#] is: #, strides[#] is: #": (
-        *("index", "shape[{}]", "index", "shifts[{}]", "index", "strides[{}]"),
-    ),
+    "lastCoreElements = #": "",
+    "shape[#] is: #, shifts[#] is: #, strides[#] is: #": "",
 }
 _NEEDED = {
     "cache_line_bytes": "the cache line size",
@@ -163,12 +156,10 @@ def _messages(text: str) -> Iterator[tuple[str, str, bool, str]]:
 
 
 def _figures(message: str) -> dict[str, int]:
-    names = _MESSAGES.get(_INTEGER.sub("#", message)) if "#" not in message else None
-    if names is None:
-        return {}
-    figures = dict(zip(names, map(int, _INTEGER.findall(message)), strict=True))
-    index = figures.pop("index", None)
-    return {name.format(index): value for name, value in figures.items()}
+    if (form := _INTEGER.sub("#", message)) in _WORD_MESSAGES:
+        return {_WORD_MESSAGES[form] + name: int(value) for name, value in _NAMED_WORD.findall(message)}
+    name, figure = _FIGURE_MESSAGES.get(form), _INTEGER.search(message)
+    return {name: int(figure[0])} if name and figure else {}
 
 
 def _case(tiling: _LoggedTiling, lost: str) -> dict[str, object]:
