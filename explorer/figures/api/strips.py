@@ -3,10 +3,9 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from operator import attrgetter
-from typing import Any, Self
+from typing import Any
 
 from explorer.core.api.replay.transfer import Burst, Transfer
 from explorer.core.words import counted
@@ -38,22 +37,15 @@ HEIGHT = 310
 _WANTED_LINE = {"color": ALARM, "width": 2, "dash": "dash"}
 
 
-@dataclass(frozen=True, slots=True)
 class Ruler:
     """Places addresses along a strip. A long empty stretch is shortened, and a tiny one widened."""
 
-    marks: list[int]
-    places: list[float]
-    empty: list[range]
-
-    @classmethod
-    def of(cls, runs: Sequence[range], length: int, block: int) -> Self:
-        marks = sorted({end for run in runs for end in (run.start, run.stop)})
-        pieces = [range(*pair) for pair in pairwise(marks)]
-        empty = [piece for piece in pieces if not any(run.start <= piece.start < run.stop for run in runs)]
-        longest = max(length, block)
-        widths = [max(min(piece.stop - piece.start, longest) / length, LEAST_SHARE) for piece in pieces]
-        return cls(marks, [0.0, *accumulate(widths)], empty)
+    def __init__(self, runs: Sequence[range], length: int, block: int) -> None:
+        self.marks = sorted({end for run in runs for end in (run.start, run.stop)})
+        pieces = [range(*pair) for pair in pairwise(self.marks)]
+        self.empty = [piece for piece in pieces if not any(run.start <= piece.start < run.stop for run in runs)]
+        widths = [max(min(piece.stop - piece.start, max(length, block)) / length, LEAST_SHARE) for piece in pieces]
+        self.places = [0.0, *accumulate(widths)]
 
     def __call__(self, address: int) -> float:
         piece = min(bisect_right(self.marks, address), len(self.marks) - 1)
@@ -72,7 +64,7 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
     paddings = [range(burst.ub.stop, burst.ub.stop + burst.padding) for burst in bursts if burst.padding]
     gm_runs = [run for burst in bursts for run in (burst.gm, burst.wanted_gm)]
     ub_runs = [run for burst in bursts for run in (burst.ub, burst.wanted_ub)] + paddings
-    gm, ub = (Ruler.of(runs, transfer.length, transfer.block) for runs in (gm_runs, ub_runs))
+    gm, ub = (Ruler(runs, transfer.length, transfer.block) for runs in (gm_runs, ub_runs))
     width = max(gm.places[-1], ub.places[-1])
 
     bars = [_bar(ub, run, UB_ROW, PADDING, "pad") for run in paddings]

@@ -84,25 +84,18 @@ class RolledTensor:
         return listed(self.written.coordinates(position))
 
 
-@dataclass(frozen=True, slots=True)
-class _Side:
-    """One panel, with the source index of the element that lies in each cell."""
-
-    window: Window
-    sources: list[list[int]]
-    row_labels: Sequence[int]
-    column_labels: Sequence[object]
-
-
 def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, picked: int | None = None) -> Figure:
     """Return a window of the source beside the part of the result that it goes to. A large window is sampled."""
     axes = tensor.normalised
     landing = None if picked is None else axes.destination(picked)
     moved = _result_window(tensor, window, landing)
     source_lines = _lines(tensor, window, picked)
-    source = _side(tensor, window, source_lines, lambda position: position)
-    result = _side(tensor, moved, _landing_lines(tensor, moved, landing, source_lines), axes.reversed().destination)
-    shown = sorted({position for side in (source, result) for row in side.sources for position in row})
+    result_lines = _landing_lines(tensor, moved, landing, source_lines)
+    sides = [
+        _side("source", tensor, window, source_lines, lambda position: position),
+        _side("result", tensor, moved, result_lines, axes.reversed().destination),
+    ]
+    shown = sorted({position for _, sources in sides for row in sources for position in row})
     places = dict(zip(shown, tensor.plan.places_of(shown), strict=True)) if tensor.plan else {}
     colouring = colouring if places else Colouring.VALUE
     colour_of = _colours(tensor, window, colouring, places)
@@ -120,20 +113,21 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
 
     chosen = tensor.plan.place_of(picked) if tensor.plan and picked is not None else None
     panels, shapes = [], []
-    for name, side, suffix in (("source", source, ""), ("result", result, "2")):
-        panels.append(_panel(name, side, cells))
-        distances = [[landings[position] - position for position in row] for row in side.sources]
+    for (panel, sources), suffix in zip(sides, ("", "2"), strict=True):
+        grid = [[*(cells[position] for position in row), *[None] * (len(sources[0]) - len(row))] for row in sources]
+        panels.append(replace(panel, cells=grid))
+        distances = [[landings[position] - position for position in row] for row in sources]
         wraps = _borders(distances, suffix, {"color": INK, "width": 5.5})
         # The casing keeps the line visible on a dark page, where the text colour is as pale as the cells.
         shapes += [wraps, wraps | {"line": {"color": TEXT, "width": 3.5}}]
         if chosen:
-            in_tile = [[places[position] == chosen for position in row] for row in side.sources]
+            in_tile = [[places[position] == chosen for position in row] for row in sources]
             shapes.append(_borders(in_tile, suffix, {"color": CHOSEN, "width": 4}, outside=False))
     cores = sorted({place.core for place in places.values()}) if colouring is Colouring.CORE else []
     legend = {f"core {core}": series_colour(core) for core in cores}
     legend = legend if len(set(legend.values())) == len(legend) else {}
     legend |= {"followed, in its tile" if chosen else "followed": CHOSEN} if picked in cells else {}
-    height = min(HEIGHT, 130 + 40 * len(source.sources))
+    height = min(HEIGHT, 130 + 40 * len(panels[0].cells))
     return grid_figure(panels, legend, height=height, shapes=[shape for shape in shapes if shape["path"]])
 
 
@@ -173,7 +167,10 @@ def _landing_lines(tensor: RolledTensor, window: Window, marked: int | None, sou
     }
 
 
-def _side(tensor: RolledTensor, window: Window, lines: _Lines, source_of: Callable[[int], int]) -> _Side:
+def _side(
+    name: str, tensor: RolledTensor, window: Window, lines: _Lines, source_of: Callable[[int], int]
+) -> tuple[Panel, list[list[int]]]:
+    """Return a panel that has no cells yet, and the source index of the element that lies in each."""
     strides = tensor.written.strides
     if window.row_dim is None:
         width = CLOSE_UP_COLUMNS if tensor.is_close_up(window) else SAMPLED_CELLS
@@ -187,7 +184,11 @@ def _side(tensor: RolledTensor, window: Window, lines: _Lines, source_of: Callab
         down, across = strides[window.row_dim], strides[window.column_dim]
         first = tensor.position(window.origin) - window.rows.start * down - window.columns.start * across
         positions = [[first + row * down + column * across for column in along] for row in rows]
-    return _Side(window, [list(map(source_of, row)) for row in positions], rows, columns)
+    drawn = (window.row_dim, window.column_dim)
+    fixed = listed(":" if dim in drawn else coordinate for dim, coordinate in enumerate(window.origin))
+    title = f"{name.capitalize()} {fixed if len(window.sizes) > 2 else ''}"
+    titles = ("index", "") if window.row_dim is None else (f"dim {dim}" for dim in drawn)
+    return Panel(name, title, (), rows, columns, *titles), [list(map(source_of, row)) for row in positions]
 
 
 def _sampled(coordinates: range, most: int, kept: int) -> list[int]:
@@ -225,16 +226,6 @@ def _blend(down: int, across: int) -> str:
     weights = [first * second for first in (_SHADES - down, down) for second in (_SHADES - across, across)]
     channels = (sum(map(mul, weights, channel)) // _SHADES**2 for channel in zip(*_CORNER_COLOURS, strict=True))
     return f"#{bytes(channels).hex()}"
-
-
-def _panel(name: str, side: _Side, cells: dict[int, Cell]) -> Panel:
-    window, width = side.window, len(side.sources[0])
-    grid = [[*(cells[position] for position in row), *[None] * (width - len(row))] for row in side.sources]
-    drawn = (window.row_dim, window.column_dim)
-    fixed = listed(":" if dim in drawn else coordinate for dim, coordinate in enumerate(window.origin))
-    title = f"{name.capitalize()} {fixed if len(window.sizes) > 2 else ''}"
-    titles = ("index", "") if window.row_dim is None else (f"dim {dim}" for dim in drawn)
-    return Panel(name, title, grid, side.row_labels, side.column_labels, *titles)
 
 
 def _borders(

@@ -8,29 +8,18 @@ from explorer.figures.decision import Leaf, Question, decision_figure, first_yes
 from explorer.figures.figure import Figure
 from explorer.figures.theme import BAD, DATA, GOOD, LIME, NEUTRAL, PADDING, PINK, SHARED, SKY
 
-KEY_COLOURS = {
-    Key.ONE_AXIS: SKY,
-    Key.WHOLE_PLANES: GOOD,
-    Key.WHOLE_ROWS: DATA,
-    Key.UNALIGNED_ROWS: PADDING,
-    Key.CUT_ROWS: LIME,
-    Key.SMALL_TAIL: PINK,
-    Key.SMALL_TAIL_UNSHIFTED: SHARED,
-    Key.EMPTY: NEUTRAL,
-}
 _KERNELS = {
-    Key.EMPTY: "nothing is moved",
-    Key.SMALL_TAIL: "reordered in registers",
-    Key.SMALL_TAIL_UNSHIFTED: "reordered in registers",
-    Key.ONE_AXIS: "even runs, cut at the wrap",
-    Key.WHOLE_PLANES: "each leaves in up to 4 rectangles",
-    Key.CUT_ROWS: "even runs, rows in pieces",
-    Key.WHOLE_ROWS: "loaded whole, stored in parts",
-    Key.UNALIGNED_ROWS: "each side of the wrap is a tile",
+    Key.EMPTY: ("nothing is moved", NEUTRAL),
+    Key.SMALL_TAIL: ("reordered in registers", PINK),
+    Key.SMALL_TAIL_UNSHIFTED: ("reordered in registers", SHARED),
+    Key.ONE_AXIS: ("even runs, cut at the wrap", SKY),
+    Key.WHOLE_PLANES: ("each leaves in up to 4 rectangles", GOOD),
+    Key.CUT_ROWS: ("even runs, rows in pieces", LIME),
+    Key.WHOLE_ROWS: ("loaded whole, stored in parts", DATA),
+    Key.UNALIGNED_ROWS: ("each side of the wrap is a tile", PADDING),
 }
-_OUTCOMES = {
-    key: Leaf(f"{KEY_TITLES[key]} ({key.value})", kernel, KEY_COLOURS[key]) for key, kernel in _KERNELS.items()
-}
+_OUTCOMES = {key: Leaf(f"{KEY_TITLES[key]} ({key.value})", *kernel) for key, kernel in _KERNELS.items()}
+KEY_COLOURS = {key: outcome.colour for key, outcome in _OUTCOMES.items()}
 _SMALL_TAILS = Question(tiling.IS_ROW_SHIFTED, _OUTCOMES[Key.SMALL_TAIL], _OUTCOMES[Key.SMALL_TAIL_UNSHIFTED])
 
 

@@ -30,15 +30,6 @@ ROW_PIXELS = 84
 BARS_WIDTH = 0.74
 LANE = 0.3
 LEAST_SHARE = 0.12  # Of a row, so that a gap of 1 beside a span of a million stays in sight.
-FIT_COLOURS = {
-    Fit.TIGHT: GOOD,
-    Fit.GAP: PADDING,
-    Fit.DIFFERS: PADDING,
-    Fit.BROADCAST: SHARED,
-    Fit.OVERLAP: BAD,
-    Fit.UNPROVEN: BAD,
-    Fit.ILLEGAL: BAD,
-}
 
 
 def walk_figure(case: ViewCase, classification: Classification) -> Figure:
@@ -104,14 +95,14 @@ def _bar(row: float, start: float, end: float, colour: str, label: str, hover: s
 
 def _outcome_label(case: ViewCase, walked: WalkedDim, row: int, *, is_deciding: bool) -> dict[str, Any]:
     stride, span = _brief(case.view.strides[walked.dim], 14), _brief(walked.span, 14)
-    text = {
-        Fit.TIGHT: f"tight: {stride} = {span}",
-        Fit.GAP: f"gap: {stride} > {span}",
-        Fit.DIFFERS: f"{stride} is not provably {span}",
-        Fit.BROADCAST: "broadcast: stride 0",
-        Fit.OVERLAP: f"overlap: {stride} < {span}",
-        Fit.UNPROVEN: f"unknown: {stride} < {span}?",
-        Fit.ILLEGAL: "illegal",
+    colour, text = {
+        Fit.TIGHT: (GOOD, f"tight: {stride} = {span}"),
+        Fit.GAP: (PADDING, f"gap: {stride} > {span}"),
+        Fit.DIFFERS: (PADDING, f"{stride} is not provably {span}"),
+        Fit.BROADCAST: (SHARED, "broadcast: stride 0"),
+        Fit.OVERLAP: (BAD, f"overlap: {stride} < {span}"),
+        Fit.UNPROVEN: (BAD, f"unknown: {stride} < {span}?"),
+        Fit.ILLEGAL: (BAD, "illegal"),
     }[walked.fit]
     emphasis = {"bordercolor": TEXT, "borderwidth": 2} if is_deciding else {}
     return {
@@ -119,7 +110,7 @@ def _outcome_label(case: ViewCase, walked: WalkedDim, row: int, *, is_deciding: 
         "x": BARS_WIDTH + 0.02,
         "y": row,
         "xanchor": "left",
-        "bgcolor": FIT_COLOURS[walked.fit],
+        "bgcolor": colour,
         "borderpad": 5,
         "font": {"color": INK},
         **emphasis,
