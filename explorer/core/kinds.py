@@ -13,15 +13,18 @@ class Topic(NamedTuple):
     title: str
     question: str
     kinds: tuple[str, ...]
-    has_nodes: bool = False
+    # What a file that the compiler dumps at one of its stages holds. Only such cases have nodes.
+    dumped_as: Literal["kernel", "model"] | None = None
+
+    @property
+    def has_nodes(self) -> bool:
+        return self.dumped_as is not None
 
 
 TOPICS = (
     Topic("view", "View", "Which layout class does a tensor view get, and which stride decided it?", ("view",)),
     Topic("gather", "Gather", "Which SIMT address policy does a gather get, and what does a thread read?", ("gather",)),
-    Topic(
-        "graph", "Graph", "Why did a fused kernel fail to compile, or get a slow template?", ("graph",), has_nodes=True
-    ),
+    Topic("graph", "Graph", "Why did a fused kernel fail to compile, or get a slow template?", ("graph",), "kernel"),
     Topic("roll", "Roll", "How is a roll cut over cores and buffer tiles?", ("roll",)),
     Topic("split", "Split", "Where does each slice's element come from, and how is it copied out?", ("split",)),
     Topic(
@@ -31,11 +34,7 @@ TOPICS = (
         ("copy", "reduce", "transpose", "broadcast"),
     ),
     Topic(
-        "memory",
-        "Memory",
-        "Which tensor broke a continuous-memory check, and by how many bytes?",
-        ("memory",),
-        has_nodes=True,
+        "memory", "Memory", "Which tensor broke a continuous-memory check, and by how many bytes?", ("memory",), "model"
     ),
 )
 KINDS = {kind: topic for topic in TOPICS for kind in topic.kinds}

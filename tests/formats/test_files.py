@@ -187,3 +187,8 @@ def test_ge_s_readable_dump_is_named_alone_and_in_a_folder():
     [passed] = opened_from({"d.zip": zipped({"a.txt": readable, "b.txt": NESTED})}).passed_over
     assert alone == f"a.txt: {passed.reason}"
     assert re.search("ge_readable.*ge_proto", alone)
+
+
+def test_a_case_of_an_unknown_kind_is_no_stage_whatever_its_file_is_called():
+    [entry] = open_files([("ge_proto_1_Build.txt", io.BytesIO(b'{"version": 1, "kind": "grpah"}'))]).entries
+    assert (entry.stage, entry.case.errors[0].message) == ("", "unknown kind 'grpah'; did you mean 'graph'?")

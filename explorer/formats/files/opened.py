@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from explorer.core.case import Case, InvalidCase
+from explorer.core.kinds import KINDS
 from explorer.formats.table import FORMATS
 
 SCRIPT_STAGE = "Script"
@@ -126,7 +127,7 @@ class Opened:
         entry = self.entries[position]
         stage = LEADING_STAGES.index(entry.stage) if entry.stage in LEADING_STAGES else len(LEADING_STAGES)
         # A kernel is truest before it is scheduled, and a model at its latest. An ONNX-style twin loses some fields.
-        order = -entry.number if entry.case.kind == "memory" else entry.number
+        order = -entry.number if dumped_as(entry.case) == "model" else entry.number
         return (
             isinstance(entry.case, InvalidCase),
             stage,
@@ -135,16 +136,21 @@ class Opened:
         )
 
 
+def dumped_as(case: Case | InvalidCase) -> str | None:
+    """An invalid case may name no kind, or an unknown one."""
+    return KINDS[case.kind].dumped_as if case.kind in KINDS else None
+
+
 def entry_of(case: Case | InvalidCase, source: str) -> Entry:
     """Return the case with the kernel and stage that its file's name gives. The format never goes by the name."""
-    path = PurePosixPath(source)
-    model = re.fullmatch(_MODEL_NAME, path.name)
-    if model and case.kind == "graph" and path.name.startswith("ge_proto_"):
-        return Entry(case, source, case.name, model["stage"], int(model["number"]))
-    if case.kind not in ("graph", "memory", None):
+    path, holds = PurePosixPath(source), dumped_as(case)
+    if case.kind is not None and not holds:
         return Entry(case, source)
-    if model and case.kind != "graph" and (case.kind or model["kernel"] or path.name.startswith("ge_proto_")):
-        return Entry(case, source, model["kernel"] or case.name or "model", model["stage"], int(model["number"]))
+    model = re.fullmatch(_MODEL_NAME, path.name)
+    # A model's ge_proto file also carries kernels, while a kernel's own ge_onnx file is named much like a model's.
+    if model and (holds == "model" or path.name.startswith("ge_proto_") or (model["kernel"] and not holds)):
+        kernel = case.name if holds == "kernel" else model["kernel"] or case.name or "model"
+        return Entry(case, source, kernel, model["stage"], int(model["number"]))
     for pattern in _KERNEL_NAMES:
         if found := re.fullmatch(pattern, path.name):
             parts = found.groupdict()

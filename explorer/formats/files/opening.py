@@ -14,7 +14,7 @@ from typing import IO, NamedTuple
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.words import byte_size, counted
-from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened, PassedOver, entry_of
+from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened, PassedOver, dumped_as, entry_of
 from explorer.formats.files.unpacking import GZIP_MAGIC, MAX_FILE_BYTES, FileTooLargeError, decoded, gunzipped, text_of
 from explorer.formats.format import NotModelled
 from explorer.formats.reading import format_of, read_as, recognise
@@ -206,7 +206,8 @@ def _natural_key(name: str) -> list[tuple[int, str]]:
 def _with_logs_joined(entries: Sequence[Entry]) -> Sequence[Entry]:
     """Lay each memory log on the dump of its graph, which it then replaces. A case file is left as it was saved."""
     logs = [entry for entry in entries if entry.format_name == "memory_log" and isinstance(entry.case, Case)]
-    dumps = [entry for entry in entries if entry.format_name in ("ge_proto", "ge_onnx") and entry.case.kind == "memory"]
+    models = (entry for entry in entries if dumped_as(entry.case) == "model")
+    dumps = [entry for entry in models if entry.format_name in ("ge_proto", "ge_onnx")]
     if not logs or not dumps:
         return entries
     from explorer.core.memory.join import join_logs
