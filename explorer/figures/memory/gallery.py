@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from explorer.core.memory.decision import LayoutKey, MemoryReport
 from explorer.core.memory.values import Layout
+from explorer.core.memory.wiring import Wiring
 from explorer.core.words import shortened
 from explorer.figures.memory.address_map import address_map_figure, lanes_around
 from explorer.figures.memory.headline import has_bare_headline, headline_figure
@@ -17,6 +19,8 @@ from explorer.figures.network.model import Network
 from explorer.figures.picture import Gallery, Picture, Titled
 
 SHOWN_LAYOUTS = 8
+# All of a report's pictures share one ranking. A decision has no hash, but it has a wiring of its own.
+_RANKED: WeakKeyDictionary[Wiring, dict[LayoutKey, LayoutStatus]] = WeakKeyDictionary()
 
 
 def _has_layout(rank: int, report: MemoryReport) -> bool:
@@ -25,9 +29,10 @@ def _has_layout(rank: int, report: MemoryReport) -> bool:
 
 def _layout(rank: int, report: MemoryReport) -> tuple[dict[LayoutKey, LayoutStatus], Layout, str]:
     """Return all layouts' statuses, and the layout at a rank among them with its node's name."""
-    ranked = layout_statuses(report.decision)
+    wiring = report.decision.wiring
+    ranked = _RANKED[wiring] = _RANKED.get(wiring) or layout_statuses(report.decision)
     layout = list(ranked.values())[rank].layout
-    return ranked, layout, report.decision.wiring.nodes[layout.node].name
+    return ranked, layout, wiring.nodes[layout.node].name
 
 
 def _address_map(rank: int, report: MemoryReport) -> Titled:

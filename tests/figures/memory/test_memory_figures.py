@@ -4,6 +4,7 @@ from hypothesis import given, settings
 
 from explorer.core.analysis import analyze
 from explorer.core.memory.findings import MemoryFinding
+from explorer.figures.memory import gallery
 from explorer.figures.memory.address_map import address_map_figure, lanes_around
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import lanes_of
@@ -146,3 +147,13 @@ def test_a_logged_overrun_that_its_own_numbers_deny_is_drawn_without_a_span(end)
     report = analyze(document | {"logged": logged})
     assert "its own numbers do not show that" in report.verdict.reason
     assert checked_gallery(report)
+
+
+def test_an_export_ranks_each_reports_layouts_once(monkeypatch):
+    ranked = []
+    monkeypatch.setattr(gallery, "layout_statuses", lambda each: ranked.append(each) or layout_statuses(each))
+    parts = [node(name, tensor(512, at)) for name, at in zip("abc", (0, 512, 4096), strict=True)]
+    for readers in (("ab", "bc"), ("ab", "ac", "bc")):
+        report = analyze(case(*parts, *(node(name, inputs=name, attrs=FUSED) for name in readers)))
+        assert sum(title.startswith("Address map") for title, _ in checked_gallery(report)) == len(readers)
+    assert [len(each.layouts) for each in ranked] == [2, 3]
