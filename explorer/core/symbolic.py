@@ -181,7 +181,13 @@ def is_whole(value: Expr) -> bool:
     >>> is_whole(divide(symbol("s0") * 64, 8)), is_whole(divide(symbol("s0"), 8))
     (True, False)
     """
-    return isinstance(value, int) or _is_whole(value.tree)
+    if isinstance(value, int):
+        return True
+    if (tree := value.tree).is_Atom:
+        return bool(tree.is_Symbol)
+    if tree.is_Function and tree.name in ("ceiling", "floor"):
+        return True
+    return not (tree.is_Pow and tree.exp < 0) and all(is_whole(_wrap(part)) for part in tree.args)
 
 
 def constants(values: Iterable[Expr]) -> tuple[int, ...] | None:
@@ -223,7 +229,25 @@ def lower_bound(value: Expr, least: int) -> Fraction | float:
     >>> lower_bound(3 * symbol("s0") - 1, 2), lower_bound(-symbol("s0"), 2)
     (Fraction(5, 1), -inf)
     """
-    return value if isinstance(value, int) else _lower_bound(value.tree, least)
+    if isinstance(value, int):
+        return value
+    if (tree := value.tree).is_Atom:
+        return Fraction(least) if tree.is_Symbol else Fraction(tree.p, tree.q)
+    bounds = [lower_bound(_wrap(part), least) for part in tree.args]
+    name = tree.name if tree.is_Function else ""
+    if name == "Abs" or (name == "Mod" and bounds[1] > 0):
+        return 0
+    if name == "Max":
+        return max(bounds)
+    if -math.inf in bounds or name == "Mod":
+        return -math.inf
+    if name:
+        return math.ceil(bounds[0]) if name == "ceiling" else math.floor(bounds[0]) if name == "floor" else min(bounds)
+    if tree.is_Add:
+        return sum(bounds)
+    if tree.is_Pow and bounds[0] >= 0:
+        return bounds[0] ** int(tree.exp) if tree.exp > 0 else 0
+    return math.prod(bounds) if min(bounds) >= 0 else -math.inf
 
 
 def without_floors(value: Symbolic) -> Expr:
@@ -268,31 +292,3 @@ def _count_parts(tree: Any) -> int:
 @_remembered
 def _symbol_names(tree: Any) -> frozenset[str]:
     return frozenset(each.name for each in tree.free_symbols)
-
-
-def _is_whole(tree: Any) -> bool:
-    if tree.is_Atom:
-        return bool(tree.is_Integer or tree.is_Symbol)
-    if tree.is_Function and tree.name in ("ceiling", "floor"):
-        return True
-    return not (tree.is_Pow and tree.exp < 0) and all(map(_is_whole, tree.args))
-
-
-def _lower_bound(tree: Any, least: int) -> Fraction | float:
-    if tree.is_Atom:
-        return Fraction(least) if tree.is_Symbol else Fraction(tree.p, tree.q)
-    bounds = [_lower_bound(part, least) for part in tree.args]
-    name = tree.name if tree.is_Function else ""
-    if name == "Abs" or (name == "Mod" and bounds[1] > 0):
-        return 0
-    if name == "Max":
-        return max(bounds)
-    if -math.inf in bounds or name == "Mod":
-        return -math.inf
-    if name:
-        return math.ceil(bounds[0]) if name == "ceiling" else math.floor(bounds[0]) if name == "floor" else min(bounds)
-    if tree.is_Add:
-        return sum(bounds)
-    if tree.is_Pow and bounds[0] >= 0:
-        return bounds[0] ** int(tree.exp) if tree.exp > 0 else 0
-    return math.prod(bounds) if min(bounds) >= 0 else -math.inf

@@ -59,6 +59,11 @@ def shape(kind: str, across: Sequence[float], down: Sequence[float], **options: 
     return {"type": kind, "x0": across[0], "x1": across[1], "y0": down[0], "y1": down[1], **options}
 
 
+def labelled_axis(places: Iterable[float], labels: Iterable[str], **options: object) -> dict[str, Any]:
+    """Return an axis with no grid or zoom, and with a label at each of the places."""
+    return {"tickvals": list(places), "ticktext": list(labels), "showgrid": False, "fixedrange": True, **options}
+
+
 def _merged(options: Mapping[str, Any], changes: Mapping[str, object]) -> dict[str, Any]:
     """
     >>> _merged({"font": {"size": 9, "color": "red"}}, {"font": {"size": 11}})

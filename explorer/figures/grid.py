@@ -5,18 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from explorer.core.view.view import Index
-from explorer.figures.figure import Figure, Trace, new_trace, shape
-from explorer.figures.theme import (
-    INK,
-    PICTURE_HEIGHT,
-    TEXT,
-    labelled_axis,
-    legend_traces,
-    new_figure,
-    panel_title,
-    plain,
-    plain_lines,
-)
+from explorer.figures.figure import Figure, Trace, labelled_axis, new_trace, shape
+from explorer.figures.theme import INK, PICTURE_HEIGHT, TEXT, legend_traces, new_figure, panel_title, plain, plain_lines
 from explorer.figures.window import Window
 
 MAX_LABELLED_CELLS = 400  # Labels cost far more to draw than cells.

@@ -107,11 +107,6 @@ def plain_lines(text: str) -> str:
     return plain(text).replace("\n", "<br>")
 
 
-def labelled_axis(places: Iterable[float], labels: Iterable[str], **options: object) -> dict[str, Any]:
-    """Return an axis with no grid or zoom, and with a label at each of the places."""
-    return {"tickvals": list(places), "ticktext": list(labels), "showgrid": False, "fixedrange": True, **options}
-
-
 def panel_title(text: str, axes: str = "") -> dict[str, Any]:
     """Return the annotation that heads the panel on the axes with the suffix `axes`."""
     place = {"xref": f"x{axes} domain", "yref": f"y{axes} domain", "x": 0, "y": 1}

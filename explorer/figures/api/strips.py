@@ -10,7 +10,7 @@ from typing import Any
 from explorer.core.api.replay.transfer import Burst, Transfer
 from explorer.core.words import counted
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Figure, Trace, scatter, shape
+from explorer.figures.figure import Figure, Trace, labelled_axis, scatter, shape
 from explorer.figures.grid import last_digits
 from explorer.figures.theme import (
     ALARM,
@@ -23,7 +23,6 @@ from explorer.figures.theme import (
     PADDING,
     PAPER,
     TEXT,
-    labelled_axis,
     legend_traces,
     new_figure,
 )

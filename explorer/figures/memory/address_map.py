@@ -7,11 +7,11 @@ from explorer.core.memory.explain import exact_bytes, row_sum
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import listed, shortened
 from explorer.figures.bars import LETTER_WIDTH, Bar, bars_trace
-from explorer.figures.figure import Figure, Trace
+from explorer.figures.figure import Figure, Trace, labelled_axis
 from explorer.figures.memory.lanes import Blame, Lane, Lanes
 from explorer.figures.memory.overview import overview_axes, overview_traces
 from explorer.figures.memory.sheet import DEEPEST_INDENT, PLOT_PIXELS, Sheet
-from explorer.figures.theme import ALARM, CLEAR, GOOD, MUTED, TEXT, labelled_axis, new_figure, plain
+from explorer.figures.theme import ALARM, CLEAR, GOOD, MUTED, TEXT, new_figure, plain
 
 SHOWN_LANES = 11
 LANE_PIXELS, STRIP_PIXELS, FRAME_PIXELS = 28, 34, 84

@@ -9,8 +9,8 @@ from explorer.core.memory.values import Layout, or_none
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import counted, listed, shortened
 from explorer.figures.bars import Bar, bars_trace, label_if_it_fits
-from explorer.figures.figure import Figure
-from explorer.figures.theme import MUTED, TEXT, labelled_axis, new_figure, plain, series_colour
+from explorer.figures.figure import Figure, labelled_axis
+from explorer.figures.theme import MUTED, TEXT, new_figure, plain, series_colour
 
 SHOWN_TURNS, SHOWN_PARTS = 4, 8
 LANE_PIXELS, FRAME_PIXELS, PLOT_PIXELS = 36, 90, 820

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Trace, scatter
+from explorer.figures.figure import Trace, labelled_axis, scatter
 from explorer.figures.memory.lanes import Blame, Lane
-from explorer.figures.theme import ALARM, CLEAR, DATA, HIDDEN_AXIS, TEXT, labelled_axis
+from explorer.figures.theme import ALARM, CLEAR, DATA, HIDDEN_AXIS, TEXT
 
 MAX_CELLS = 125
 

@@ -5,8 +5,8 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Trace
-from explorer.figures.theme import PAPER, labelled_axis
+from explorer.figures.figure import Trace, labelled_axis
+from explorer.figures.theme import PAPER
 
 
 def box(across: tuple[float, float], down: tuple[float, float], colour: str, label: str, hover: str = "") -> Bar:

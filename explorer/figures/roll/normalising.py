@@ -7,9 +7,9 @@ from explorer.core.roll.kind import RollReport
 from explorer.core.roll.tiling import FLAT_KEYS, Tiling
 from explorer.core.words import shortened
 from explorer.figures.bars import Bar
-from explorer.figures.figure import Figure
+from explorer.figures.figure import Figure, labelled_axis
 from explorer.figures.roll.boxes import box, boxes_trace
-from explorer.figures.theme import DATA, FAINT, HIDDEN_AXIS, NEUTRAL, labelled_axis, legend_traces, new_figure
+from explorer.figures.theme import DATA, FAINT, HIDDEN_AXIS, NEUTRAL, legend_traces, new_figure
 
 _LEGEND = {"shifted": DATA, "unshifted": NEUTRAL, "dropped": FAINT}
 

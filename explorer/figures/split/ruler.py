@@ -9,19 +9,8 @@ from explorer.core.split.decision import SplitDecision
 from explorer.core.split.plan import FIRST_RANGES, CopyPlan, ranges_from
 from explorer.core.words import byte_size, counted
 from explorer.figures.bars import HATCHING, Bar, bars_trace
-from explorer.figures.figure import Figure, Trace, scatter, shape
-from explorer.figures.theme import (
-    BAD,
-    DATA,
-    FAINT,
-    HIDDEN_AXIS,
-    PADDING,
-    PAPER,
-    TEXT,
-    labelled_axis,
-    legend_traces,
-    new_figure,
-)
+from explorer.figures.figure import Figure, Trace, labelled_axis, scatter, shape
+from explorer.figures.theme import BAD, DATA, FAINT, HIDDEN_AXIS, PADDING, PAPER, TEXT, legend_traces, new_figure
 
 FIRST_BLOCKS, LAST_BLOCKS = 3, 2
 MOST_SLOTS = 8

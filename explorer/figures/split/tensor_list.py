@@ -4,19 +4,8 @@ from collections.abc import Sequence
 
 from explorer.core.split.tensor_list import TENSOR_NUMBERS, WORD_BYTES, Lookup
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Figure, Trace, scatter
-from explorer.figures.theme import (
-    BAD,
-    CHOSEN,
-    DATA,
-    HIDDEN_AXIS,
-    NEUTRAL,
-    PAPER,
-    SHARED,
-    TEXT,
-    labelled_axis,
-    new_figure,
-)
+from explorer.figures.figure import Figure, Trace, labelled_axis, scatter
+from explorer.figures.theme import BAD, CHOSEN, DATA, HIDDEN_AXIS, NEUTRAL, PAPER, SHARED, TEXT, new_figure
 from explorer.figures.window import with_gaps
 
 MOST_WORDS = 11

@@ -7,7 +7,7 @@ from explorer.core.view.findings import describe_walked_dim
 from explorer.core.view.layout import Classification, Fit, WalkedDim
 from explorer.core.words import shortened
 from explorer.figures.bars import Bar, bars_trace
-from explorer.figures.figure import Figure
+from explorer.figures.figure import Figure, labelled_axis
 from explorer.figures.theme import (
     BAD,
     DATA,
@@ -19,7 +19,6 @@ from explorer.figures.theme import (
     PADDING,
     SHARED,
     TEXT,
-    labelled_axis,
     legend_traces,
     new_figure,
     plain,
