@@ -5,7 +5,6 @@ import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
-from functools import reduce
 from typing import Any
 
 import typer
@@ -37,8 +36,10 @@ def print_report(
     title = " ".join(filter(None, [report.name, report.kind and f"({report.kind})"]))
     _echo(f"{_styled(word.upper(), fg=TONE_COLOURS[tone], bold=True)} {_plain(title)}")
     _print_headline(verdict)
-    # The findings follow, so a reason need not end with one.
-    if reason := reduce(str.removesuffix, (finding.message for finding in report.findings), reason):
+    # The findings follow, so a reason need not quote one.
+    for finding in report.findings:
+        reason = " ".join(filter(None, map(str.strip, reason.split(finding.message))))
+    if reason:
         _paragraph(reason)
     if report.scope:
         _paragraph(report.scope.line, dim=True)

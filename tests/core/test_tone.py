@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from explorer import analyze, replay
+from explorer import analyze, replay, suggest
 from explorer.cli.terminal import print_report
 from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.tone import judge
@@ -48,6 +48,11 @@ def test_a_replay_that_differs_comes_with_a_finding_that_turns_the_verdict_red(k
 def test_a_call_that_misplaces_data_says_how(case, words):
     [message] = [finding.message for finding in analyze(case).findings if finding.code == "api.misplaced"]
     assert words in message
+
+
+@pytest.mark.parametrize(("case", "strides"), [(SPACED_RESULTS, (1, 0)), (SHORT_ROWS, (32, 1))])
+def test_the_strides_that_the_call_assumes_are_suggested(case, strides):
+    assert [each.case.dst_strides for each in suggest(analyze(case))] == [strides]
 
 
 def test_the_warning_needs_no_numpy():

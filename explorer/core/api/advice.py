@@ -55,6 +55,8 @@ def _reduce_changes(report: Report[ReduceCase, Any]) -> Iterator[Proposal]:
     if not len(case.sizes) == len(case.src_strides) == len(case.dst_strides) == len(case.whole_output_sizes):
         return
     yield from _row_layouts(case, "src_strides", case.sizes, "the input")
+    if ApiFinding.MISPLACED.code in codes:
+        yield from _row_layouts(case, "dst_strides", case.kept_sizes, "the output")
     live = [axis for axis, size in enumerate(case.sizes) if size != 1]
     if ApiFinding.PATTERN_MISMATCH.code in codes:
         yield Proposal("Leave out the axes of size 1", _with_axes(case, live), pytorch="x = x.squeeze()")
@@ -95,7 +97,10 @@ def _broadcast_changes(report: Report[BroadcastCase, Any]) -> Iterator[Proposal]
         fields: dict[str, object] = {"src_sizes": sizes, "src_strides": (0,) * missing + case.src_strides}
         line = f"x = x[{', '.join(['None'] * missing)}]"
         yield Proposal(f"Write the source's missing axes: sizes {listed(sizes)}", fields, pytorch=line)
-    if ApiFinding.SOURCE_STRIDE.code in finding_codes(report):
+    codes = finding_codes(report)
+    if ApiFinding.MISPLACED.code in codes:
+        yield from _row_layouts(case, "dst_strides", case.dst_sizes, "the result")
+    if ApiFinding.SOURCE_STRIDE.code in codes:
         dense = zip(case.src_sizes, View.row_major(report.decision.src_shape).strides, strict=True)
         strides = [0 if size == 1 else stride for size, stride in dense]
         yield _restrided(case, "Lay the source out as the call reads it", "src_strides", case.src_sizes, strides)
@@ -113,7 +118,7 @@ def _propose(report: AnyReport) -> Iterator[Proposal]:
     if _merit(report) == (0, True) and not report.has_errors:
         return
     for proposal in _CHANGES[report.case.kind](report):
-        # Not every wrong address has a finding, so a change must also come through replay.
+        # A wrong address may give only a warning, so a change must also come through replay.
         after = RULES.analyze(report.case.fields() | proposal.fields)
         if after.status is Status.OK and (outcome := RULES.replay(after)) and not outcome.mismatches:
             yield proposal

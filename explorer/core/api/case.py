@@ -75,6 +75,8 @@ class TileCase(Case):
 
     def example(self, expression: Expr) -> int:
         """Return the expression at the example values. A tile-inner axis's actual size defaults to its full size."""
+        if isinstance(expression, int):
+            return expression
         wanted, lengths = symbols_in([expression]), {}
         for axis, size in zip(self.axis_names, self.tile_sizes, strict=True):
             if axis in self.tile_inner and (name := actual_size_name(axis)) in wanted:
@@ -129,13 +131,13 @@ class ReduceCase(_SizedCase):
 
     @property
     def whole_output_sizes(self) -> tuple[Expr, ...]:
-        return self._kept_sizes if self.output_sizes is None else self.output_sizes
+        return self.kept_sizes if self.output_sizes is None else self.output_sizes
 
     def implied(self) -> dict[str, Implied]:
-        return super().implied() | {"output_sizes": Implied(self.whole_output_sizes, self._kept_sizes)}
+        return super().implied() | {"output_sizes": Implied(self.whole_output_sizes, self.kept_sizes)}
 
     @property
-    def _kept_sizes(self) -> tuple[Expr, ...]:
+    def kept_sizes(self) -> tuple[Expr, ...]:
         return tuple(1 if self.dst_strides[axis : axis + 1] == (0,) else size for axis, size in enumerate(self.sizes))
 
 
