@@ -18,6 +18,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shuti
 LOOPBACK = "127.0.0.1"
 SERVE = (sys.executable, "-m", "explorer", "serve")
 TIMEOUT_SECONDS = 60
+PAUSE_MILLISECONDS = 400  # Streamlit commits a text after 250.
 
 # No other host can be reached. Intercepting requests would do that too, but it turns the cache off.
 _BROWSER_FLAGS = [
@@ -27,6 +28,7 @@ _BROWSER_FLAGS = [
     f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
 ]
 _IS_IDLE = """() => document.querySelector('[data-test-script-state=notRunning]')
+    && !window.keeper?.isAsked && (window.keeper || !document.querySelector('.st-key-unseen-page'))
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], .chart:not([aria-busy=false])')
     && !document.getAnimations().some((animation) => animation.transitionProperty?.includes('width'))
     && [...document.querySelectorAll('.chart')].every(
@@ -40,11 +42,17 @@ _PIXEL_OF_POINT = """(plot, [name, x, y]) => {
 }"""
 
 
-@contextmanager
-def running_server(command: Sequence[str] = SERVE, port_flag: str = "--port", cwd: str | None = None) -> Iterator[str]:
-    """Start the app on a free port, and give its address."""
+def free_port() -> int:
     with socket.create_server((LOOPBACK, 0)) as probe:
-        port = probe.getsockname()[1]
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def running_server(
+    command: Sequence[str] = SERVE, port_flag: str = "--port", cwd: str | None = None, port: int | None = None
+) -> Iterator[str]:
+    """Start the app, on a free port unless one is given, and give its address."""
+    port = port or free_port()
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen([*command, port_flag, str(port)], stdout=log, stderr=log, cwd=cwd)
         try:
@@ -129,8 +137,25 @@ class Visitor:
             self.page.wait_for_timeout(15)
         self.settle()
 
+    def reload(self) -> None:
+        with self.rerun():
+            self.page.reload()
+
+    def field(self, label: str) -> Locator:
+        return self.page.get_by_role("textbox", name=label, exact=True)
+
+    def type_slowly(self, label: str, text: str) -> None:
+        """Type over a field's text key by key, pausing after each for long enough that it is committed. Then Enter."""
+        self.field(label).select_text()
+        for key in text:
+            self.page.keyboard.type(key)
+            self.page.wait_for_timeout(PAUSE_MILLISECONDS)
+        self.settle()
+        with self.rerun():
+            self.page.keyboard.press("Enter")
+
     def type(self, label: str, text: str, nth: int = 0) -> None:
-        field = self.page.get_by_role("textbox", name=label, exact=True).nth(nth)
+        field = self.field(label).nth(nth)
         with self.rerun():
             field.fill(text)
             field.blur()

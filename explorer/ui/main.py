@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from explorer.core.case import InvalidCase
 from explorer.core.kinds import TOPICS
 from explorer.documents.report_html import REPORT_STYLE
 from explorer.ui.component import mount, read_assets
@@ -13,9 +14,8 @@ from explorer.ui.pages.home import show_home
 from explorer.ui.pages.reference import show_reference
 from explorer.ui.state.address import open_address
 from explorer.ui.state.compared_pair import COMPARE_PATH
-from explorer.ui.state.oversized_case import awaits_tab
-from explorer.ui.state.session import take_destination
-from explorer.ui.state.session_files import open_served
+from explorer.ui.state.keeper import session_keeper
+from explorer.ui.state.session import go_to, open_served, session_store, take_destination
 from explorer.ui.widgets.text import show_error
 
 _STYLE = REPORT_STYLE + read_assets("style.css")
@@ -32,16 +32,32 @@ def main() -> None:
     pages["reference"] = st.Page(show_reference, title="Reference", url_path="reference")
     page = st.navigation(list(pages.values()), position="top")
     mount("page", _SCRIPT, "page", None)
-    open_served(page.url_path)
-    if awaits_tab(page.url_path):
+    if not (keeper := session_keeper()).is_restored:
+        keeper.ask()
         return
-    unopened = open_address(page.url_path)
+    keeper.arrive(page.url_path)
+    if keeper.is_first_visit:
+        keeper.is_first_visit = False
+        open_served(page.url_path)
+    unopened = _open_address(page.url_path, keeper.take_asked()) if page.url_path != COMPARE_PATH else None
     if (destination := take_destination()) not in (None, page.url_path):
         st.switch_page(pages[destination or ""])
     st.html(f"<style>{_STYLE}</style>")
     if unopened:
         show_error(f"This address could not be opened. {unopened.errors[0]}")
     page.run()
+    if losses := keeper.keep():
+        with st.container(key="losses"):
+            show_error("\n".join(losses))
+
+
+def _open_address(path: str, asked: dict[str, str]) -> InvalidCase | None:
+    kinds = next((topic.kinds for topic in TOPICS if topic.name == path), ())
+    if isinstance(opened := open_address(session_store(), kinds, asked), InvalidCase):
+        return opened
+    if opened:
+        go_to(opened.page)
+    return None
 
 
 def _show_learn() -> None:

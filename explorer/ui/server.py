@@ -10,7 +10,7 @@ from starlette.routing import Route
 from explorer.formats.files.opened import Opened
 from explorer.formats.files.unpacking import MAX_FILE_BYTES
 from explorer.ui.main import main
-from explorer.ui.state.session_files import serve_with
+from explorer.ui.state.session import serve_with
 
 # `streamlit run app.py` takes the same options from .streamlit/config.toml.
 OPTIONS = {
@@ -19,7 +19,7 @@ OPTIONS = {
     "client.disableDataExport": True,  # A table's own CSV download would keep a leading `=`.
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",
-    "runner.fastReruns": False,  # Two runs at once would share a workspace.
+    "runner.fastReruns": False,  # Two runs at once would share a store.
     "runner.postScriptGC": False,
     "server.address": "127.0.0.1",
     "server.fileWatcherType": "none",

@@ -8,13 +8,6 @@ from scripts.browser import CHROMIUM, Visitor, running_browser, running_server
 expect.set_options(timeout=30_000)
 
 
-def pytest_collection_modifyitems(items):
-    # A busy machine can upset a browser's timing. The summary lists each test that needed its second try.
-    for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.flaky(reruns=1))
-
-
 @pytest.fixture(scope="session")
 def browser():
     if CHROMIUM is None:

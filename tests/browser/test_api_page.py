@@ -12,7 +12,7 @@ def test_strides_follow_the_sizes_and_a_bad_override_lands_wrongly(visitor):
     expect(visitor.verdict).to_contain_text("4 bursts of 100 elements")
 
     visitor.type("Sizes", "12, 40")
-    expect(field(visitor, "UB strides")).to_have_value("48, 1")
+    expect(field(visitor, "UB strides")).to_have_attribute("placeholder", "48, 1")
     with visitor.rerun():
         visitor.page.get_by_role("slider").press("End")
     expect(visitor.main).to_contain_text("#11: GM 2880…2919, UB 528…567")
@@ -53,7 +53,7 @@ def test_a_scheduled_nodes_call_opens_from_the_graph_page(visitor):
     click_node(visitor, "x_load")
     expect(visitor.page.locator(".st-key-inspector")).to_contain_text("DataCopyPadExtend<float")
     visitor.press("Open the call on the API page")
-    expect(field(visitor, "UB strides")).to_have_value("104, 1")
+    expect(field(visitor, "UB strides")).to_have_attribute("placeholder", "104, 1")
     expect(visitor.verdict).to_contain_text("8 bursts of 100 elements")
 
 

@@ -15,7 +15,7 @@ def test_edit_click_and_reopen_the_share_link(visitor):
     expect(visitor.main).to_contain_text("9 >> 2 = 2")
 
     visitor.type("Index values", "0, x")
-    expect(visitor.main.get_by_role("alert")).to_contain_text("'x' is not a whole number")
+    expect(visitor.main.get_by_role("alert").last).to_contain_text("'x' is not a whole number")
     expect(visitor.main).to_contain_text("reads input [2, 6]")
 
     visitor.open(visitor.share_link())

@@ -45,10 +45,10 @@ def test_dropped_files_give_a_list_whose_stages_can_be_stepped_through(visitor):
     expect(visitor.main).to_contain_text("merged_load")
     visitor.settle()
     with visitor.rerun():
-        visitor.sidebar.locator(".st-key-step-on button").first.click()
+        visitor.sidebar.locator(".st-key-stage-on button").first.click()
     expect(visitor.sidebar).to_contain_text("already scheduled")
     with visitor.rerun():
-        visitor.sidebar.locator(".st-key-undo button").first.click()
+        visitor.sidebar.locator(".st-key-stage-back button").first.click()
     expect(visitor.page.get_by_role("combobox", name="Stage")).to_have_value("2/3 AfterMergeAxis")
 
     visitor.press("Back to the list")

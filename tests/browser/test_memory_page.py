@@ -71,9 +71,10 @@ def test_an_opened_case_keeps_its_edit_while_another_is_looked_at(visitor, tmp_p
         with visitor.rerun():
             visitor.page.locator(f".st-key-{key} button:visible").click()
 
-    for way_back in ("step-back", "undo"):
-        press("step-on")
-        expect(visitor.verdict).to_contain_text("Memory checks pass")
-        press(way_back)
-        expect(visitor.verdict).to_contain_text("too low")
-        expect(visitor.page.get_by_role("combobox", name="Case")).to_have_value(re.compile("1/2"))
+    press("case-on")
+    expect(visitor.verdict).to_contain_text("Memory checks pass")
+    press("case-back")
+    expect(visitor.verdict).to_contain_text("too low")
+    press("undo")
+    expect(visitor.verdict).to_contain_text("Memory checks pass")
+    expect(visitor.page.get_by_role("combobox", name="Case")).to_have_value(re.compile("1/2"))

@@ -13,7 +13,8 @@ def test_edit_follow_an_element_and_reopen_the_share_link(visitor):
     expect(visitor.main).to_contain_text("3 rows of 11 elements from element 144")
 
     visitor.type("Shifts", "4, 8")
-    visitor.sidebar.get_by_text("Platform figures").click()
+    with visitor.rerun():
+        visitor.sidebar.get_by_text("Platform figures").click()
     visitor.type("Cores", "2")
     expect(visitor.verdict).to_contain_text("Whole rows: 2 tiles on 2 cores")
 

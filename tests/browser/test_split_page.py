@@ -13,7 +13,8 @@ def test_edit_click_and_reopen_the_share_link(visitor):
 
     visitor.type("Shape", "4, 5")
     visitor.type("Sections", "2")
-    expect(visitor.page.get_by_role("textbox", name="Cut points")).to_have_value("")
+    expect(visitor.field("Cut points")).to_have_value("1, 2")
+    visitor.press("Use Sections: clear Cut points")
     visitor.click_point("slices", "slices", 1, 1, hover="guard uneven")
     expect(visitor.main).to_contain_text("Index 1 of slice 1 leaves through the guard uneven")
 

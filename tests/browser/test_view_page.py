@@ -12,12 +12,13 @@ def test_edit_click_and_reopen_the_share_link(visitor):
 
     visitor.type("Strides", "0, 1")
     expect(visitor.verdict).to_contain_text("zero_stride_compact")
-    expect(visitor.page.get_by_role("textbox", name="PyTorch chain")).to_have_value("")
+    expect(visitor.field("PyTorch chain")).to_have_value("torch.empty(4, 12)[:, :8]")
 
     visitor.click_point("elements", "elements", 3, 2, hover="element [2, 3]")
     expect(visitor.main).to_contain_text("element [2, 3] is at 2×0 + 3×1 = 3, shared by 4 elements")
 
     visitor.open(visitor.share_link())
+    expect(visitor.main).to_contain_text("element [2, 3] is at")
     expect(visitor.verdict).to_contain_text("zero_stride_compact")
     expect(visitor.page.get_by_role("textbox", name="Sizes", exact=True)).to_have_value("4, 8")
 
@@ -41,7 +42,7 @@ def test_edits_outlast_a_visit_to_another_page_and_a_reload(visitor):
         visitor.page.get_by_role("link", name="CANN Explorer").click()
     with visitor.rerun():
         visitor.page.go_back()
-    expect(visitor.page.get_by_role("textbox", name="Strides")).to_have_value("s1*s2, s2, 1")
+    expect(visitor.field("Strides")).to_have_attribute("placeholder", "s1*s2, s2, 1")
 
     visitor.page.reload()
     expect(visitor.verdict).to_contain_text("the size s0 is symbolic", ignore_case=True)

@@ -8,7 +8,7 @@ from explorer.core.api.broadcast import BroadcastPlan
 from explorer.core.api.case import CopyCase, TileCase
 from explorer.core.api.copy import CopyPlan
 from explorer.core.api.reduce import ReducePlan
-from explorer.core.api.scheduling import completed_edit
+from explorer.core.api.scheduling import following_strides
 from explorer.core.api.tile import aligned
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.report import AnyReport, Status
@@ -48,7 +48,7 @@ def _controls(report: AnyReport) -> Controls:
         plain = turned(draft, settings)
         changes = {str(path[0]): plain[str(path[0])] for knob in settings for path in knob.paths}
         # A swept stride list would otherwise keep all its other strides, whatever the sizes.
-        scheduled = completed_edit(case, draft, {field: changes[field] for field in changes.keys() - _STRIDE_TITLES})
+        scheduled = following_strides(draft, {field: changes[field] for field in changes.keys() - _STRIDE_TITLES})
         # A reduce's lists may differ in length, and a sweep is not to mend that.
         rescheduled = turned(draft, settings, following) | {
             name: value

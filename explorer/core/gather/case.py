@@ -9,13 +9,14 @@ from pydantic import StrictBool, model_validator
 
 from explorer.core.case import Case, Dtype, Expressions, Implied, Int64, Model, checked_expression
 from explorer.core.errors import CaseError
-from explorer.core.graph.case import Axis, GraphCase, Node, Tensor
+from explorer.core.graph.case import Axis, GraphCase, IndexValues, Node, Tensor
 from explorer.core.graph.operators import INDEX_DTYPES
 from explorer.core.symbolic import Expr
 from explorer.core.view.case import ViewFields
 from explorer.core.view.view import View
 from explorer.core.words import counted
 
+_SHARED_FIELDS = ("name", "description", "values", "index_values")
 _NO_TENSOR, _NO_GRAPH = Tensor(), GraphCase(nodes=())
 
 
@@ -68,6 +69,7 @@ class GatherCase(Case):
     input: InputFields
     index: IndexFields
     output: OutputFields = OutputFields()
+    index_values: IndexValues = ()
 
     @model_validator(mode="after")
     def _check_output(self) -> Self:
@@ -120,7 +122,7 @@ class GatherCase(Case):
         )
         tensors = (source[-1].outputs[0], index[-1].outputs[0], result)
         sizes = {axis: size for tensor in tensors for axis, size in zip(tensor.axes, tensor.sizes, strict=True)}
-        shared = {field: getattr(self, field) for field in ("name", "description", "values") if getattr(self, field)}
+        shared = {field: value for field in _SHARED_FIELDS if (value := getattr(self, field))}
         return _NO_GRAPH.model_copy(update={"axes": tuple(starmap(_axis, sizes.items())), "nodes": nodes, **shared})
 
 

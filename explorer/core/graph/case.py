@@ -10,15 +10,18 @@ from zlib import crc32
 
 from pydantic import Field, JsonValue, StrictBool, StrictInt, StrictStr, ValidationInfo, field_validator
 
-from explorer.core.case import MAX_NODES, MAX_RANK, Case, Dtype, Expression, Expressions, Model
+from explorer.core.case import MAX_NODES, MAX_RANK, Case, Dtype, Expression, Expressions, Int64, Model
 from explorer.core.dtypes import UNDEFINED
 from explorer.core.view.view import View
 
 MAX_AXES = 200_000
+MAX_INDEX_VALUES = 4096
 TILE_INNER = "tile_inner"
 
 Name = Annotated[StrictStr, Field(min_length=1)]
 AxisNames = Annotated[tuple[StrictStr, ...], Field(max_length=MAX_RANK)]
+# What a gather's index holds, in row-major order. They serve pictures and replay, and never change the result.
+IndexValues = Annotated[tuple[Int64, ...], Field(max_length=MAX_INDEX_VALUES)]
 
 
 class Axis(Model):
@@ -81,6 +84,7 @@ class GraphCase(Case):
     kind: Literal["graph"] = "graph"
     axes: Annotated[tuple[Axis, ...], Field(max_length=MAX_AXES)] = ()
     nodes: Annotated[tuple[Node, ...], Field(max_length=MAX_NODES)]
+    index_values: IndexValues = ()
     platform: Literal["ascend950", "ascend910b"] = "ascend950"
     failure: Failure | None = None
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from explorer.core.blocks import rounded_up
 from explorer.core.case import Model
 from explorer.core.errors import CaseError
 from explorer.core.field_errors import case_errors
@@ -21,12 +22,13 @@ from explorer.core.memory.case import (
     Port,
     Tensor,
 )
-from explorer.core.memory.checks.sizes import aligned_size, slice_size
+from explorer.core.memory.checks.sizes import ALIGNMENT, aligned_size, no_align_size, slice_size
 from explorer.core.memory.checks.walk import connected, listing_consumer, producer_item
 from explorer.core.memory.moves import Move
 from explorer.core.memory.values import Constraint, or_none
 from explorer.core.memory.wiring import Wiring
 from explorer.core.tensor_names import tensor_name
+from explorer.core.words import shortened
 
 _ModelT = TypeVar("_ModelT", bound=Model)
 _FIRST_INPUT = Tensor(dtype="float32", shape=(120,), size=512, offset=0)
@@ -90,7 +92,7 @@ def with_input_added(case: MemoryCase, node: int) -> MemoryCase:
     """Give a node one more input, from a new producer. Its tensor is like the last input's, and lies right after it."""
     wiring, reader = Wiring(case), case.nodes[node]
     name = next(name for number in count(len(reader.inputs)) if (name := f"input_{number}") not in wiring.positions)
-    tensor, attrs = _FIRST_INPUT, None
+    tensor, attrs = _first_input(wiring, node), None
     if last := next(filter(None, reversed(wiring.sources[node])), None):
         model, step = wiring.tensor(last), _stride_after(wiring, node, last)
         offset = None if model.offset is None else model.offset + step
@@ -114,6 +116,47 @@ def with_input_removed(case: MemoryCase, node: int, number: int) -> MemoryCase:
     attrs = {name: less(value) if name == INPUT_OFFSET_LIST else value for name, value in reader.attrs.items()}
     lists = {field: less(getattr(reader, field)) for field in ("inputs", "input_descs", "input_names")}
     return _with_nodes(case, {node: _changed(reader, attrs=attrs or None, **lists)})
+
+
+def with_node_renamed(case: MemoryCase, node: int, name: str) -> MemoryCase:
+    """Rename a node, and with it its outputs wherever they are read."""
+    if not name:
+        raise CaseError("", "a node needs a name")
+    if name == case.nodes[node].name:
+        return case
+    if name in case.positions():
+        raise CaseError("", f"there is already a node named {shortened(name)!r}")
+    wiring, changed = Wiring(case), {node: _changed(case.nodes[node], name=name)}
+    for tensor in wiring.outputs(node):
+        for reader in wiring.consumers(tensor):
+            inputs = list((old := changed.get(reader.node, case.nodes[reader.node])).inputs)
+            inputs[reader.number] = tensor_name(name, tensor.number)
+            changed[reader.node] = _changed(old, inputs=inputs)
+    return _with_nodes(case, changed)
+
+
+def with_tensor_deleted(case: MemoryCase, tensor: Port) -> MemoryCase:
+    """Take a tensor off every node that reads it, and delete it. A producer with nothing else goes too."""
+    producer = case.nodes[tensor.node]
+    if producer.outputs[tensor.number + 1 :]:
+        raise CaseError("", f"the later outputs of {shortened(producer.name)!r} would move; delete those first")
+    for reader in sorted(Wiring(case).consumers(tensor), reverse=True):
+        case = with_input_removed(case, *reader)
+    if tensor.number or case.nodes[tensor.node].inputs:
+        return _with_nodes(case, {tensor.node: _changed(case.nodes[tensor.node], outputs=producer.outputs[:-1])})
+    return _edited(case, [node for position, node in enumerate(case.nodes) if position != tensor.node])
+
+
+def _first_input(wiring: Wiring, node: int) -> Tensor:
+    """Return one slice of a concat's block, at its start. For any other node, a small tensor behind all others."""
+    reader = wiring.nodes[node]
+    if reader.attrs.get(Constraint.CONCAT.flag) and reader.outputs:
+        block, dim = reader.outputs[0], wiring.slice_dim(node)
+        shape = [1 if axis == dim else size for axis, size in enumerate(block.shape)]
+        part = _changed(block, shape=shape, name=None, reuse_input=None, shape_range=None, attrs=None)
+        return _changed(part, size=rounded_up(max(or_none(no_align_size, part) or 0, 0), 32) + 32)
+    ends = (each.offset + each.size for other in wiring.nodes for each in other.outputs if each.offset is not None)
+    return _changed(_FIRST_INPUT, offset=rounded_up(max(ends, default=0), ALIGNMENT))
 
 
 def _stride_after(wiring: Wiring, node: int, last: Port) -> int:

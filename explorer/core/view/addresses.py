@@ -35,11 +35,11 @@ class AddressMap:
     @classmethod
     def of(cls, case: ViewCase) -> Self:
         """Return the case's view at its example values."""
-        sizes, chain = case.examples(case.view.sizes), case.worked_chain
+        sizes = case.examples(case.view.sizes)
         for dim, size in enumerate(sizes):
             if size < 1:
                 raise CaseError("", f"There is no element to draw: dim {dim} has size {size}.")
-        return cls(sizes, case.examples(case.view.strides), case.example(chain.steps[-1].offset) if chain else 0)
+        return cls(sizes, case.examples(case.view.strides), case.example(case.storage_offset))
 
     def address(self, index: Sequence[int]) -> int:
         return self.offset + int(offset_of(index, self.strides))

@@ -97,7 +97,7 @@ def _propose(report: ViewReport) -> Iterator[Proposal]:
     dtype = case.dtype or (chain.dtype if chain else None)
 
     def fields(view: View) -> dict[str, object]:
-        return {"chain": None, "sizes": view.sizes, "strides": view.strides, "dtype": dtype}
+        return {"chain": None, "sizes": view.sizes, "strides": view.strides, "offset": None, "dtype": dtype}
 
     if not case.view.rank:
         yield Proposal("Give the scalar a dimension", fields(View((1,), (1,))), pytorch="x = x.unsqueeze(0)")

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import StrictBool, StrictStr, model_validator
 
-from explorer.core.case import Case, Dtype, Expressions, Implied, Model, checked_expression
+from explorer.core.case import Case, Dtype, Expression, Expressions, Implied, Model, checked_expression
 from explorer.core.errors import CaseError
-from explorer.core.symbolic import Expr
+from explorer.core.symbolic import Expr, is_less
 from explorer.core.view.view import View
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class ViewCase(ViewFields, Case):
     """Which layout class is this view, and why?"""
 
     kind: Literal["view"] = "view"
+    offset: Expression | None = None
     dtype: Dtype | None = None
     allow_non_overlapping_zero_stride: StrictBool = False
     output_sizes: Expressions | None = None
@@ -73,16 +74,27 @@ class ViewCase(ViewFields, Case):
     def _require_strides(self) -> Self:
         if self.chain is None and self.strides is None:
             raise CaseError("strides", f"this field is required; row-major would be {list(self.view.strides)}")
+        if self.chain is not None and self.offset is not None:
+            raise CaseError("offset", "a chain gives its own offset, so leave one of the two out")
+        if self.offset is not None and is_less(self.offset, 0):
+            raise CaseError("offset", f"a storage offset must not be negative, but this one is {self.offset}")
         return self
 
     def implied(self) -> dict[str, Implied]:
         sizes = self.view.sizes
         return self.implied_view() | {"output_sizes": Implied(self.output_sizes or sizes, sizes)}
 
+    @property
+    def storage_offset(self) -> Expr:
+        """Where the first element lies, in elements: as given, or else the chain's."""
+        chain = self.worked_chain
+        return chain.steps[-1].offset if chain else self.offset or 0
+
     def at_examples(self) -> "ViewCase":
         """Return the view with its symbols' example values as constants."""
         sizes, strides = self.examples(self.view.sizes), self.examples(self.view.strides)
-        return self.changed(chain=None, sizes=sizes, strides=strides, output_sizes=None)
+        offset = max(self.example(self.storage_offset), 0) or None
+        return self.changed(chain=None, sizes=sizes, strides=strides, offset=offset, output_sizes=None)
 
     def expressions(self) -> Iterator[Expr]:
         yield from super().expressions()

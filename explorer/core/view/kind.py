@@ -34,7 +34,7 @@ def analyze_view(case: ViewCase) -> ViewReport:
     result: dict[str, object] = {
         "sizes": view.sizes,
         "strides": view.strides,
-        "offset": chain.steps[-1].offset if chain else 0,
+        "offset": case.storage_offset,
         "torch_contiguous": view.torch_contiguous,
     }
     steps = chain.steps if chain else ()

@@ -25,7 +25,9 @@ def unchained(fields: ViewFields, draft: Draft) -> Draft:
 
 
 def _controls(report: ViewReport) -> Controls:
-    draft = unchained(report.case, draft_of(report.case))
+    draft = {**unchained(report.case, draft_of(report.case))}
+    if report.case.storage_offset != 0:
+        draft["offset"] = report.case.storage_offset
     knobs = [
         *list_knobs(draft, ("sizes",), "size of dim {}", twins=[("output_sizes",)]),
         *reversed(list(list_knobs(draft, ("strides",), "stride of dim {}", lowest=0))),

@@ -2,7 +2,7 @@
 
 // The report's tabs lie at the foot of the window, where a click on one would seem to do nothing.
 function revealTab({ target }) {
-  const tabs = target.closest('[role="tab"]')?.closest('[class*="-tabs-report"]');
+  const tabs = target.closest('[role="tab"]')?.closest('[class*="-report-tab"]');
   if (!tabs) return;
   const hidden = tabs.getBoundingClientRect().top + parseFloat(getComputedStyle(tabs).minHeight) - innerHeight;
   const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";

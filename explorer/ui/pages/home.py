@@ -4,8 +4,7 @@ import streamlit as st
 
 from explorer.core.kinds import TOPICS
 from explorer.ui.state.compared_pair import COMPARE_PATH
-from explorer.ui.state.session import go_to
-from explorer.ui.state.session_files import session_files
+from explorer.ui.state.session import go_to, session_store
 from explorer.ui.widgets.case_list import show_case_list, show_template
 from explorer.ui.widgets.opening import show_formats, show_opener
 from explorer.ui.widgets.text import show_text
@@ -24,7 +23,7 @@ CARDS = (
 
 
 def show_home() -> None:
-    files = session_files()
+    files = session_store().files
     st.html('<h1 class="home-title">CANN Explorer</h1>')
     if not files:
         show_text(INTRODUCTION)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -16,9 +17,9 @@ from explorer.documents.glossary import GLOSSARY
 from explorer.documents.report_html import SEVERITY_NOUNS, badge_html, findings_html
 from explorer.figures.kinds import gallery
 from explorer.formats.reference import Example, code_entries, example_case, matches, quirks
-from explorer.ui.state.session import go_to, open_case
+from explorer.ui.state.session import go_to, open_case, session_store
 from explorer.ui.widgets.chart import show_chart
-from explorer.ui.widgets.fields import set_widget
+from explorer.ui.widgets.controls import bound, text_control
 from explorer.ui.widgets.report_parts import show_verdict
 from explorer.ui.widgets.text import show_caption, show_error, show_facts, show_text
 
@@ -51,13 +52,20 @@ class Section:
 
 
 def show_reference() -> None:
-    query = st.sidebar.text_input(
-        "Search", key="reference-search", placeholder="Search the reference", label_visibility="collapsed"
+    controls = session_store().controls
+    query = text_control(
+        controls,
+        "reference-search",
+        "Search",
+        st.sidebar.text_input,
+        placeholder="Search the reference",
+        label_visibility="collapsed",
     )
     rows = {name: section.rows() for name, section in SECTIONS.items()}
     found = {name: [key for key, row in each.items() if matches(query, row.words)] for name, each in rows.items()}
-    name = next((name for name in SECTIONS if name in st.query_params), "code")
-    asked = st.query_params.get(name, "")
+    # Leaving the page empties its address, so Back finds the entry here.
+    name, _, asked = controls.values.get("reference", "code ").partition(" ")
+    name, asked = next(((name, st.query_params[name]) for name in SECTIONS if name in st.query_params), (name, asked))
     if asked and asked not in rows[name]:
         show_error(f"There is no {name} {shortened(asked)!r}; {nearest_hint(asked, rows[name])}")
     # A search that leaves nothing in this section leads to one where it does.
@@ -66,6 +74,7 @@ def show_reference() -> None:
         show_text(f"Nothing in the reference has all of the words {shortened(query)!r}.")
         return
     chosen = next(key for key in (asked, FIRST_CODE, *found[name]) if key in found[name])
+    controls.values["reference"] = f"{name} {chosen}"
     with st.sidebar:
         _show_sections(name, found)
         if rows[name][chosen].topic:
@@ -74,16 +83,17 @@ def show_reference() -> None:
 
 
 def _show_sections(name: str, found: Mapping[str, Sequence[str]]) -> None:
-    set_widget("reference-section", name)
-    st.segmented_control(
+    bound(
+        st.segmented_control,
         "Section",
-        [each for each in SECTIONS if found[each]],
+        "reference-section",
+        name,
+        lambda section: _turn_to(section, ""),
+        options=[each for each in SECTIONS if found[each]],
         format_func=lambda each: SECTIONS[each].title,
-        key="reference-section",
         required=True,
         label_visibility="collapsed",
         width="stretch",
-        on_change=lambda: _turn_to(st.session_state["reference-section"], ""),
     )
 
 
@@ -92,26 +102,28 @@ def _show_list(name: str, chosen: str, rows: Mapping[str, Row]) -> None:
     by_topic: dict[str, list[str]] = {}
     for key, row in rows.items():
         by_topic.setdefault(row.topic, []).append(key)
-    set_widget("reference-topic", rows[chosen].topic)
-    st.pills(
+    bound(
+        st.pills,
         "Topic",
-        list(by_topic),
+        "reference-topic",
+        rows[chosen].topic,
+        lambda topic: _turn_to(name, by_topic[topic][0]),
+        options=list(by_topic),
         format_func=TOPIC_TITLES.__getitem__,
-        key="reference-topic",
         required=True,
         label_visibility="collapsed",
-        on_change=lambda: _turn_to(name, by_topic[st.session_state["reference-topic"]][0]),
     )
     keys = by_topic[rows[chosen].topic]
-    set_widget("reference-entry", chosen)
-    st.radio(
+    bound(
+        st.radio,
         "Entry",
-        keys,
+        "reference-entry",
+        chosen,
+        partial(_turn_to, name),
+        options=keys,
         format_func=lambda key: rows[key].label,
         captions=[rows[key].caption for key in keys],
-        key="reference-entry",
         label_visibility="collapsed",
-        on_change=lambda: _turn_to(name, st.session_state["reference-entry"]),
     )
 
 
@@ -120,7 +132,7 @@ def _turn_to(section: str, key: str) -> None:
 
 
 def _follow(section: str, key: str) -> None:
-    st.session_state["reference-search"] = ""
+    session_store().controls.values.pop("reference-search", None)
     _turn_to(section, key)
 
 

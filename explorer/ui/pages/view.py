@@ -1,9 +1,13 @@
 """The View page."""
 
+from dataclasses import dataclass
+
 import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.view.addresses import AddressMap
+from explorer.core.view.case import ViewCase
+from explorer.core.view.kind import ViewDecision
 from explorer.core.view.layout import classify
 from explorer.core.view.view import Index
 from explorer.core.words import listed
@@ -11,48 +15,66 @@ from explorer.figures.view.animation import walk_animation
 from explorer.figures.view.elements import describe_aliases, elements_figure, telling_dims
 from explorer.figures.view.walk import walk_figure
 from explorer.ui.page import Page, Tab
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.state.document import Document
+from explorer.ui.state.draft import Form
 from explorer.ui.widgets.chart import Pick, show_chart
-from explorer.ui.widgets.fields import choice_field, expressions, flag_field, text_field
+from explorer.ui.widgets.controls import flag_control
+from explorer.ui.widgets.fields import choice_field, flag_field, has_problems, text_field
 from explorer.ui.widgets.lazy_containers import show_lazy_expander
+from explorer.ui.widgets.parsers import expression, expressions
 from explorer.ui.widgets.text import show_caption, show_formula
-from explorer.ui.widgets.view_fields import chain_field, size_fields
+from explorer.ui.widgets.view_fields import chain_field, from_chain, show_overrides, size_fields, with_chain_resolved
 from explorer.ui.widgets.window_controls import window_controls
 
 
-def _form(workspace: Workspace) -> None:
-    chain_field(workspace)
-    size_fields(workspace, workspace.case)
-    show_lazy_expander(workspace.page, "More", lambda: _more_fields(workspace))
+@dataclass(slots=True)
+class ViewMarks:
+    element: Index | None = None
 
 
-def _more_fields(workspace: Workspace) -> None:
-    chain = workspace.case.worked_chain
-    choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES, chain and chain.dtype, "No layout rule reads it.")
+ViewDocument = Document[ViewCase, ViewDecision | None, ViewMarks]
+
+
+def _sidebar(document: ViewDocument) -> None:
+    chain_field(document)
+    size_fields(document)
+    offset, tip = (
+        from_chain(document).get("offset", 0),
+        "Where the first element lies, in elements. No layout rule reads it.",
+    )
+    text_field(document, "offset", "Storage offset", expression, placeholder=offset, tip=tip)
+    with st.container():
+        show_overrides(document)
+    is_in_use = has_problems(document, "dtype", "output_sizes")
+    show_lazy_expander(document, "More", lambda: _more_fields(document), is_in_use=is_in_use)
+
+
+def _more_fields(document: ViewDocument) -> None:
+    dtype = from_chain(document).get("dtype", "not given")
+    choice_field(document, "dtype", "Dtype", COMMON_DTYPES, tip="No layout rule reads it.", placeholder=dtype)
     flag_field(
-        workspace,
+        document,
         "allow_non_overlapping_zero_stride",
         "Allow a broadcast with a gap",
         "The compiler allows it for SIMT and SK operands that come through a Broadcast.",
     )
     tip = "The shape whose element count `dense_equivalent` compares with."
-    text_field(workspace, "output_sizes", "Output sizes", expressions, placeholder="the sizes", tip=tip)
+    text_field(document, "output_sizes", "Output sizes", expressions, placeholder="the sizes", tip=tip)
 
 
-def _show_elements(workspace: Workspace) -> None:
+def _show_elements(document: ViewDocument) -> None:
     def pick(point: Pick) -> None:
-        workspace.marks["element"] = point.coordinates or None
+        document.marks.element = point.coordinates or None
 
-    addresses = AddressMap.of(workspace.pictured.case)
+    addresses = AddressMap.of(document.pictured.case)
     window = window_controls(
-        workspace,
-        "elements",
+        document,
         addresses.sizes,
         max_rows=6,
         hint="Click one to follow it.",
-        prefer=telling_dims(workspace.pictured),
+        prefer=telling_dims(document.pictured),
     )
-    picked = window.checked(workspace.marks.get("element"))
+    picked = window.checked(document.marks.element)
     show_chart(elements_figure(addresses, window, picked), "elements", pick)
     if picked:
         show_formula(_address_sum(addresses, picked))
@@ -67,8 +89,9 @@ def _address_sum(addresses: AddressMap, index: Index) -> str:
     return f"element {listed(index)} is at {' + '.join(offset + terms)} = {address}{sharing}"
 
 
-def _show_walk(workspace: Workspace) -> None:
-    case, classification = workspace.pictured.case, workspace.pictured.decision.classification
+def _show_walk(document: ViewDocument) -> None:
+    assert document.pictured.decision
+    case, classification = document.pictured.case, document.pictured.decision.classification
     caption = (
         "From the innermost dimension outwards, each stride is compared with the span of what lies inside it. "
         "All tight is dense, a gap is strided, and an overlap is unsupported."
@@ -81,11 +104,11 @@ def _show_walk(workspace: Workspace) -> None:
             f"constants, and their class would be {classification.layout}."
         )
     show_caption(caption)
-    draw = walk_animation if st.toggle("Step by step", key="view-animate") else walk_figure
+    draw = walk_animation if flag_control(document.view, "animate", "Step by step") else walk_figure
     show_chart(draw(case, classification), "walk")
 
 
-TABS = (
+TABS: tuple[Tab[ViewDocument], ...] = (
     Tab("Elements and memory", "view.elements", _show_elements),
     Tab("Walk", "view.walk", _show_walk),
     Tab(
@@ -96,4 +119,4 @@ TABS = (
     ),
     Tab("Chain", "view.chain"),
 )
-PAGE = Page("sliced_rows", _form, TABS)
+PAGE = Page("sliced_rows", _sidebar, TABS, ViewMarks, Form(case_data=with_chain_resolved))

@@ -1,80 +1,88 @@
-"""The page's address. `?sample=` and `?case=` open a case, and it follows the edits, so a reload loses none."""
+"""A page's address: `?sample=` or `?case=`, then the document's view and marks."""
 
-from collections import deque
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any
 from urllib.parse import urlencode
 
-import streamlit as st
+from pydantic import TypeAdapter
 
 from explorer.core.case import Case, InvalidCase
-from explorer.formats.cases.json_text import case_text
+from explorer.core.errors import CaseError
 from explorer.formats.cases.link import OVERSIZED, pack_case
 from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample
-from explorer.ui.component import mount
-from explorer.ui.state.oversized_case import case_from_tab, keep_in_tab, packed_for_tab
-from explorer.ui.state.session import open_case
-from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.download import show_download
-from explorer.ui.widgets.text import show_caption
+from explorer.ui.state.document import AnyDocument
+from explorer.ui.state.store import Store
 
-REMEMBERED_QUERIES = 20
-# `st.query_params` would add a history entry for every edit.
-_REPLACE_QUERY = """function run(query) {
-  if (query !== location.search) history.replaceState(history.state, "", location.pathname + query);
-}"""
+# The browser adds it on a reload or Back, to name what it showed at that address. No link has it.
+RETURNING = "document"
+_adapter_of: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+LOST = InvalidCase(
+    (
+        CaseError(
+            "",
+            "The case was too big for the address, or unreadable, and this tab does not have it. "
+            "Paste or upload it again.",
+        ),
+    )
+)
 
 
-def open_address(page: str) -> InvalidCase | None:
-    """Open the case that a newly visited address names, or return why it cannot be opened."""
-    if not (asked := newly_asked(page, ("sample", "case"))):
+def open_address(store: Store, kinds: tuple[str, ...], asked: Mapping[str, str]) -> AnyDocument | InvalidCase | None:
+    """Show the document that an address names, or return why there is none."""
+    if (document := store.documents.get(asked.get(RETURNING, ""))) and document.case.kind in kinds:
+        return store.show(document)
+    if asked.get("case") == OVERSIZED:
+        oversized = (each for each in reversed(store.documents.values()) if each.case.kind in kinds)
+        return next((store.show(each) for each in oversized if not _token(each)), LOST)
+    if "case" not in asked and "sample" not in asked:
         return None
-    case = case_of_token(asked["case"], page, "case") if "case" in asked else load_sample(asked["sample"])
-    if isinstance(case, InvalidCase):
+    case = read_text(f"?case={asked['case']}")[0] if "case" in asked else load_sample(asked["sample"])
+    if not isinstance(case, Case):
         return case
-    open_case(case, is_sample="case" not in asked)
-    return None
+    document = store.open(case, is_sample="case" not in asked)
+    set_view(document, {name: text for name, text in asked.items() if name not in ("case", "sample", RETURNING)})
+    return document
 
 
-def case_of_token(token: str, page: str, parameter: str) -> Case | InvalidCase:
-    return case_from_tab(page, parameter) if token == OVERSIZED else read_text(f"?case={token}")[0]
+def link_query(document: AnyDocument) -> str | None:
+    """Return the query string that holds the whole case and its view, or None if the case is too big for a link."""
+    return (token := _token(document)) and _query({"case": token}, document)
 
 
-def newly_asked(page: str, names: tuple[str, ...]) -> dict[str, str]:
-    """Return the address's parameters of these names, unless they were seen in the last run or written by the page."""
-    asked = {name: st.query_params[name] for name in names if name in st.query_params}
-    query, key = f"?{urlencode(asked)}", f"seen address {names}"
-    seen, st.session_state[key] = st.session_state.get(key), (page, query)
-    return {} if seen == (page, query) or (page, hash(query)) in _written_queries() else asked
+def address_query(document: AnyDocument) -> str:
+    named = {"sample": document.sample} if document.sample else {"case": _token(document) or OVERSIZED}
+    return _query(named, document)
 
 
-def case_query(workspace: Workspace) -> str | None:
-    """Return the query string that opens the workspace's case, or None if it is too big for a link."""
-    case: Case = workspace.case
-    token = workspace.cached("link token", lambda: pack_case(case))
-    return None if token is None else f"?case={token}"
+def view_of(document: AnyDocument) -> dict[str, str]:
+    marks = _adapter(document).dump_python(document.marks, mode="json", exclude_defaults=True)
+    written = {name: json.dumps(value, separators=(",", ":"), ensure_ascii=False) for name, value in marks.items()}
+    return document.view.values | written
 
 
-def write_address(workspace: Workspace) -> None:
-    query = f"?{urlencode({'sample': workspace.sample})}" if workspace.sample else case_query(workspace)
-    write_query(workspace.page, query or f"?case={OVERSIZED}")
-    if query is None:
-        case = workspace.case
-        packed = workspace.cached("packed for the tab", lambda: packed_for_tab(case))
-        keep_in_tab(workspace.page, "case", packed)
-        with st.sidebar:
-            show_caption(
-                f"This case is too big for a link, so {'closing the tab' if packed else 'a reload'} would lose it."
-            )
-            show_download("Save the case", "case.json", lambda: case_text(case))
+def set_view(document: AnyDocument, view: Mapping[str, str]) -> None:
+    """A mark that cannot be read is left unset: the case is what a link is for."""
+    adapter = _adapter(document)
+    document.marks = adapter.validate_python({})
+    names = adapter.dump_python(document.marks).keys()
+    document.view.values = {name: text for name, text in view.items() if name not in names}
+    for name in names & view.keys():
+        with suppress(ValueError):
+            setattr(document.marks, name, getattr(adapter.validate_json(f'{{"{name}": {view[name]}}}'), name))
+    document.rest()
 
 
-def write_query(page: str, query: str) -> None:
-    if (written := (page, hash(query))) not in _written_queries():
-        _written_queries().append(written)
-    mount("address", _REPLACE_QUERY, "address", query)
+def _token(document: AnyDocument) -> str | None:
+    return document.memo("link token", lambda: pack_case(document.case), document.case)
 
 
-def _written_queries() -> deque[tuple[str, int]]:
-    """The browser sends these back with later edits, and they must not reopen an older case."""
-    written: deque[tuple[str, int]] = st.session_state.setdefault("written_queries", deque(maxlen=REMEMBERED_QUERIES))
-    return written
+def _query(named: dict[str, str], document: AnyDocument) -> str:
+    return f"?{urlencode(named | view_of(document), safe=',')}"
+
+
+def _adapter(document: AnyDocument) -> TypeAdapter[Any]:
+    return _adapter_of(type(document.marks))

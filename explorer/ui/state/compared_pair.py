@@ -1,36 +1,32 @@
-"""The two cases that a browser session compares, and the ways in which other pages hand them over."""
+"""Two cases to compare."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
-
-import streamlit as st
 
 from explorer.core.analysis import analyze
 from explorer.core.case import Case, InvalidCase
 from explorer.core.compare.comparison import Comparison
 from explorer.core.report import AnyReport
 from explorer.formats.cases.link import pack_case
-from explorer.formats.files.opened import Opened
+from explorer.formats.files.opened import Entry, Opened
 from explorer.formats.samples import load_sample, sample_title
-from explorer.ui.state.oversized_case import packed_for_tab
-from explorer.ui.state.session import go_to
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.state.document import AnyDocument
 
 COMPARE_PATH = "compare"
-WORKED_EXAMPLE = ("mixtral_top2_weights", "deepseek_top6_weights")
-_PAIR, _PIN = "compared", "pinned"
+_EDITED = " (edited)"
 
 
 @dataclass(frozen=True, eq=False)
 class ComparedCase:
-    """A case and what it is called. One from opened files knows its `position` among them."""
+    """A case and what it is called. It follows the edits of its document, or of its entry among opened files."""
 
     case: Case | InvalidCase
     title: str
     is_sample: bool = False
     opened: Opened | None = field(default=None, repr=False)
     position: int = 0
+    document_id: str = ""
 
     @classmethod
     def of_sample(cls, name: str) -> Self:
@@ -42,14 +38,22 @@ class ComparedCase:
         return cls(case, case.name or f"{case.kind or 'unreadable'} case")
 
     @classmethod
-    def of_workspace(cls, workspace: Workspace) -> Self:
-        return cls.of_sample(workspace.sample) if workspace.sample else cls.of_case(workspace.case)
+    def of_document(cls, document: AnyDocument) -> Self:
+        return cls(document.case, document.title, bool(document.sample), document_id=document.id)
 
     @classmethod
     def of_entry(cls, opened: Opened, position: int) -> Self:
         entry = opened.entries[position]
         title = f"{entry.stage_title} of {entry.kernel}" if entry.kernel else entry.title
         return cls(entry.case, title, False, opened, position)
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.opened.entries[self.position] if self.opened else None
+
+    def following(self, document: AnyDocument) -> Self:
+        title = self.title.removesuffix(_EDITED) + _EDITED * (not document.draft.is_original)
+        return replace(self, case=document.case, title=title, is_sample=bool(document.sample), document_id=document.id)
 
     @cached_property
     def report(self) -> AnyReport:
@@ -62,14 +66,10 @@ class ComparedCase:
             return None
         return self.case.name if self.is_sample else pack_case(self.case)
 
-    @cached_property
-    def packed(self) -> str:
-        return packed_for_tab(self.case)
-
 
 @dataclass(frozen=True, eq=False)
 class ComparedPair:
-    """`marks` holds what the page remembers and has drawn of these two.
+    """`drawn` holds what the page has worked out for these two.
 
     With `follows_pin`, the second side gives way to each later case that a page shows beside the pinned one.
     """
@@ -77,28 +77,11 @@ class ComparedPair:
     sides: tuple[ComparedCase, ComparedCase]
     revision: int = 0
     follows_pin: bool = False
-    marks: dict[str, object] = field(default_factory=dict)
+    drawn: dict[str, object] = field(default_factory=dict)
 
     @cached_property
     def comparison(self) -> Comparison:
         return Comparison(self.sides[0].report, self.sides[1].report)
-
-
-def current_pair() -> ComparedPair:
-    if _PAIR not in st.session_state:
-        set_pair(*map(ComparedCase.of_sample, WORKED_EXAMPLE))
-    pair: ComparedPair = st.session_state[_PAIR]
-    return pair
-
-
-def set_pair(before: ComparedCase, after: ComparedCase, *, follows_pin: bool = False) -> None:
-    revision = st.session_state[_PAIR].revision + 1 if _PAIR in st.session_state else 0
-    st.session_state[_PAIR] = ComparedPair((before, after), revision, follows_pin)
-
-
-def open_pair(before: ComparedCase, after: ComparedCase) -> None:
-    set_pair(before, after)
-    go_to(COMPARE_PATH)
 
 
 def like_stages(opened: Opened, position: int) -> list[int]:
@@ -117,43 +100,3 @@ def stage_pair(opened: Opened, position: int) -> tuple[ComparedCase, ComparedCas
         return None
     later = max(stages.index(position) if position in stages else 0, 1)
     return ComparedCase.of_entry(opened, stages[later - 1]), ComparedCase.of_entry(opened, stages[later])
-
-
-def pinned_case() -> ComparedCase | None:
-    side: ComparedCase | None = st.session_state.get(_PIN)
-    return side
-
-
-def show_pin(workspace: Workspace) -> None:
-    """Show the button that keeps a page's case as the one to compare others with."""
-    is_pinned = (pinned := pinned_case()) is not None and pinned.case == workspace.case
-    st.button(
-        ":material/keep_off:" if is_pinned else ":material/keep:",
-        key="pin",
-        help="Unpin" if is_pinned else "Pin this case, to compare it with another",
-        type="tertiary",
-        width=32,
-        on_click=_pin,
-        args=(None if is_pinned else workspace,),
-    )
-
-
-def show_compare_with_pinned(workspace: Workspace) -> None:
-    if pinned := pinned_case():
-        is_same, pair = pinned.case == workspace.case, current_pair()
-        if pair.follows_pin and not is_same and pair.sides[1].case != workspace.case:
-            set_pair(pinned, ComparedCase.of_workspace(workspace), follows_pin=True)
-        st.button(
-            "Pinned: now edit, or open another" if is_same else "Compare with the pinned case",
-            icon=":material/compare_arrows:",
-            width="stretch",
-            disabled=is_same,
-            on_click=lambda: open_pair(pinned, ComparedCase.of_workspace(workspace)),
-        )
-
-
-def _pin(workspace: Workspace | None) -> None:
-    earlier, side = pinned_case(), workspace and ComparedCase.of_workspace(workspace)
-    st.session_state[_PIN] = side
-    if side:
-        set_pair(earlier or side, side, follows_pin=True)

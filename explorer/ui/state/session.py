@@ -1,27 +1,79 @@
-"""What a browser session holds: a workspace for each page visited, and the page to go to next."""
+"""The session's store, and the ways from one page to another. Call them from a callback, or before `st.rerun()`."""
 
 import streamlit as st
 
-from explorer.core.case import Case
+from explorer.core.case import Case, InvalidCase
 from explorer.core.kinds import KINDS
-from explorer.ui.state.workspace import Workspace
+from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened
+from explorer.ui.state.compared_pair import COMPARE_PATH, ComparedCase
+from explorer.ui.state.document import AnyDocument
+from explorer.ui.state.draft import Form
+from explorer.ui.state.open_files import OpenFiles
+from explorer.ui.state.store import Store
 
-_DESTINATION = "destination"
+_STORE, _DESTINATION = "store", "destination"
+_served: list[Opened] = []
 
 
-def workspaces() -> dict[str, Workspace]:
-    by_page: dict[str, Workspace] = st.session_state.setdefault("workspaces", {})
-    return by_page
+def session_store() -> Store:
+    if _STORE not in st.session_state:
+        st.session_state[_STORE] = Store(blank_for, files=OpenFiles(_served[0], is_served=True) if _served else None)
+    store: Store = st.session_state[_STORE]
+    return store
+
+
+def blank_for(kind: str) -> tuple[Form, object]:
+    from explorer.ui.page_table import page_of  # Pages import this module.
+
+    page = page_of(KINDS[kind])
+    return page.form, page.marks()
+
+
+def serve_with(opened: Opened) -> None:
+    """Make every new session start with these files."""
+    _served[:] = [opened] if opened.entries else []
 
 
 def open_case(case: Case, *, is_sample: bool = False) -> None:
-    """Open a case on its own page. Call it from a widget's callback, or follow it with `st.rerun()`."""
-    path = KINDS[case.kind].name
-    if path in workspaces():
-        workspaces()[path].open(case, is_sample=is_sample)
+    go_to(session_store().open(case, is_sample=is_sample).page)
+
+
+def open_document(document: AnyDocument) -> None:
+    go_to(session_store().show(document).page)
+
+
+def open_entry(entry: Entry) -> None:
+    if isinstance(entry.case, Case):
+        go_to(session_store().resume(entry).page)
+
+
+def open_pair(before: ComparedCase, after: ComparedCase) -> None:
+    session_store().compare(before, after)
+    go_to(COMPARE_PATH)
+
+
+def start_with_files(files: OpenFiles) -> None:
+    """Go to the case if there is just one to choose, to Compare with a pair, and otherwise to the list."""
+    session_store().set_files(files)
+    opened = files.opened
+    is_whole = not any(isinstance(case, InvalidCase) for case in opened.cases)
+    joined = [entry for entry in opened.entries if entry.stage == JOINED_STAGE]
+    if is_whole and opened.is_pair:
+        open_pair(ComparedCase.of_entry(opened, 0), ComparedCase.of_entry(opened, 1))
+    elif is_whole and len(joined or opened.leads) == 1:
+        open_entry(opened.entries[opened.first])
     else:
-        workspaces()[path] = Workspace(path, case, is_sample=is_sample)
-    go_to(path)
+        go_to("")
+
+
+def open_served(page: str) -> None:
+    """Take a new visitor, whose address asks for nothing, to the server's files."""
+    if files := session_store().files:
+        first = files.opened.entries[files.opened.first]
+        if not page:
+            start_with_files(files)
+        elif first.case.kind in KINDS and page == KINDS[first.case.kind].name:
+            open_entry(first)
 
 
 def go_to(path: str) -> None:

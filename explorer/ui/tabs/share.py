@@ -9,16 +9,18 @@ from explorer.documents.markdown import report_markdown
 from explorer.documents.offline_page import reports_page
 from explorer.formats.cases.json_text import case_text
 from explorer.formats.cases.link import MAX_TOKEN_LENGTH
-from explorer.ui.state.address import case_query
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.state.address import link_query
+from explorer.ui.state.document import AnyDocument
 from explorer.ui.widgets.download import show_download
-from explorer.ui.widgets.text import show_caption
+from explorer.ui.widgets.text import show_caption, show_error
 
 
-def show_share(workspace: Workspace) -> None:
-    case, report = workspace.case, workspace.report
-    if query := case_query(workspace):
-        show_caption("This link holds the whole case. The server stores nothing.")
+def show_share(document: AnyDocument) -> None:
+    case, report = document.case, document.report
+    if document.draft.unreadable or document.draft.errors:
+        show_error("A field is not finished. The link and the files hold the last good case, which the pictures show.")
+    if query := link_query(document):
+        show_caption("This link holds the whole case, the open tabs and what you clicked. The server stores nothing.")
         st.code(f"{st.context.url or ''}{query}", language=None)
     else:
         show_caption(
@@ -31,5 +33,5 @@ def show_share(workspace: Workspace) -> None:
         show_download("Case file", f"{stem}.json", lambda: case_text(case))
         show_download("Report as JSON", f"{stem}.report.json", lambda: json.dumps(report.document()))
     with st.expander("Copy as Markdown"):
-        st.code(report_markdown(report, workspace.replay), language="markdown", wrap_lines=True)
+        st.code(report_markdown(report, document.replay), language="markdown", wrap_lines=True)
     show_caption("To save a diagram as SVG, point at it and press the camera in its corner.")

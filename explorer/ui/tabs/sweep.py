@@ -1,7 +1,6 @@
 """The Sweep tab: a map of the cases around this one, any of which a click opens."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -17,10 +16,11 @@ from explorer.core.sweep.ranges import Span, default_lengths, fitted_span
 from explorer.core.sweep.readings import Reading
 from explorer.figures.sweep import sweep_figure
 from explorer.formats.data_frames import csv_bytes, data_frame
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.state.document import AnyDocument
 from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.controls import choice_control, flag_control, text_control
 from explorer.ui.widgets.download import show_download
-from explorer.ui.widgets.fields import integer, set_widget
+from explorer.ui.widgets.parsers import integer
 from explorer.ui.widgets.text import show_caption, show_error, show_text
 
 NO_KNOB = "nothing"
@@ -32,43 +32,43 @@ _AXIS_LABELS = ("Across", "Up")
 class _Bench:
     """A sweep and the case that it is centred on, which stays while the user opens its cells.
 
-    `choices` holds what the controls say, and outlasts the bench. `visited` pairs each case that was opened from the
-    map with its settings.
+    `visited` pairs each case that was opened from the map with its settings. `axis_names` are the knobs last chosen.
     """
 
     landscape: Landscape
     in_powers: dict[Knob, bool]
-    choices: dict[str, Any]
+    reading: str
     visited: list[tuple[Case, Settings]]
     spans: dict[Knob, Span] = field(default_factory=dict)
     axes: tuple[Axis, ...] = ()
     sweep: Sweep | None = None
     refusal: str = ""
+    axis_names: tuple[str, ...] = ()
 
     def settings_of(self, case: Case) -> Settings | None:
         return next((settings for each, settings in reversed(self.visited) if each is case), None)
 
 
-def show_sweep(workspace: Workspace) -> None:
-    if workspace.report.status is Status.INVALID:
+def show_sweep(document: AnyDocument) -> None:
+    if document.report.status is Status.INVALID:
         show_caption("Mend the case first. A sweep needs a valid one to start from.")
         return
-    bench = _bench(workspace)
+    bench = _bench(document)
     if not bench.in_powers:
         show_caption("This case has no number to sweep.")
         return
-    settings = bench.settings_of(workspace.case) or {}
+    settings = bench.settings_of(document.case) or {}
     rows = [st.container(horizontal=True, vertical_alignment="bottom") for _ in _AXIS_LABELS]
-    knobs = _choose_knobs(workspace, bench, rows)
+    knobs = _choose_knobs(document, bench, rows)
     lengths = default_lengths(bench.landscape, len(knobs))
     typed = [
-        _range_fields(workspace, bench, knob, length, row)
+        _range_fields(document, bench, knob, length, row)
         for knob, length, row in zip(knobs, lengths, rows, strict=False)
     ]
     with rows[0]:
         names = list(bench.landscape.readings)
         reading = bench.landscape.readings[
-            _choice(workspace, bench, st.selectbox, "Map of", names[0], options=names, width=230)
+            choice_control(document.aside, "Map of", "Map of", names, bench.reading, width=230)
         ]
     if problem := next((each for each in typed if isinstance(each, CaseError)), None):
         raise problem
@@ -79,52 +79,47 @@ def show_sweep(workspace: Workspace) -> None:
     if not (sweep := _swept(bench, reading)):
         return
     with rows[1]:
-        show_download("CSV", f"{workspace.case.kind}_sweep.csv", lambda: csv_bytes(data_frame(sweep.table())))
-    _show_map(workspace, bench, sweep, reading, sweep.place_of(settings))
+        show_download("CSV", f"{document.case.kind}_sweep.csv", lambda: csv_bytes(data_frame(sweep.table())))
+    _show_map(document, bench, sweep, reading, sweep.place_of(settings))
 
 
-def _bench(workspace: Workspace) -> _Bench:
+def _bench(document: AnyDocument) -> _Bench:
     """Return the bench that the present case belongs to, or else a new one around it."""
-    bench: _Bench | None = workspace.marks.get("sweep")
-    settings = bench.settings_of(workspace.case) if bench else None
-    chosen = {bench.choices.get(label) for label in _AXIS_LABELS} if bench else set()
+    benches: list[_Bench] = document.memo("sweep", list)
+    bench = benches[0] if benches else None
+    settings = bench.settings_of(document.case) if bench else None
+    chosen = [
+        document.aside.values.get(*each) for each in zip(_AXIS_LABELS, bench.axis_names if bench else (), strict=False)
+    ]
     if not bench or settings is None or any(knob.name not in chosen for knob in settings):
-        landscape = Landscape.around(workspace.report)
-        bench = _Bench(landscape, telling_knobs(landscape), bench.choices if bench else {}, [(workspace.case, {})])
-        if "Map of" not in bench.choices:
-            bench.choices["Map of"] = telling_reading(landscape, bench.in_powers).name
-        workspace.marks["sweep"] = bench
-    return bench
+        landscape = Landscape.around(document.report)
+        knobs = telling_knobs(landscape)
+        reading = (
+            bench.reading if bench and bench.reading in landscape.readings else telling_reading(landscape, knobs).name
+        )
+        benches[:] = [_Bench(landscape, knobs, reading, [(document.case, {})], axis_names=tuple(filter(None, chosen)))]
+    return benches[0]
 
 
-def _choice(
-    workspace: Workspace, bench: _Bench, widget: Any, label: str, default: object, name: str = "", **arguments: Any
-) -> Any:
-    """Show a control whose value is kept in the bench, since Streamlit forgets those of a closed tab."""
-    name = name or label
-    key = f"{workspace.page}-sweep-{name}"
-    value = bench.choices.get(name, default)
-    value = bench.choices[name] = value if value in arguments.get("options", [value]) else default
-    set_widget(key, value)
-    widget(label, key=key, on_change=lambda: bench.choices.update({name: st.session_state[key]}), **arguments)
-    return value
+def _choose_knobs(document: AnyDocument, bench: _Bench, rows: list[Any]) -> list[Knob]:
+    by_name = bench.landscape.knobs
+    earlier = [name for name in bench.axis_names if name in by_name or name == NO_KNOB]
+    ranked = [*earlier, *(knob.name for knob in bench.in_powers), NO_KNOB]
+
+    def select(number: int, names: list[str]) -> str:
+        label, default = _AXIS_LABELS[number], next(name for name in ranked if name in names)
+        return choice_control(document.aside, label, label, names, default, rows[number].selectbox, width=230)
+
+    across = select(0, list(by_name))
+    bench.axis_names = across, select(1, [NO_KNOB, *(name for name in by_name if name != across)])
+    return [by_name[name] for name in bench.axis_names if name in by_name]
 
 
-def _choose_knobs(workspace: Workspace, bench: _Bench, rows: list[Any]) -> list[Knob]:
-    by_name, ranked = bench.landscape.knobs, [knob.name for knob in bench.in_powers]
-    select = partial(_choice, workspace, bench, width=230)
-    across = select(rows[0].selectbox, _AXIS_LABELS[0], ranked[0], options=list(by_name))
-    second = next((name for name in ranked if name != across), NO_KNOB)
-    up = select(
-        rows[1].selectbox, _AXIS_LABELS[1], second, options=[NO_KNOB, *(name for name in by_name if name != across)]
-    )
-    return [by_name[name] for name in (across, up) if name in by_name]
-
-
-def _range_fields(workspace: Workspace, bench: _Bench, knob: Knob, length: int, row: Any) -> Span | CaseError:
+def _range_fields(document: AnyDocument, bench: _Bench, knob: Knob, length: int, row: Any) -> Span | CaseError:
     """Show a knob's range. An empty field shows the value that was chosen for it."""
-    texts = {label: bench.choices.get(f"{knob.name} {label}", "").strip() for label in ("From", "To", "Step")}
-    powers = bench.choices.get(f"{knob.name} powers", bench.in_powers[knob])
+    controls = document.aside
+    texts = {label: controls.values.get(f"{knob.name} {label}", "").strip() for label in ("From", "To", "Step")}
+    powers = controls.values.get(f"{knob.name} powers", str(bench.in_powers[knob])) == "True"
     span = fitted_span(knob, length, None, None, None, powers=powers)
     problem = None
     try:
@@ -139,8 +134,8 @@ def _range_fields(workspace: Workspace, bench: _Bench, knob: Knob, length: int, 
             "width": 70 if label == "Step" else 125,
             "disabled": powers and label == "Step",
         }
-        _choice(workspace, bench, row.text_input, label, "", f"{knob.name} {label}", **options)
-    _choice(workspace, bench, row.checkbox, "Powers of two", powers, f"{knob.name} powers", width=130)
+        text_control(controls, f"{knob.name} {label}", label, row.text_input, **options)
+    flag_control(controls, f"{knob.name} powers", "Powers of two", powers, row.checkbox, width=130)
     return problem or span
 
 
@@ -162,18 +157,18 @@ def _swept(bench: _Bench, reading: Reading) -> Sweep | None:
     return bench.sweep
 
 
-def _show_map(workspace: Workspace, bench: _Bench, sweep: Sweep, reading: Reading, here: Place | None) -> None:
+def _show_map(document: AnyDocument, bench: _Bench, sweep: Sweep, reading: Reading, here: Place | None) -> None:
     def open_cell(pick: Pick) -> None:
         place = (round(pick.x), round(pick.y))[: len(sweep.axes)]
         settings = sweep.settings(place)
         if isinstance(case := bench.landscape.case_at(settings), Case):
-            workspace.apply(case)
-            bench.visited.append((workspace.case, settings))
+            document.apply(case)
+            bench.visited.append((document.case, settings))
         else:
             bench.refusal = f"There is no case at {settings_text(sweep, place)}. {case.errors[0]}"
 
     # A symbol is a constant in every cell, so the symbolic case itself is not on the map.
-    is_example = any(axis.knob.symbol for axis in sweep.axes) and not bench.settings_of(workspace.case)
+    is_example = any(axis.knob.symbol for axis in sweep.axes) and not bench.settings_of(document.case)
     here_name = "example values" if is_example else "this case"
     show_chart(sweep_figure(sweep, reading, here, here_name), "sweep", open_cell)
     if bench.refusal:

@@ -4,12 +4,12 @@ import streamlit as st
 
 from explorer.core.suggestions import suggest
 from explorer.documents.report_html import suggestion_html
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.state.document import AnyDocument
 from explorer.ui.widgets.text import show_caption
 
 
-def show_suggestions(workspace: Workspace) -> None:
-    suggestions = workspace.cached("suggestions", lambda: suggest(workspace.report))
+def show_suggestions(document: AnyDocument) -> None:
+    suggestions = document.cached("suggestions", lambda: suggest(document.report))
     if suggestions:
         show_caption("Each change has been analysed, and computes the same values unless it says otherwise.")
     else:
@@ -17,4 +17,4 @@ def show_suggestions(workspace: Workspace) -> None:
     for position, suggestion in enumerate(suggestions):
         with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
             st.html(suggestion_html(suggestion))
-            st.button("Apply", key=f"apply-{position}", on_click=workspace.apply, args=(suggestion.case,))
+            st.button("Apply", key=f"apply-{position}", on_click=document.apply, args=(suggestion.case,))

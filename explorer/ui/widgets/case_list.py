@@ -15,11 +15,13 @@ from explorer.documents.report_html import badge_html, scope_html
 from explorer.documents.text_html import with_terms
 from explorer.figures.summary import summary_figure
 from explorer.formats.data_frames import csv_bytes, data_frame
-from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened
+from explorer.formats.files.opened import JOINED_STAGE, Opened
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS
-from explorer.ui.state.compared_pair import ComparedCase, open_pair, stage_pair
-from explorer.ui.state.session_files import SessionFiles, close_files
+from explorer.ui.state.compared_pair import ComparedCase, stage_pair
+from explorer.ui.state.open_files import OpenFiles
+from explorer.ui.state.session import open_entry, open_pair, session_store
 from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.controls import flag_control
 from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.text import show_caption, show_error
 
@@ -36,21 +38,22 @@ SHOWN_COLUMNS = list(MAX_COLUMN_PIXELS)
 LETTER_PIXELS, CELL_MARGIN_PIXELS = 6, 40
 
 
-def show_case_list(files: SessionFiles) -> None:
-    opened = files.opened
+def show_case_list(files: OpenFiles) -> None:
+    opened, store = files.opened, session_store()
+    files.follow_edits(store.edited_entries())
     verdicts = _verdicts(files)
     failing = verdicts[verdicts["Status"] != "ok"]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<h3 class="list-title">{_summary(opened, len(failing))}</h3>')
         is_mixed = 0 < len(failing) < len(verdicts)
-        only_failing = is_mixed and st.toggle("Only failing", persist_state="session", key="only-failing")
+        only_failing = is_mixed and flag_control(store.controls, "only-failing", "Only failing")
         charted = failing if only_failing else verdicts
         in_group = charted["group"] == files.group
         listed = charted[in_group] if in_group.any() else charted
         if len(listed) < len(charted):
             st.button(f"Show all {len(charted):,}", on_click=setattr, args=(files, "group", None))
         show_download("Export CSV", "verdicts.csv", lambda: csv_bytes(listed[SHOWN_COLUMNS]))
-        st.button("Close", type="tertiary", icon=":material/close:", on_click=close_files)
+        st.button("Close", type="tertiary", icon=":material/close:", on_click=store.set_files, args=(None,))
     with st.container():
         if len(verdicts) >= MIN_CHARTED_ROWS:
             show_chart(summary_figure(charted, files.group), "summary", partial(_narrow, files))
@@ -77,7 +80,7 @@ def show_template() -> None:
         show_caption("To check all of a model's shapes at once, fill this in and drop it above.")
 
 
-def _verdicts(files: SessionFiles) -> "DataFrame":
+def _verdicts(files: OpenFiles) -> "DataFrame":
     """Return the whole table, indexed by the position of each row's entry. If that takes long, show progress."""
     leads, progress = files.opened.leads, st.empty()
     if files.verdicts is None:
@@ -92,26 +95,26 @@ def _verdicts(files: SessionFiles) -> "DataFrame":
     return files.verdicts
 
 
-def _cells(files: SessionFiles, lead: int) -> tuple[object, ...]:
+def _cells(files: OpenFiles, lead: int) -> tuple[object, ...]:
     entry, summary = files.opened.entries[lead], files.summary(lead)
     is_damaged = not summary.is_failing and _damaged_stages(files.opened, lead)
-    named = "damaged" if is_damaged else summary.status_word, _title(entry), entry.case.kind or ""
+    named = "damaged" if is_damaged else summary.status_word, _title(files, lead), entry.case.kind or ""
     judged = summary.verdict.headline, summary.warnings, summary.inputs, _reason(summary)
     tone = VerdictTone.FAILING if is_damaged else summary.tone
     return *named, *judged, entry.source, summary.scope.line if summary.scope else "", summary.group, tone
 
 
-def _narrow(files: SessionFiles, pick: Pick) -> None:
+def _narrow(files: OpenFiles, pick: Pick) -> None:
     files.group = None if pick.data == files.group else pick.data
 
 
-def _show_table(files: SessionFiles, rows: list[int], table: "DataFrame") -> list[int]:
+def _show_table(files: OpenFiles, rows: list[int], table: "DataFrame") -> list[int]:
     """Show the rows, and return those that are ticked. A click on a row opens it, or else says why it cannot."""
     key = f"case-table-{id(files)}-{hash(tuple(rows))}"
 
     def open_clicked() -> None:
         for row, _ in st.session_state[key].selection.cells:
-            files.open(rows[row])
+            open_entry(files.opened.entries[rows[row]])
 
     letters = {title: max(len(str(cell)) for cell in (title, *cells.tolist())) for title, cells in table.items()}
     widths = {
@@ -134,8 +137,10 @@ def _show_table(files: SessionFiles, rows: list[int], table: "DataFrame") -> lis
     return [rows[row] for row in selection["rows"] or [row for row, _ in selection["cells"]]]
 
 
-def _title(entry: Entry) -> str:
-    return entry.title if entry.case.kind == "memory" else entry.kernel or entry.title
+def _title(files: OpenFiles, lead: int) -> str:
+    entry = files.opened.entries[lead]
+    title = entry.title if entry.case.kind == "memory" else entry.kernel or entry.title
+    return title + " (edited)" * files.is_edited(lead)
 
 
 def _reason(summary: CaseSummary) -> str:
@@ -151,9 +156,9 @@ def _summary(opened: Opened, failing: int) -> str:
     return f"{' and '.join(parts)}: {f'{failing:,}' if failing else 'none'} failing"
 
 
-def _show_row(files: SessionFiles, lead: int) -> None:
+def _show_row(files: OpenFiles, lead: int) -> None:
     entry, summary = files.opened.entries[lead], files.summary(lead)
-    badge, title, reason = summary.status_word, _title(entry), _reason(summary)
+    badge, title, reason = summary.status_word, _title(files, lead), _reason(summary)
     origin = " · ".join(filter(None, [entry.case.kind, shortened(entry.source, 90)]))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(
@@ -165,14 +170,14 @@ def _show_row(files: SessionFiles, lead: int) -> None:
         if stages := stage_pair(files.opened, lead):
             st.button("Compare stages", key=f"compare-{lead}", on_click=open_pair, args=stages)
         if isinstance(entry.case, Case):
-            st.button("Show this case", key=f"show-{lead}", on_click=files.open, args=(lead,))
+            st.button("Show this case", key=f"show-{lead}", on_click=open_entry, args=(entry,))
     if entry.stage != JOINED_STAGE and getattr(entry.case, "unmatched", None):
         show_caption("This log was not joined with a dump: no open dump has its failing node. Is it the same model?")
     if len(positions := files.opened.stages_beside(lead)) > 1:
         _show_stages(files, positions, lead)
 
 
-def _show_stages(files: SessionFiles, stages: tuple[int, ...], lead: int) -> None:
+def _show_stages(files: OpenFiles, stages: tuple[int, ...], lead: int) -> None:
     """Show a button for each stage. The one that the row's verdict is from stands out."""
     with st.container(horizontal=True, gap="xsmall", key=f"stages-{lead}"):
         for step, position in enumerate(stages, start=1):
@@ -184,8 +189,8 @@ def _show_stages(files: SessionFiles, stages: tuple[int, ...], lead: int) -> Non
                 key=f"stage-{position}",
                 type="primary" if position == lead else "secondary",
                 disabled=not isinstance(entry.case, Case),
-                on_click=files.open,
-                args=(position,),
+                on_click=open_entry,
+                args=(entry,),
             )
     for case in _damaged_stages(files.opened, lead):
         show_error(shortened(str(case.errors[0]), 400))

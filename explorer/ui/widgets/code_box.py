@@ -1,7 +1,6 @@
 """On the Gather and Roll pages: a box that reads code, and the code that the present case stands for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -14,15 +13,19 @@ from explorer.formats.files.opening import opened_cases
 from explorer.formats.format import NotModelled
 from explorer.formats.reading import read_text
 from explorer.ui.component import mount
-from explorer.ui.state.session_files import SessionFiles, start_with_files
-from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.fields import set_widget
+from explorer.ui.state.document import AnyDocument
+from explorer.ui.state.draft import Typed
+from explorer.ui.state.open_files import OpenFiles
+from explorer.ui.state.session import start_with_files
+from explorer.ui.widgets.controls import bound
 from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.opening import PASTED, show_errors
 from explorer.ui.widgets.text import show_caption, show_error
 from explorer.ui.widgets.unknown_fields import Cases, Questions, show_questions
 
-CODE_TIP = "PyTorch or NumPy lines with the tensors and the call. They are parsed, never run. Ctrl+Enter reads them."
+CODE_TIP = (
+    "PyTorch or NumPy lines with the tensors and the call. They are parsed, never run. Ctrl+Enter fills the fields."
+)
 # The clipboard's own API is missing on a server that is reached by plain HTTP.
 _COPY = """function run(text, { parentElement }) {
   const button = parentElement.querySelector("button");
@@ -35,64 +38,61 @@ _COPY = """function run(text, { parentElement }) {
 }"""
 
 
-@dataclass
-class _Box:
-    """`case` is what the text last gave."""
-
-    text: str = ""
-    case: Case | None = None
-    errors: list[CaseError] = field(default_factory=list)
-    questions: Questions | None = None
+_CODE = "code"
 
 
-def code_field(workspace: Workspace, placeholder: str) -> None:
-    key = f"{workspace.page}-code"
-    box: _Box = workspace.marks.setdefault("code", _Box())
+def code_field(document: AnyDocument, placeholder: str) -> None:
+    """Code fills the form's fields at once, unless something is typed in them. Then a button does."""
+    text = (document.note(_CODE) or Typed("")).text
 
-    def commit() -> None:
-        box.text = st.session_state[key]
-        cases = read_text(box.text) if box.text.strip() else []
-        earlier, box.questions = box.questions, Questions.about(cases)
-        if earlier and box.questions:
-            box.questions.texts, box.questions.dtypes = earlier.texts, earlier.dtypes
-        _take(workspace, box, (box.questions.answered() or []) if box.questions else cases)
+    def read(code: str) -> tuple[Cases, Questions | None]:
+        cases = read_text(code) if code.strip() else []
+        questions = Questions.about(cases, document.aside.values)
+        return (questions.answered() or []) if questions else cases, questions
 
-    set_widget(key, box.text)
-    st.text_area("PyTorch code", key=key, on_change=commit, placeholder=placeholder, help=CODE_TIP, height=92)
+    def take(code: str, cases: Cases) -> None:
+        own = None if document.draft.texts else _own_case(document, cases)
+        document.change(_CODE, code, lambda case: own or case, lambda _: "")
+        document.finish_typing()
+        if _is_for_elsewhere(document, cases):
+            start_with_files(OpenFiles(opened_cases(PASTED, cases)))
+
+    key, options = document.view.key(_CODE), {"placeholder": placeholder, "help": CODE_TIP, "height": 92}
+    bound(st.text_area, "PyTorch code", key, text, lambda code: take(code, read(code)[0]), **options)
+    cases, questions = document.memo(_CODE, lambda: read(text), text)
     with st.container():
-        if box.questions:
-            show_questions(key, box.questions, partial(_take, workspace, box))
-        show_errors(box.errors)
-        if box.case and box.case != workspace.case:
-            show_caption("The case has been changed since this code was read.")
-            st.button("Show the code's case again", on_click=workspace.apply, args=(box.case,))
+        if questions:
+            cases = questions.answered() or []
+            show_questions(key, questions, partial(take, text))
+        faulty = (case for case in cases if isinstance(case, InvalidCase))
+        show_errors(
+            [error for case in faulty if not isinstance(case, IncompleteCode | NotModelled) for error in case.errors]
+        )
+        if (own := _own_case(document, cases)) and own != document.case:
+            show_caption("The fields have changed since this code was read, or hold what you typed.")
+            st.button("Fill the fields from this code", on_click=document.apply, args=(own,))
+        elif not own and not _is_for_elsewhere(document, cases) and any(isinstance(case, Case) for case in cases):
+            show_error(f"The code has no {document.case.kind} yet. For a view, use the View page.")
 
 
-def show_case_as_code(workspace: Workspace, write: Callable[[Any], str]) -> None:
+def show_case_as_code(document: AnyDocument, write: Callable[[Any], str]) -> None:
     def show() -> None:
         try:
-            code = write(workspace.case)
+            code = write(document.case)
         except CaseError as error:
             show_error(str(error))
             return
         st.code(code, wrap_lines=True)
-        mount("copy", _COPY, f"{workspace.page}-copy", code, html='<button class="copy" type="button">Copy</button>')
+        mount("copy", _COPY, f"{document.page}-copy", code, html='<button class="copy" type="button">Copy</button>')
 
-    show_lazy_expander(workspace.page, "This case in PyTorch", show)
+    show_lazy_expander(document, "This case in PyTorch", show)
 
 
-def _take(workspace: Workspace, box: _Box, cases: Cases) -> None:
-    """Show the page's one case here. Several, or one for another page, open as pasted text does."""
+def _own_case(document: AnyDocument, cases: Cases) -> Case | None:
     read = [case for case in cases if isinstance(case, Case)]
-    faulty = (case for case in cases if isinstance(case, InvalidCase) and not isinstance(case, IncompleteCode))
-    box.errors = [error for case in faulty if not isinstance(case, NotModelled) for error in case.errors]
-    box.case = None
-    if [case.kind for case in read] == [workspace.case.kind]:
-        workspace.sample = None
-        workspace.apply(read[0])
-        box.case = workspace.case
-    elif read and all(case.kind == "view" for case in read):
-        # The call is most likely still to be typed.
-        box.errors = [CaseError("", f"The code has no {workspace.case.kind} yet. For a view, use the View page.")]
-    elif read:
-        start_with_files(SessionFiles(opened_cases(PASTED, cases)))
+    return read[0] if [case.kind for case in read] == [document.case.kind] else None
+
+
+def _is_for_elsewhere(document: AnyDocument, cases: Cases) -> bool:
+    """Several cases, or one for another page, open as pasted text does. After views, the call is still to be typed."""
+    return not _own_case(document, cases) and any(isinstance(case, Case) and case.kind != "view" for case in cases)

@@ -1,36 +1,61 @@
-"""Widgets that make one edit each, deep in a graph, where no dotted path of the draft reaches.
+"""Widgets that make one edit each, deep in a graph, where no dotted path reaches.
 
 A refused edit keeps what was typed, and says why beside it.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 from pydantic import ValidationError
 
 from explorer.core.case import Case
 from explorer.core.errors import CaseError
-from explorer.core.field_errors import case_errors
-from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.fields import set_widget
+from explorer.ui.state.document import Document, refusal_text
+from explorer.ui.state.draft import Typed
+from explorer.ui.widgets.controls import bound
 from explorer.ui.widgets.text import show_error
 
-# Each takes the page's case and returns the edited one, or raises CaseError.
-Action = Callable[[Any], Case]
-Edit = Callable[[Any, Any], Case]
+CaseT = TypeVar("CaseT", bound=Case)
 
 
-@dataclass(frozen=True, slots=True)
-class Editor:
-    """The fields of one thing, such as a node. `subject` tells it from others, so that a refusal stays with it."""
+@dataclass(frozen=True)
+class Editor(Generic[CaseT]):
+    """The fields of one thing, such as a node. `subject` tells it from others, so that its texts stay with it.
 
-    workspace: Workspace
-    subject: object = None
+    An edit takes the page's case and returns the edited one, or raises `CaseError`.
+    """
 
-    def text(self, name: str, label: str, value: str, edit: Edit, **options: Any) -> None:
-        self.field(st.text_input, name, label, value, lambda case, text: edit(case, text.strip()), **options)
+    document: Document[CaseT, object, object]
+    subject: str = ""
+
+    def typed(self, name: str, read: Callable[[CaseT], str]) -> Typed | None:
+        return self.document.note(f"{self.subject}-{name}", read(self.document.case))
+
+    def text(
+        self,
+        name: str,
+        label: str,
+        read: Callable[[CaseT], str],
+        edit: Callable[[CaseT, str], Case],
+        *,
+        widget: Any = st.text_input,
+        follows: bool = False,
+        **options: Any,
+    ) -> None:
+        """Show what `read` finds in the case: as the placeholder, if it `follows` from other fields."""
+
+        def commit(text: str) -> None:
+            self.document.change(f"{self.subject}-{name}", text, lambda case: edit(case, text.strip()), read)
+            if not options.get("live"):
+                self.document.finish_typing()
+
+        value = read(self.document.case)
+        typed = self.typed(name, lambda _: value) or Typed("" if follows else value)
+        bound(widget, label, self._key(name), typed.text, commit, placeholder=value if follows else None, **options)
+        if typed.problem:
+            show_error(typed.problem)
 
     def choice(
         self,
@@ -38,61 +63,40 @@ class Editor:
         label: str,
         value: Any,
         choices: Sequence[Any],
-        edit: Edit,
+        edit: Callable[[CaseT, Any], Case],
         **options: Any,
     ) -> None:
         offered = choices if value is None or value in choices else [value, *choices]
         self.field(st.selectbox, name, label, value, edit, options=offered, **options)
 
     def field(
-        self,
-        widget: Callable[..., object],
-        name: str,
-        label: str,
-        value: Any,
-        edit: Edit,
-        **options: Any,
+        self, widget: Any, name: str, label: str, value: Any, edit: Callable[[CaseT, Any], Case], **options: Any
     ) -> None:
-        key = self._key(name)
+        def commit(chosen: object) -> None:
+            self._attempt(name, lambda case: edit(case, chosen))
 
-        def commit() -> None:
-            self._attempt(name, lambda case: edit(case, st.session_state[key]), st.session_state[key])
-            if options.get("live") and not self._entered(name):
-                self._remember(name, st.session_state[key], "")  # Tidying the text would disturb the typing.
+        bound(widget, label, self._key(name), value, commit, **options)
+        self.show_refusal(name)
 
-        entered, message = self._entered(name) or (value, "")
-        set_widget(key, entered)
-        widget(label, key=key, on_change=commit, **options)
-        if message:
-            show_error(message)
-
-    def button(self, name: str, label: str, edit: Action, **options: Any) -> None:
-        st.button(label, key=self._key(name), on_click=self._attempt, args=(name, edit, None), **options)
+    def button(self, name: str, label: str, edit: Callable[[CaseT], Case], **options: Any) -> None:
+        st.button(label, key=self._key(name), on_click=self._attempt, args=(name, edit), **options)
 
     def show_refusal(self, name: str) -> None:
-        """Say why a button did nothing."""
-        if refusal := self._entered(name):
-            show_error(refusal[1])
+        """Say why a button or a choice did nothing."""
+        if refusal := self._refusals.get(self._key(name)):
+            show_error(refusal)
+
+    @property
+    def _refusals(self) -> dict[str, str]:
+        return self.document.memo("refusals", dict, self.document.draft)
 
     def _key(self, name: str) -> str:
-        return f"{self.workspace.page}-edit-{name}"
+        return self.document.view.key(f"edit-{self.subject}-{name}")
 
-    def _attempt(self, name: str, edit: Action, entered: object) -> None:
-        workspace = self.workspace
-        workspace.marks.pop(f"entered {name}", None)
+    def _attempt(self, name: str, edit: Callable[[CaseT], Case]) -> None:
+        self._refusals.clear()
         try:
-            case = edit(workspace.case)
+            if (case := edit(self.document.case)) != self.document.case:
+                self.document.apply(case)
         except (CaseError, ValidationError) as error:
-            message = "\n".join(map(str, case_errors(error)[:3]))
-            self._remember(name, entered, message)
-            return
-        if case != workspace.case:
-            workspace.apply(case)
-
-    def _remember(self, name: str, entered: object, message: str) -> None:
-        self.workspace.marks[f"entered {name}"] = (self.workspace.revision, self.subject), (entered, message)
-
-    def _entered(self, name: str) -> tuple[Any, str] | None:
-        """Return what a widget was last given, and why that was refused, if it was."""
-        occasion, entered = self.workspace.marks.get(f"entered {name}", (None, None))
-        return entered if occasion == (self.workspace.revision, self.subject) else None
+            self._refusals[self._key(name)] = refusal_text(error)

@@ -12,7 +12,7 @@ from explorer.ui.widgets import chart
 
 @dataclass(slots=True)
 class Cursor:
-    """Keep one in `workspace.marks`. Choosing a node leaves pan and zoom alone, and going to one moves the drawing."""
+    """Choosing a node leaves pan and zoom alone, and going to one moves the drawing."""
 
     chosen: str | None = None
     output: int = 0

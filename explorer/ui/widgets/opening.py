@@ -15,7 +15,9 @@ from explorer.formats.files.opened import Entry, Opened
 from explorer.formats.files.opening import Source, open_files, opened_cases, together
 from explorer.formats.pasted.reader import other_reading
 from explorer.formats.table import FORMATS
-from explorer.ui.state.session_files import SessionFiles, session_files, start_with_files
+from explorer.ui.state.open_files import OpenFiles
+from explorer.ui.state.session import session_store, start_with_files
+from explorer.ui.widgets.controls import text_control
 from explorer.ui.widgets.text import show_caption, show_error
 from explorer.ui.widgets.unknown_fields import Questions, show_questions
 
@@ -25,7 +27,7 @@ _OPENINGS = "openings"
 
 
 def show_opener_popover() -> None:
-    """Show the opener in a sidebar. A new key closes and empties it once something has opened."""
+    """Show the opener in a sidebar. A new key closes it once something has opened."""
     place = f"sidebar-{_openings()}"
     if (popover := st.popover("Paste or upload", width="stretch", key=f"{place}-popover", on_change="rerun")).open:
         with popover, st.container(width=520):
@@ -40,15 +42,16 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
         accept_multiple_files=True,
         key=f"{place}-upload-{_openings()}-{st.session_state.get(f'{place}-drops', 0)}",
     )
-    text = right.text_area(
+    text = text_control(
+        session_store().controls,
+        f"{place.partition('-')[0]}-paste",
         "Or paste a traceback, log, dump or view",
-        key=f"{place}-paste",
+        right.text_area,
         height=98,
         placeholder="torch.Size([4, 8]) (12, 1)",
-        persist_state="session",
     )
     is_pasted = right.button("Open", key=f"{place}-open", type="primary")
-    files = session_files()
+    files = session_store().files
     adds = files and left.checkbox(
         "Add to the open files",
         key=f"{place}-add-{_openings()}",
@@ -88,7 +91,7 @@ def _take(place: str, opened: Opened, earlier: Opened | None, text: str) -> None
     is_one_view = text and [case.kind for case in opened.cases] == ["view"]
     # With some cases read, the list on the home page opens, and the rest is asked for there.
     asked_at = "home" if any(isinstance(case, Case) for case in opened.cases) else place
-    st.session_state[f"{asked_at}-questions"] = Questions.about(opened.cases)
+    st.session_state[f"{asked_at}-questions"] = Questions.about(opened.cases, {})
     _show(place, opened, earlier, other_reading(text) if is_one_view and not earlier else None)
 
 
@@ -101,7 +104,7 @@ def _show(place: str, opened: Opened, earlier: Opened | None, other: Case | None
         st.session_state[f"{place}-drops"] = st.session_state.get(f"{place}-drops", 0) + 1
         return
     st.session_state[_OPENINGS] = _openings() + 1
-    start_with_files(SessionFiles(together(earlier, opened) if earlier else opened, other_reading=other))
+    start_with_files(OpenFiles(together(earlier, opened) if earlier else opened, other_reading=other))
 
 
 def show_errors(errors: list[CaseError]) -> None:

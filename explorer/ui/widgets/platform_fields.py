@@ -1,42 +1,51 @@
-"""The fields of a case's `platform`: a preset, or figures of its own. The first preset is the default."""
+"""The fields of a case's `platform`: a preset, and figures that replace its own. The first preset is the default."""
 
 from collections.abc import Mapping
-from functools import partial
+from dataclasses import dataclass
 
 import streamlit as st
 
 from explorer.core.case import Model
-from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.fields import along, integer, set_widget, text_field
+from explorer.ui.state.document import AnyDocument
+from explorer.ui.state.draft import Fields, value_at, with_values
+from explorer.ui.widgets.fields import choice_field, fill_button, has_problems, text_field
 from explorer.ui.widgets.lazy_containers import show_lazy_expander
+from explorer.ui.widgets.parsers import integer
 
-CUSTOM = "custom"
-
-
-def preset_field(workspace: Workspace, presets: Mapping[str, Model], tip: str) -> None:
-    key, platform = f"{workspace.page}-field-platform", workspace.value("platform") or next(iter(presets))
-
-    def choose() -> None:
-        figures, choice = workspace.case.hardware.model_dump(), st.session_state[key]
-        workspace.forget_typing(f"platform.{name}" for name in figures)
-        workspace.edit({"platform": figures if choice == CUSTOM else choice})
-
-    set_widget(key, platform if isinstance(platform, str) else CUSTOM)
-    st.selectbox("Platform", [*presets, CUSTOM], key=key, on_change=choose, help=tip)
+PRESET = "form.preset"
 
 
-def figure_fields(workspace: Workspace, presets: Mapping[str, Model], labels: Mapping[str, str]) -> None:
-    show = partial(_figure_fields, workspace, presets, labels)
-    show_lazy_expander(workspace.page, "Platform figures", show, is_in_use=not isinstance(workspace.case.platform, str))
+@dataclass(frozen=True, slots=True)
+class Platforms:
+    presets: Mapping[str, Model]
+    labels: Mapping[str, str]
 
+    def fields_of(self, data: Fields) -> Fields:
+        is_preset = isinstance(data.get("platform"), str)
+        return with_values(data, {PRESET: data["platform"], "platform": None}) if is_preset else data
 
-def _figure_fields(workspace: Workspace, presets: Mapping[str, Model], labels: Mapping[str, str]) -> None:
-    """Show the figures, two a row. Editing one of a preset's turns them all into a custom platform."""
-    platform, defaults = workspace.value("platform"), next(iter(presets.values())).model_dump()
-    figures = presets[platform].model_dump() if isinstance(platform, str) else defaults
-    preset = along({f"platform.{name}": value for name, value in figures.items()} if isinstance(platform, str) else {})
-    cells = [cell for _ in range(0, len(labels), 2) for cell in st.columns(2, gap="xsmall")]
-    for cell, (name, label) in zip(cells, labels.items(), strict=False):
-        with cell:
-            path, default = f"platform.{name}", str(defaults[name])
-            text_field(workspace, path, label, integer, placeholder=default, derived=figures[name], complete=preset)
+    def case_data(self, fields: Fields) -> Fields:
+        figures = fields.get("platform")
+        return with_values(
+            fields, {"platform": self._preset(fields) | figures if figures else value_at(fields, PRESET)}
+        )
+
+    def preset_field(self, document: AnyDocument, tip: str) -> None:
+        choice_field(document, PRESET, "Platform", list(self.presets), next(iter(self.presets)), tip)
+
+    def figure_fields(self, document: AnyDocument) -> None:
+        is_in_use = bool(document.value("platform")) or has_problems(document, "platform")
+        show_lazy_expander(document, "Platform figures", lambda: self._figure_fields(document), is_in_use=is_in_use)
+
+    def _figure_fields(self, document: AnyDocument) -> None:
+        preset = self._preset(document.draft.fields)
+        cells = [cell for _ in range(0, len(self.labels), 2) for cell in st.columns(2, gap="xsmall")]
+        for cell, (name, label) in zip(cells, self.labels.items(), strict=False):
+            with cell:
+                text_field(document, f"platform.{name}", label, integer, placeholder=preset[name])
+        if document.value("platform"):
+            tip = "A filled field replaces the platform's own figure."
+            fill_button(document, "Clear these figures", dict.fromkeys(f"platform.{name}" for name in preset), help=tip)
+
+    def _preset(self, fields: Fields) -> Fields:
+        return self.presets[value_at(fields, PRESET) or next(iter(self.presets))].model_dump()

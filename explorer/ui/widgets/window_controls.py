@@ -9,14 +9,14 @@ from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.view.view import Index
 from explorer.figures.window import Window
-from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.fields import integer
+from explorer.ui.state.document import AnyDocument
+from explorer.ui.widgets.controls import choice_control, text_control
+from explorer.ui.widgets.parsers import integer
 from explorer.ui.widgets.text import show_caption, show_error
 
 
 def window_controls(
-    workspace: Workspace,
-    name: str,
+    document: AnyDocument,
     sizes: Sequence[int],
     max_rows: int = 8,
     max_columns: int = 16,
@@ -27,34 +27,29 @@ def window_controls(
     """Show, in one row, the choice of dimensions and of the first element, as far as the tensor needs them."""
     window, problem = Window.of(sizes, max_rows, max_columns, prefer), ""
     dims = list(range(len(sizes)))
-    key = workspace.key(f"{name}-rank-{len(sizes)}")
     with st.container(horizontal=True, vertical_alignment="center"):
         if window.row_dim is not None and len(sizes) > 2:
-            row_dim = _choose_dim("Rows", dims, window.row_dim, f"{key}-rows-{window.row_dim}")
+            row_dim = _choose_dim(document, "Rows", dims, window.row_dim)
             others = [dim for dim in dims if dim != row_dim]
             preferred = window.column_dim if window.column_dim in others else others[-1]
-            column_dim = _choose_dim("Columns", others, preferred, f"{key}-columns-{row_dim}-{preferred}")
+            column_dim = _choose_dim(document, "Columns", others, preferred)
             window = replace(window, row_dim=row_dim, column_dim=column_dim)
         if start:
             window = window.showing(start)
         if not window.is_whole:
             placeholder = f"Start at {', '.join(map(str, window.origin))}"
-            origin, problem = index_field("Start at", f"{key}-origin", placeholder, sizes)
+            origin, problem = index_field(document, "start", "Start at", placeholder, sizes)
             window = replace(window, origin=origin or window.origin)
         show_hint(f"{window.caption}. {hint}", problem)
     return window
 
 
-def index_field(label: str, key: str, placeholder: str, sizes: Sequence[int]) -> tuple[Index | None, str]:
+def index_field(
+    document: AnyDocument, name: str, label: str, placeholder: str, sizes: Sequence[int]
+) -> tuple[Index | None, str]:
     """Show a field for an element's coordinates. Return them, or None, and what is wrong with the text."""
-    text = st.text_input(
-        label,
-        key=key,
-        placeholder=placeholder,
-        label_visibility="collapsed",
-        live=True,
-        width=190,
-        persist_state="session",
+    text = text_control(
+        document.view, name, label, placeholder=placeholder, label_visibility="collapsed", live=True, width=190
     )
     try:
         return (_parse_index(text, sizes) if text.strip() else None), ""
@@ -82,14 +77,8 @@ def _parse_index(text: str, sizes: Sequence[int]) -> Index:
     return tuple(given[dim] % size if dim < len(given) else 0 for dim, size in enumerate(sizes))
 
 
-def _choose_dim(label: str, dims: list[int], default: int, key: str) -> int:
-    return st.selectbox(
-        label,
-        dims,
-        dims.index(default),
-        format_func=lambda dim: f"{label}: dim {dim}",
-        key=key,
-        label_visibility="collapsed",
-        width=160,
-        persist_state="session",
+def _choose_dim(document: AnyDocument, label: str, dims: list[int], default: int) -> int:
+    title = f"{label}: dim {{}}".format
+    return choice_control(
+        document.view, label.lower(), label, dims, default, format_func=title, label_visibility="collapsed", width=160
     )

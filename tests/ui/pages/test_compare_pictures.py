@@ -3,8 +3,12 @@ from streamlit.testing.v1 import AppTest
 from explorer.documents.text_html import with_terms
 
 SCRIPT = """
-from explorer.ui.pages.compare import show_compare
+import streamlit as st
 
+from explorer.ui.pages.compare import show_compare
+from explorer.ui.state.keeper import session_keeper
+
+session_keeper().asked = st.query_params.to_dict()
 show_compare()
 """
 
@@ -25,7 +29,7 @@ def test_a_whole_picture_is_paired_with_its_excerpt():
     shown = captions(app)
     assert [with_terms("Folded tile") in each for each in shown] == [True, True]
     assert sum("(an excerpt)" in each for each in shown) == 1
-    assert app.selectbox(key="compare-Picture").options == ["Folded tile", "Folding"]
+    assert app.selectbox(key="app-compare-Picture").options == ["Folded tile", "Folding"]
 
 
 def test_sides_with_no_picture_in_common_choose_their_own():

@@ -1,12 +1,10 @@
 import pytest
 
-from tests.ui.test_samples import open_sample
+from tests.ui.app_page import AppPage
 
 
 def after_typing_sections(text):
-    app = open_sample("split_batch_rows")
-    app.text_input("split-field-sections").input(text).run()
-    return app.session_state["workspaces"]["split"]
+    return AppPage("split_batch_rows").set("Sections", text).document
 
 
 @pytest.mark.parametrize(("text", "sections"), [("Max(2, 4)", 4), ("1,024 - 1,018", 6)])

@@ -1,30 +1,37 @@
-from streamlit.testing.v1 import AppTest
-
-SCRIPT = """
 from hashlib import shake_128
+from urllib.parse import parse_qsl
 
-import streamlit as st
+import pytest
 
-from explorer.core.view.case import ViewCase
-from explorer.ui.state.address import open_address, write_address
-from explorer.ui.state.workspace import Workspace
-
-if unopened := open_address("view"):
-    st.text(str(unopened.errors[0]))
-noise = [shake_128(str(number).encode()).hexdigest(8) for number in range({count})]
-write_address(Workspace("view", ViewCase(sizes=(2,), strides=(1,)).changed(description=" ".join(noise))))
-"""
+from explorer.ui.state.address import LOST, address_query, open_address
+from explorer.ui.state.session import blank_for
+from explorer.ui.state.store import Store
+from tests.ui.app_page import AppPage
 
 
-def test_only_a_case_too_big_for_a_link_says_so_and_offers_its_file():
-    small, big = (AppTest.from_string(SCRIPT.format(count=count), default_timeout=60).run() for count in (10, 1000))
-    assert not small.exception
-    assert not small.sidebar.children
-    assert "too big for a link" in big.sidebar.get("html")[0].proto.body
-    assert big.sidebar.get("download_button")
+def opened(query, store=None):
+    return open_address(store or Store(blank_for), ("view",), dict(parse_qsl(query.removeprefix("?"))))
 
 
-def test_reloading_such_a_case_says_what_was_lost():
-    app = AppTest.from_string(SCRIPT.format(count=0), default_timeout=60)
-    app.query_params["case"] = "left-out"
-    assert "too big for the address" in app.run().text[0].value
+def test_the_address_holds_the_tab_the_window_and_the_element():
+    query = "?sample=sliced_rows&tab=Walk&start=1,2&element=%5B2,3%5D"
+    document = opened(query)
+    assert (document.view.values, document.marks.element) == ({"tab": "Walk", "start": "1,2"}, (2, 3))
+    assert address_query(document) == query
+
+
+@pytest.mark.parametrize("element", ["x", "[1.5]", "[2,3"])
+def test_a_damaged_mark_does_not_stop_the_case(element):
+    document = opened(f"?sample=sliced_rows&element={element}")
+    assert (document.sample, document.marks.element) == ("sliced_rows", None)
+
+
+def test_a_case_too_big_for_a_link_says_so_and_only_its_own_tab_has_it():
+    page = AppPage("sliced_rows")
+    assert "too big for a link" not in page.text
+    noise = " ".join(shake_128(str(number).encode()).hexdigest(8) for number in range(1000))
+    document = page.store.open(page.case.changed(description=noise))
+    assert "too big for a link" in page.run().text
+    assert page.app.sidebar.get("download_button")
+    assert address_query(document) == "?case=left-out"
+    assert (opened("?case=left-out", page.store), opened("?case=left-out")) == (document, LOST)

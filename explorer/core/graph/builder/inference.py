@@ -86,8 +86,11 @@ def changed_tensor(tensor: Tensor, fields: Mapping[str, object]) -> Tensor:
 
 
 def packed(dims: Sequence[Dim]) -> list[Dim]:
-    """Return the dimensions with row-major strides. Those with stride 0 keep it, and take no room."""
-    strides = View.row_major([1 if dim.stride == 0 else dim.size for dim in dims]).strides
+    """Return the dimensions with row-major strides. Those with stride 0 keep it, and take no room.
+
+    As in PyTorch, an empty one counts as 1, or the strides outside it would pass for broadcasts.
+    """
+    strides = View.row_major([1 if 0 in (dim.stride, dim.size) else dim.size for dim in dims]).strides
     return [dim if dim.stride == 0 else dim._replace(stride=stride) for dim, stride in zip(dims, strides, strict=True)]
 
 

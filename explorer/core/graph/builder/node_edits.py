@@ -54,6 +54,9 @@ def add_node(case: GraphCase, name: str, recipe: Recipe, inputs: Sequence[str], 
     """Add a node behind its inputs, with its output inferred. It takes over the edges in `feeds`."""
     _check_new_name(case, name)
     known = by_name(case.nodes)
+    for source, _ in (split_tensor_name(tensor, known) for tensor in inputs):
+        if source in known and known[source].op == "Output":
+            raise CaseError("", f"{shortened(source)!r} is an Output, so no node can follow it; choose another tensor")
     fields: dict[str, object] = {"name": name, "op": recipe.op}
     if inputs:
         fields["inputs"] = inputs
@@ -84,7 +87,14 @@ def add_output(case: GraphCase, name: str, tensor: str) -> GraphCase:
 def rewire(case: GraphCase, use: Use, tensor: str | None) -> GraphCase:
     """Feed an input from another tensor. The input after the last is a new one, and None removes an input."""
     position, port = use
-    return _replaced(case, position, _fed(case.nodes[position], port, tensor))
+    node = case.nodes[position]
+    if tensor is None and node.inputs[port + 1 :] and node.op != "Concat":
+        raise CaseError(
+            "", "the next input would move into this place; choose another tensor, or clear that input first"
+        )
+    if tensor is not None and port > len(node.inputs):
+        raise CaseError("", "choose the inputs before this one first")
+    return _replaced(case, position, _fed(node, port, tensor))
 
 
 def rename_node(case: GraphCase, position: int, name: str) -> GraphCase:
@@ -97,7 +107,7 @@ def rename_node(case: GraphCase, position: int, name: str) -> GraphCase:
 
 
 def delete_node(case: GraphCase, position: int) -> GraphCase:
-    """Remove a node. Its consumers get its first input instead, or lose that input if it had none."""
+    """Remove a node. Its consumers get its first input instead, or else lose that input if it is their last."""
     node = case.nodes[position]
     bridge = next((tensor for tensor in node.inputs if tensor != node.name), None)
     nodes = _redirected(case, position, lambda _: bridge)
@@ -171,6 +181,10 @@ def _redirected(case: GraphCase, position: int, substitute: Callable[[int], str 
         sources = [split_tensor_name(tensor, known) for tensor in node.inputs]
         if any(source == name for source, _ in sources):
             pairs = zip(node.inputs, sources, strict=True)
-            inputs = (substitute(output) if source == name else tensor for tensor, (source, output) in pairs)
-            nodes[index] = node.model_copy(update={"inputs": tuple(each for each in inputs if each is not None)})
+            inputs = [substitute(output) if source == name else tensor for tensor, (source, output) in pairs]
+            while inputs and inputs[-1] is None:
+                inputs.pop()
+            # An earlier input is left dangling, so that the later ones keep their places.
+            kept = tuple(new or old for new, old in zip(inputs, node.inputs, strict=False))
+            nodes[index] = node.model_copy(update={"inputs": kept})
     return nodes

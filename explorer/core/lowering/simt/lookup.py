@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import Self
 
+import numpy as np
+
 from explorer.core.errors import CaseError
 from explorer.core.lowering.decision import Tried
 from explorer.core.lowering.hazards import input_load
@@ -26,7 +28,9 @@ class IndexValues:
     typed: Mapping[int, int] | None = None
 
     def at(self, offset: Lanes) -> Lanes:
-        """Return the value at an offset, by a formula, so that no buffer need exist. Arrays take no typed values."""
+        """Return the value at an offset, by a formula, so that no buffer need exist."""
+        if self.typed and isinstance(offset, np.ndarray):
+            return np.frompyfunc(self.at, 1, 1)(offset.astype(object))
         if self.typed and offset in self.typed:
             return self.typed[offset]
         mixed = (offset + (self.seed * 0x632BE5AB + 1)) * 0x9E3779B97F4A7C15 % 2**64
@@ -48,7 +52,7 @@ class Lookup:
     values: IndexValues
 
     @classmethod
-    def of(cls, decision: Tried) -> Self:
+    def of(cls, decision: Tried, seed: int = 0) -> Self:
         """Raise `CaseError` if the case has no elements, or its example values do not fit together."""
         gather, examples, simt = decision.gather, decision.case.examples, decision.accepted.get(Template.SIMT)
         source, index = decision.operand_views
@@ -64,7 +68,8 @@ class Lookup:
             raise CaseError("values", f"at these example values {shapes}, which is larger off the axis")
         input_strides = examples(tuple(load[1]) if load else source.strides)
         values = IndexValues(input_sizes[gather.axis])
-        return cls(gather.axis, sizes, input_sizes, input_strides, examples(index_strides), values)
+        lookup = cls(gather.axis, sizes, input_sizes, input_strides, examples(index_strides), values)
+        return lookup.with_values(seed, decision.case.index_values)
 
     @property
     def elements(self) -> int:

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import as_strided
 from explorer.core.lowering.decision import GraphReport, tried
 from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.replay import Replay, axis_steps, in_pieces, replay_positions
-from explorer.core.row_major import Lanes, coordinates_of, offset_of
+from explorer.core.row_major import Lanes, coordinates_of, offset_of, position_of
 
 # NumPy is given real buffers up to this many elements, and real arrays up to this rank.
 MAX_BUFFER_ELEMENTS = 2**21
@@ -47,12 +47,20 @@ def _replay_at(launch: Launch, positions: Lanes) -> Replay:
         (load.node, real, offsets(load.right_strides))
         for load, real in zip(launch.loads, reads.load_offsets, strict=True)
     ]
-    if whole and _fits(lookup.input_sizes, lookup.input_strides) and _fits(lookup.sizes, lookup.index_strides):
+    # NumPy counts a negative index value from the end, and raises for one that is out of range.
+    source, limit = lookup.source(coordinates), lookup.values.limit
+    raises = np.broadcast_to((source[lookup.axis] < -limit) | (source[lookup.axis] >= limit), positions.shape).astype(
+        bool
+    )
+    source[lookup.axis] %= limit
+    fits = _fits(lookup.input_sizes, lookup.input_strides) and _fits(lookup.sizes, lookup.index_strides)
+    if whole and fits and not raises.any():
         compared.append(("input", reads.input_offset, _take_along_axis(lookup)))
     else:
-        compared.append(("input", reads.input_offset, offset_of(lookup.source(coordinates), lookup.input_strides)))
+        compared.append(("input", reads.input_offset, offset_of(source, lookup.input_strides)))
 
     differs = np.array([_differs(real, right, len(positions)) for _, real, right in compared])
+    differs[-1] |= raises
     wrong = np.flatnonzero(differs.any(axis=0))
     if not len(wrong):
         return Replay(len(positions), lookup.elements, 0)
@@ -61,6 +69,8 @@ def _replay_at(launch: Launch, positions: Lanes) -> Replay:
     real, right = (int(np.broadcast_to(each, positions.shape)[at]) for each in pair)
     element = coordinates_of(positions[at], lookup.sizes)
     first = {"position": positions[at], "element": element, "tensor": tensor, "offset": real, "expected_offset": right}
+    if tensor == "input" and raises[at]:
+        first["expected_offset"] = "none: the index value is out of range"
     return Replay(len(positions), lookup.elements, len(wrong), first)
 
 
@@ -75,6 +85,8 @@ def _boundaries(launch: Launch) -> Iterator[int]:
     """Yield the positions at which the arithmetic is likeliest to break."""
     yield from (2**31, 2**32, 2**63)
     yield from axis_steps(launch.lookup.sizes)
+    for number in range(len(launch.lookup.values.typed or ())):
+        yield position_of(coordinates_of(number, launch.lookup.stored_index_sizes), launch.lookup.sizes)
     if wrap := launch.plan.first_wrap():
         yield wrap[0]
 

@@ -1,11 +1,14 @@
 """The API page's picture tabs."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import streamlit as st
 
 from explorer.core.api.broadcast import BroadcastPlan
+from explorer.core.api.case import CopyCase, ReduceCase, TileCase, TransposeCase
 from explorer.core.api.copy import CopyPlan
+from explorer.core.api.reduce import ReducePlan
 from explorer.core.api.replay.routes import RepeatRouter, WalkRouter, reduce_router, router_of, transpose_router
 from explorer.core.api.replay.run import describe_mismatch
 from explorer.core.api.replay.transfer import Burst, Transfer
@@ -17,36 +20,50 @@ from explorer.figures.api.sheet import Excerpt
 from explorer.figures.api.strips import shown_bursts, strips_figure
 from explorer.ui.page import Tab
 from explorer.ui.pages.api.call import show_arguments, show_call
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.state.document import Document
 from explorer.ui.widgets.chart import Pick, show_chart
-from explorer.ui.widgets.fields import set_widget
+from explorer.ui.widgets.controls import bound
 from explorer.ui.widgets.text import show_caption, show_error, show_formula
 from explorer.ui.widgets.window_controls import index_field, show_hint
 
 MAX_SLIDER_VALUE = 2**53 - 1  # A browser's largest exact integer.
 
 
-def _show_bursts(workspace: Workspace) -> None:
+@dataclass(slots=True)
+class ApiMarks:
+    """The burst that is followed, and the source address of the value that is."""
+
+    burst: int | None = None
+    source: int | None = None
+
+
+ApiDocument = Document[TileCase, CopyPlan | ReducePlan | TransposePlan | BroadcastPlan | None, ApiMarks]
+
+
+def _show_bursts(document: ApiDocument) -> None:
     def pick(point: Pick) -> None:
         if point.data:
-            workspace.marks["burst"] = int(point.data)
+            document.marks.burst = int(point.data)
 
-    report, key = workspace.pictured, "api-burst"
+    report, clicked = document.pictured, document.marks.burst
+    assert isinstance(report.case, CopyCase)
+    assert isinstance(report.decision, CopyPlan)
     transfer = Transfer.of(report.case, report.decision)
     last = min(transfer.count - 1, MAX_SLIDER_VALUE)
-    current = min(workspace.marks.get("burst", transfer.first_wrong() or 0), last)
+    current = min(transfer.first_wrong() or 0 if clicked is None else abs(clicked), last)
     bursts = shown_bursts(transfer, current)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         if last:
-            set_widget(key, current)
-            st.slider(
+            bound(
+                st.slider,
                 "Burst",
+                document.view.key("burst"),
+                current,
+                lambda burst: setattr(document.marks, "burst", burst),
                 max_value=last,
-                key=key,
                 width=330,
                 format="burst %d",
                 label_visibility="collapsed",
-                on_change=lambda: workspace.marks.update(burst=st.session_state[key]),
             )
         with st.container():
             window = f"Bursts {bursts[0].number:,} to {bursts[-1].number:,} of {transfer.count:,}. "
@@ -68,66 +85,71 @@ def _describe_burst(burst: Burst) -> str:
     return f"{text}; the strides ask for {ends(burst.wanted_gm, burst.wanted_ub)}" if burst.is_wrong else text
 
 
-def _show_memories(workspace: Workspace) -> None:
+def _show_memories(document: ApiDocument) -> None:
     def pick(point: Pick) -> None:
-        workspace.marks["source"] = int(point.data) if point.data else None
+        document.marks.source = int(point.data) if point.data else None
 
-    report = workspace.pictured
+    report = document.pictured
     router = router_of(report)
     assert isinstance(router, WalkRouter | RepeatRouter)
     memories = Memories.of(router)
     caption = "A value keeps its colour and its source address as it moves. Click one to find it on both sides."
-    memories = Memories.of(router, _origin(workspace, "memories", memories.target, caption, memories.is_whole))
-    show_chart(memory_figure(memories, memory_names(report.case), workspace.marks.get("source")), "memories", pick)
-    _show_outcome(workspace)
+    memories = Memories.of(router, _origin(document, "memories", memories.target, caption, memories.is_whole))
+    show_chart(memory_figure(memories, memory_names(report.case), document.marks.source), "memories", pick)
+    _show_outcome(document)
 
 
-def _show_folded(workspace: Workspace) -> None:
-    report = workspace.pictured
+def _show_folded(document: ApiDocument) -> None:
+    report = document.pictured
+    assert isinstance(report.case, ReduceCase)
+    assert isinstance(report.decision, ReducePlan)
     router = reduce_router(report.case, report.decision)
     caption = "The API sees UB as one dense block of rows, whatever the strides were. Hover for an element's index."
     shown = folded_excerpt(router)
-    origin = _origin(workspace, "folded", shown, caption, shown.is_whole)
+    origin = _origin(document, "folded", shown, caption, shown.is_whole)
     show_chart(folded_figure(report.case, router, folded_excerpt(router, origin)), "folded")
-    _show_outcome(workspace)
+    _show_outcome(document)
 
 
-def _show_table(workspace: Workspace) -> None:
-    case, plan = workspace.pictured.case, workspace.pictured.decision
+def _show_table(document: ApiDocument) -> None:
+    case, plan = document.pictured.case, document.pictured.decision
+    assert isinstance(case, TransposeCase)
+    assert isinstance(plan, TransposePlan)
     memories = Memories.of(transpose_router(case, plan))
     caption = (
         "The kernel fills its scratch buffer with these offsets, then gathers through them into consecutive addresses. "
         "Hover for an offset's arithmetic."
     )
     shown = table_excerpt(plan, memories)
-    origin = _origin(workspace, "table", shown, caption, shown.is_whole)
+    origin = _origin(document, "table", shown, caption, shown.is_whole)
     show_chart(offset_table_figure(case, plan, memories, table_excerpt(plan, memories, origin)), "table")
 
 
-def _show_call(workspace: Workspace) -> None:
-    show_call(workspace.pictured)
-    show_arguments(workspace.pictured)
+def _show_call(document: ApiDocument) -> None:
+    show_call(document.pictured)
+    show_arguments(document.pictured)
 
 
-def _show_outcome(workspace: Workspace) -> None:
+def _show_outcome(document: ApiDocument) -> None:
     """Show the first element that goes wrong, if one does, and the call."""
-    if (outcome := workspace.replay) and outcome.first_mismatch:
+    if (outcome := document.replay) and outcome.first_mismatch:
         show_error(describe_mismatch(outcome.first_mismatch))
-    show_call(workspace.pictured)
+    show_call(document.pictured)
 
 
-def _origin(workspace: Workspace, name: str, shown: Excerpt, caption: str, is_whole: bool) -> Sequence[int]:
+def _origin(document: ApiDocument, name: str, shown: Excerpt, caption: str, is_whole: bool) -> Sequence[int]:
     """Show the caption, beside a field that moves the picture if that is an excerpt."""
     origin, problem = None, ""
     with st.container(horizontal=True, vertical_alignment="center"):
         if not shown.is_whole:
-            key = workspace.key(f"{name}-origin")
-            origin, problem = index_field("Start at", key, "Start at row, column", shown.sheet.shape)
+            origin, problem = index_field(
+                document, f"{name}-start", "Start at", "Start at row, column", shown.sheet.shape
+            )
         show_hint(caption if is_whole else f"An excerpt: … marks what is left out. {caption}", problem)
     return origin or (0, 0)
 
 
-TABS = (
+TABS: tuple[Tab[ApiDocument], ...] = (
     Tab("Bursts", "api.bursts", _show_bursts),
     Tab("Elements", "api.memories", _show_memories, when=calls(CopyPlan)),
     Tab("Before and after", "api.memories", _show_memories, when=calls(TransposePlan)),

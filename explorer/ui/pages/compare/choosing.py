@@ -6,13 +6,14 @@ from functools import partial
 import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
+from explorer.core.kinds import TOPICS
 from explorer.core.words import shortened
 from explorer.documents.report_html import badge_html
 from explorer.formats.files.opened import Opened
 from explorer.formats.samples import sample_paths, sample_title
-from explorer.ui.state.compared_pair import ComparedCase, ComparedPair, like_stages, pinned_case, set_pair, stage_pair
-from explorer.ui.state.session import open_case, workspaces
-from explorer.ui.state.session_files import session_files
+from explorer.ui.state.compared_pair import ComparedCase, ComparedPair, like_stages, stage_pair
+from explorer.ui.state.session import open_document, open_pair, session_store
+from explorer.ui.widgets.controls import text_control
 from explorer.ui.widgets.opening import read_given, show_errors
 from explorer.ui.widgets.stepper import REACH
 
@@ -32,11 +33,17 @@ def show_choice(pair: ComparedPair, number: int) -> None:
         with st.popover("Paste or upload", key=f"{key}-popover"), st.container(width=480):
             _show_opener(pair, number, key)
         tool = partial(st.button, type="tertiary", width=32)
-        if isinstance(case := side.case, Case):
-            edit = partial(open_case, case, is_sample=side.is_sample)
+        if isinstance(side.case, Case):
+            edit = partial(_edit, pair, number, side.case)
             tool(":material/edit:", key=f"edit-{letter}", help=f"Open {letter} on its own page", on_click=edit)
         if not number:
-            tool(":material/swap_horiz:", key="swap", help="Swap A and B", on_click=set_pair, args=pair.sides[::-1])
+            tool(
+                ":material/swap_horiz:",
+                key="swap",
+                help="Swap A and B",
+                on_click=open_pair,
+                args=pair.sides[::-1],
+            )
 
 
 def show_stage_steps(pair: ComparedPair) -> None:
@@ -50,7 +57,9 @@ def show_stage_steps(pair: ComparedPair) -> None:
     here = stages.index(after.position)
 
     def step(later: int) -> None:
-        set_pair(ComparedCase.of_entry(opened, stages[later - 1]), ComparedCase.of_entry(opened, stages[later]))
+        session_store().compare(
+            ComparedCase.of_entry(opened, stages[later - 1]), ComparedCase.of_entry(opened, stages[later])
+        )
 
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="center"):
         button = partial(st.button, type="tertiary", on_click=step)
@@ -65,29 +74,49 @@ def show_stage_steps(pair: ComparedPair) -> None:
 def _choices(pair: ComparedPair, side: ComparedCase) -> dict[str, Callable[[], ComparedCase]]:
     """Return what a side can become, by label: itself, the pinned case, the pages' cases, opened files, samples."""
     choices: dict[str, Callable[[], ComparedCase]] = {shortened(side.title, 90): lambda: side}
-    if pinned := pinned_case():
+    store = session_store()
+    if pinned := store.pin:
         choices[f"Pinned: {shortened(pinned.title)}"] = lambda: pinned
-    for path, workspace in workspaces().items():
-        choices[f"As on the {path} page now"] = partial(ComparedCase.of_workspace, workspace)
-    files = session_files()
+    for topic in TOPICS:
+        if document := store.latest(topic.kinds):
+            choices[f"As on the {topic.name} page now"] = partial(ComparedCase.of_document, document)
+    files = store.files
     if opened := side.opened or (files and files.opened) or pair.sides[0].opened or pair.sides[1].opened:
         for position in range(len(opened.entries))[max(side.position - REACH, 0) : side.position + REACH]:
             title = shortened(ComparedCase.of_entry(opened, position).title, 80)
             choices[f"Opened {position + 1}: {title}"] = partial(ComparedCase.of_entry, opened, position)
     for name, file in sorted(sample_paths().items(), key=lambda item: item[1].parent.name != side.case.kind):
-        choices[f"{file.parent.name} sample: {sample_title(name)}"] = partial(ComparedCase.of_sample, name)
+        label = f"{file.parent.name} sample: {sample_title(name)}"
+        choices[label] = partial(ComparedCase.of_sample, name)
+        if (edited := store.find(name)) and not edited.draft.is_original:
+            choices[f"{label} (edited)"] = partial(ComparedCase.of_document, edited)
     return choices
 
 
+def _edit(pair: ComparedPair, number: int, case: Case) -> None:
+    """Open a side's document. From then on, the side follows it."""
+    store, side = session_store(), pair.sides[number]
+    document = store.resume(side.entry) if side.entry else store.document_of(side)
+    document = document or store.open(case, is_sample=side.is_sample)
+    _set_side(pair, number, side.following(document))
+    open_document(document)
+
+
 def _set_side(pair: ComparedPair, number: int, side: ComparedCase) -> None:
-    set_pair(*((pair.sides[0], side) if number else (side, pair.sides[1])))
+    session_store().compare(*((pair.sides[0], side) if number else (side, pair.sides[1])))
 
 
 def _show_opener(pair: ComparedPair, number: int, key: str) -> None:
     drops = st.session_state.get(f"{key}-drops", 0)
     label = "Drop one file for this side; two files, or a zip of a dump folder, fill both sides"
     uploads = st.file_uploader(label, accept_multiple_files=True, key=f"{key}-upload-{drops}")
-    text = st.text_area("Or paste a view, dump, log, case or share link", key=f"{key}-paste", height=98)
+    text = text_control(
+        session_store().controls,
+        f"compare-paste-{number}",
+        "Or paste a view, dump, log, case or share link",
+        st.text_area,
+        height=98,
+    )
     if st.button("Open", key=f"{key}-open", type="primary") or uploads:
         if invalid := _take(pair, number, read_given(uploads, text)):
             st.session_state[f"{key}-errors"] = [error for case in invalid for error in case.errors]
@@ -103,9 +132,9 @@ def _take(pair: ComparedPair, number: int, opened: Opened) -> list[InvalidCase]:
         return invalid
     first_two = range(2) if len(opened.entries) == 2 else opened.leads[:2]
     if stages := stage_pair(opened, opened.first):
-        set_pair(*stages)
+        session_store().compare(*stages)
     elif len(first_two) == 2:
-        set_pair(*(ComparedCase.of_entry(opened, position) for position in first_two))
+        session_store().compare(*(ComparedCase.of_entry(opened, position) for position in first_two))
     else:
         _set_side(pair, number, ComparedCase.of_entry(opened, opened.first))
     return []

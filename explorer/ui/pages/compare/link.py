@@ -7,9 +7,11 @@ import streamlit as st
 from explorer.core.case import Case
 from explorer.formats.cases.json_text import case_line
 from explorer.formats.cases.link import MAX_TOKEN_LENGTH, OVERSIZED, PACKED_START
-from explorer.ui.state.address import case_of_token, newly_asked, write_query
-from explorer.ui.state.compared_pair import COMPARE_PATH, ComparedCase, ComparedPair, current_pair, set_pair
-from explorer.ui.state.oversized_case import keep_in_tab
+from explorer.formats.reading import read_text
+from explorer.ui.state.address import LOST, RETURNING
+from explorer.ui.state.compared_pair import COMPARE_PATH, ComparedCase, ComparedPair
+from explorer.ui.state.keeper import session_keeper
+from explorer.ui.state.session import session_store
 from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.text import show_caption
 
@@ -17,16 +19,14 @@ PARAMETERS = ("a", "b")
 
 
 def open_link() -> None:
-    if asked := newly_asked(COMPARE_PATH, PARAMETERS):
-        present = zip(PARAMETERS, current_pair().sides, strict=True)
-        set_pair(*(_side_named(asked[name], name) if name in asked else side for name, side in present))
+    store, asked = session_store(), session_keeper().take_asked()
+    if asked.keys() & PARAMETERS and not (RETURNING in asked and store.pair):
+        present = zip(PARAMETERS, store.compared().sides, strict=True)
+        store.compare(*(_side_named(asked[name], side) if name in asked else side for name, side in present))
 
 
 def write_link(pair: ComparedPair) -> None:
-    write_query(COMPARE_PATH, _query(pair))
-    for name, side in zip(PARAMETERS, pair.sides, strict=True):
-        if not side.token:
-            keep_in_tab(COMPARE_PATH, name, side.packed)
+    session_keeper().set_address(_query(pair), COMPARE_PATH)
 
 
 def show_share(pair: ComparedPair) -> None:
@@ -49,10 +49,8 @@ def _query(pair: ComparedPair) -> str:
     return f"?{urlencode({name: side.token or OVERSIZED for name, side in zip(PARAMETERS, pair.sides, strict=True)})}"
 
 
-def _side_named(token: str, parameter: str) -> ComparedCase:
-    is_case = token == OVERSIZED or token.startswith(PACKED_START)
-    return (
-        ComparedCase.of_case(case_of_token(token, COMPARE_PATH, parameter))
-        if is_case
-        else ComparedCase.of_sample(token)
-    )
+def _side_named(token: str, present: ComparedCase) -> ComparedCase:
+    if token == OVERSIZED:
+        return ComparedCase.of_case(LOST) if present.token else present
+    is_case = token.startswith(PACKED_START)
+    return ComparedCase.of_case(read_text(f"?case={token}")[0]) if is_case else ComparedCase.of_sample(token)

@@ -16,7 +16,9 @@ from explorer.figures.kinds import pictures_of
 from explorer.figures.picture import Picture
 from explorer.ui.pages.compare.tables import differences_html, nodes_html, steps_html
 from explorer.ui.state.compared_pair import ComparedPair
+from explorer.ui.state.session import session_store
 from explorer.ui.widgets.chart import show_chart
+from explorer.ui.widgets.controls import choice_control, flag_control
 from explorer.ui.widgets.network_chart import Cursor, show_network
 from explorer.ui.widgets.report_parts import show_findings
 from explorer.ui.widgets.text import show_caption
@@ -67,7 +69,7 @@ def show_pictures(pair: ComparedPair) -> None:
             chosen = [_chosen_picture(f"Picture of {'AB'[side]}", each) for side, each in enumerate(galleries)]
         # Address maps and drawings of graphs are hard to read at half the width.
         needs_room = any(KINDS[report.kind].has_nodes for report in reports if report.kind in KINDS)
-        is_wide = st.toggle("Full width", needs_room, key=f"compare-wide-{needs_room}", persist_state="session")
+        is_wide = flag_control(session_store().controls, f"compare-wide-{needs_room}", "Full width", needs_room)
     places = [st.container(), st.container()] if is_wide else st.container(key="halves").columns(2, gap="medium")
     for letter, place, report, pictures, name in zip("AB", places, reports, galleries, chosen, strict=True):
         title, figure = f"{letter} has no such picture.", None
@@ -113,9 +115,9 @@ def show_own_findings(pair: ComparedPair) -> None:
 
 
 def _kept(pair: ComparedPair, name: str, compute: Callable[[], ValueT]) -> ValueT:
-    if name not in pair.marks:
-        pair.marks[name] = compute()
-    return cast(ValueT, pair.marks[name])
+    if name not in pair.drawn:
+        pair.drawn[name] = compute()
+    return cast(ValueT, pair.drawn[name])
 
 
 def _exported_pictures(report: AnyReport) -> dict[str, Picture]:
@@ -125,7 +127,6 @@ def _exported_pictures(report: AnyReport) -> dict[str, Picture]:
 def _chosen_picture(label: str, pictures: dict[str, Picture]) -> str:
     if not pictures:
         return ""
-    ids, key = list(pictures), f"compare-{label}"
-    return st.selectbox(
-        label, ids, format_func=lambda name: pictures[name].title, key=key, label_visibility="collapsed", width=340
-    )
+    ids, controls = list(pictures), session_store().controls
+    options = {"format_func": lambda name: pictures[name].title, "label_visibility": "collapsed", "width": 340}
+    return choice_control(controls, f"compare-{label}", label, ids, ids[0], **options)

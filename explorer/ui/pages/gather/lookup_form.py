@@ -1,52 +1,52 @@
 """The Gather form's other mode: an embedding lookup, given by the sizes of its table and of its ids."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
-from typing import Any
 
 import streamlit as st
+from pydantic import ValidationError
 
 from explorer.core.case import checked_expression
 from explorer.core.errors import CaseError
-from explorer.core.gather.case import GatherCase
+from explorer.core.gather.case import GatherCase, InputFields, OutputFields
+from explorer.core.lowering.decision import GraphDecision
 from explorer.core.report import json_data
 from explorer.core.view.view import View
 from explorer.formats.calls import looked_up_ids, lookup_index
-from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.fields import expressions, integer, set_widget, show_field_errors, text_field
+from explorer.ui.pages.gather.pictures import GatherMarks
+from explorer.ui.state.document import Document
+from explorer.ui.state.draft import Fields, value_at, with_values
+from explorer.ui.widgets.controls import bound
+from explorer.ui.widgets.fields import field_key, show_field_errors, text_field
+from explorer.ui.widgets.parsers import expressions, integer
 from explorer.ui.widgets.text import show_caption
-from explorer.ui.widgets.view_fields import SIZES_TIP, STRIDES_TIP
+from explorer.ui.widgets.view_fields import size_fields
 
 GATHER, LOOKUP = "torch.gather", "Embedding lookup"
-# No field of the case: the index follows from it.
-_IDS = "ids"
+GatherDocument = Document[GatherCase, GraphDecision, GatherMarks]
+_MODE, _IDS = "form.mode", "form.ids"
 _IDS_TIP = "Any rank, as in `F.embedding(ids, table)`. The compiler gets the ids flat, broadcast over each row."
 _AXIS_TIP = "The table's dimension that the ids count along: 0 for an embedding, any for `index_select`."
+_INDEX_FIELDS = ("chain", "sizes", "strides", "broadcast")
+_MODE_TIP = "Embedding lookup takes Index sizes as the ids', on axis 0. torch.gather fills in the index that they make."
 
 
-def choose_mode(workspace: Workspace) -> str:
-    """Show the choice. Until it is made, it follows the form of the case."""
-    key, case = f"{workspace.page}-mode", workspace.case
-    revision, mode = workspace.marks.get("mode", (None, None))
-    chosen: str = mode if revision == workspace.revision else LOOKUP if _flat_ids(case) else GATHER
+def choose_mode(document: GatherDocument) -> str:
+    def commit(mode: str) -> None:
+        case = document.case
+        if mode == GATHER:
+            index = case.document()["index"]
+            document.fill({_MODE: None, _IDS: None} | {f"index.{name}": index.get(name) for name in _INDEX_FIELDS})
+        else:
+            ids = {"axis": 0, _IDS: document.value("index.sizes") or json_data(case.index.view.sizes)}
+            hidden = [f"index.{name}" for name in _INDEX_FIELDS] + [
+                f"output.{name}" for name in OutputFields.model_fields
+            ]
+            document.fill(dict.fromkeys(hidden) | (lookup_fields_of(case) or {_MODE: LOOKUP, **ids}))
 
-    def commit() -> None:
-        if st.session_state[key] == LOOKUP and not _flat_ids(workspace.case):
-            _read_index_as_ids(workspace)
-        workspace.marks["mode"] = workspace.revision, st.session_state[key]
-
-    set_widget(key, chosen)
-    st.segmented_control(
-        "Form",
-        (GATHER, LOOKUP),
-        key=key,
-        on_change=commit,
-        required=True,
-        label_visibility="collapsed",
-        width="stretch",
-    )
-    return chosen
+    mode: str = document.value(_MODE) or GATHER
+    options = {"required": True, "label_visibility": "collapsed", "width": "stretch", "help": _MODE_TIP}
+    bound(st.segmented_control, "Form", field_key(document, _MODE), mode, commit, options=(GATHER, LOOKUP), **options)
+    return mode
 
 
 def show_lookup_hint(case: GatherCase) -> None:
@@ -55,45 +55,31 @@ def show_lookup_hint(case: GatherCase) -> None:
         show_caption(f"This is read as torch.gather. If the index holds ids of whole rows, choose {LOOKUP} above.")
 
 
-def lookup_fields(workspace: Workspace) -> None:
-    case, complete = workspace.case, partial(_with_index, workspace)
-    table, ids = case.input.view, _flat_ids(case) or case.index.view
-    field = partial(text_field, workspace, complete=complete)
-    field("input.sizes", "Table sizes", expressions, tip=SIZES_TIP, derived=json_data(table.sizes))
-    field(_IDS, "Ids sizes", expressions, tip=_IDS_TIP, derived=json_data(ids.sizes))
-    show_field_errors(workspace, "index")
-    strides = json_data(table.strides) if case.input.chain else None
-    field("input.strides", "Table strides", expressions, tip=STRIDES_TIP, placeholder="row-major", derived=strides)
-    field("axis", "Axis", integer, tip=_AXIS_TIP)
+def lookup_fields(document: GatherDocument) -> None:
+    size_fields(document, "input.", "Table ")
+    text_field(document, _IDS, "Ids sizes", expressions, tip=_IDS_TIP)
+    show_field_errors(document, "index")
+    text_field(document, "axis", "Axis", integer, tip=_AXIS_TIP)
 
 
-def _flat_ids(case: GatherCase) -> View | None:
-    return looked_up_ids(case.input.view, case.axis, case.index.view) if case.index.broadcast else None
+def lookup_fields_of(case: GatherCase) -> Fields:
+    """Return the form's own fields, if they can say all that the case does."""
+    ids = looked_up_ids(case.input.view, case.axis, case.index.view) if case.index.broadcast else None
+    is_plain = ids and ids == View.row_major(ids.sizes) and case.output == OutputFields() and not case.index.chain
+    return {_MODE: LOOKUP, _IDS: json_data(ids.sizes)} if ids and is_plain else {}
 
 
-def _read_index_as_ids(workspace: Workspace) -> None:
-    ids = json_data(workspace.case.index.view.sizes)
-    workspace.forget_typing(["axis", "index.sizes", "index.strides", "index.chain"])
-    workspace.typed[_IDS] = ", ".join(map(str, ids))
-    workspace.edit(_with_index(workspace, {"axis": 0, _IDS: ids}) | {"output": None})
-
-
-def _with_index(workspace: Workspace, edit: Mapping[str, Any]) -> dict[str, object]:
-    """Return an edit together with the index that follows from the table, the axis and the ids."""
-    case: GatherCase = workspace.case
-    changes = {path: value for path, value in edit.items() if path != _IDS}
-    if case.input.chain and changes.keys() & {"input.sizes", "input.strides"}:
-        table = {"input.sizes": json_data(case.input.view.sizes), "input.strides": json_data(case.input.view.strides)}
-        changes = {"input.chain": None, "input.dtype": case.input.element_dtype, **table, **changes}
-    sizes = changes.get("input.sizes", workspace.value("input.sizes") or json_data(case.input.view.sizes))
-    axis, ids = changes.get("axis", workspace.value("axis")), _flat_ids(case) or case.index.view
-    if _IDS in edit and edit[_IDS] is None:
-        return {"index.sizes": None}
-    # A field that is wrong gets its own message from the case.
-    with suppress(CaseError):
-        ids = View.row_major([*map(checked_expression, edit[_IDS])]) if _IDS in edit else ids
-        if sizes and axis is not None:
-            table_view = View.row_major([*map(checked_expression, sizes)])
-            index = lookup_index(table_view, axis % len(sizes), ids)
-            changes["index"] = {"dtype": case.index.element_dtype, **index}
-    return changes
+def lookup_data(fields: Fields) -> Fields:
+    """Return the fields with the index that follows from the table, the axis and the ids."""
+    if (ids := value_at(fields, _IDS)) is None:
+        raise CaseError(_IDS, "this field is required")
+    try:
+        ids_view = View.row_major([*map(checked_expression, ids)])
+    except CaseError as error:
+        raise CaseError(_IDS, error.message) from None
+    # A table or an axis that is wrong gets its own message from the case.
+    index: Fields = {"sizes": ids}
+    with suppress(CaseError, ValidationError):
+        if (table := InputFields.model_validate(fields.get("input", {})).view).rank:
+            index = lookup_index(table, fields.get("axis", 0) % table.rank, ids_view)
+    return with_values(fields, {f"index.{name}": json_data(index.get(name)) for name in _INDEX_FIELDS})

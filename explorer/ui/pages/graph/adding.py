@@ -15,26 +15,33 @@ from explorer.core.graph.operators import GATHER, INDEX_DTYPES
 from explorer.core.tensor_names import tensor_name
 from explorer.core.words import shortened
 from explorer.ui.pages.graph.nearby import tensors_near
-from explorer.ui.pages.graph.viewing import viewing_of
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.pages.graph.viewing import GraphDocument, viewing_of
+from explorer.ui.widgets.controls import bound, text_control
 from explorer.ui.widgets.editor import Editor
-from explorer.ui.widgets.fields import set_widget
 
 KERNEL_INPUT, KERNEL_OUTPUT = "Input (Data and Load)", "Output (Store and Output)"
 FIRST_OPERATOR = "Abs"
 MAX_EDGES_OFFERED = 50
 
 
-def show_adding(workspace: Workspace, position: int | None) -> None:
-    case: GraphCase = workspace.case
-    cursor = viewing_of(workspace).cursor
+def show_adding(document: GraphDocument, position: int | None) -> None:
+    case: GraphCase = document.case
+    cursor = viewing_of(document).cursor
     chosen = None if position is None else tensor_name(case.nodes[position].name, cursor.output)
-    op_key = "graph-new-op"
-    set_widget(op_key, (st.session_state.get(op_key) or FIRST_OPERATOR) if case.nodes else KERNEL_INPUT)
-    offered = [KERNEL_INPUT, KERNEL_OUTPUT, *operator_choices(case)]
-    op = st.selectbox("Operator", offered, key=op_key, accept_new_options=True, disabled=not case.nodes)
-    # The other fields start afresh for each operator and chosen node.
-    key = workspace.key(f"new-{op}-{chosen}")
+    controls = document.aside
+    op = controls.values.get("operator", FIRST_OPERATOR) if case.nodes else KERNEL_INPUT
+    offered = list(dict.fromkeys([KERNEL_INPUT, KERNEL_OUTPUT, *operator_choices(case), op]))
+    look = {"options": offered, "accept_new_options": True, "disabled": not case.nodes}
+    bound(
+        st.selectbox,
+        "Operator",
+        controls.key("operator"),
+        op,
+        lambda name: controls.values.update(operator=name or op),
+        **look,
+    )
+    # The other choices start afresh for each operator and chosen node.
+    key = controls.key(f"new-{op}-{chosen}-{document.revision}")
     tensors = tensors_near(case, position or 0)
     inputs = _input_fields(key, op, _likely_inputs(case, op, chosen), tensors)
     recipe = _recipe_fields(key, op, case, inputs)
@@ -42,7 +49,7 @@ def show_adding(workspace: Workspace, position: int | None) -> None:
     suggested = node_edits.free_name(case, {KERNEL_INPUT: "x", KERNEL_OUTPUT: "y"}.get(op, op))
 
     def add(case: GraphCase) -> GraphCase:
-        name = st.session_state[f"{key}-name"].strip() or suggested
+        name = controls.values.get("new-name", "").strip() or suggested
         if op == KERNEL_INPUT:
             case = node_edits.add_input(case, name, recipe)
             name = case.nodes[-1].name
@@ -51,11 +58,12 @@ def show_adding(workspace: Workspace, position: int | None) -> None:
         else:
             case = node_edits.add_node(case, name, recipe, inputs, feeds)
         cursor.go_to([name])
+        controls.values |= {"operator": op, "new-name": ""}
         return case
 
-    editor = Editor(workspace, key)
+    editor = Editor(document)
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
-        st.text_input("Name", key=f"{key}-name", placeholder=suggested)
+        text_control(controls, "new-name", "Name", placeholder=suggested)
         editor.button("add", "Add node", add, type="primary", disabled=op == KERNEL_OUTPUT and not inputs)
     editor.show_refusal("add")
 

@@ -1,38 +1,43 @@
 """The forms that change the chosen node, and the graph's axes."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.graph.builder import axis_edits, node_edits
+from explorer.core.graph.builder.inference import dims_of, packed
 from explorer.core.graph.builder.palette import dtype_choices, input_count, operator_choices
 from explorer.core.graph.case import GraphCase, Node, Tensor
 from explorer.core.graph.checks.target import CHIP_TITLES
 from explorer.core.graph.operators import GATHER
 from explorer.core.lowering.scheduler.roles import Role
 from explorer.core.lowering.templates import Template
+from explorer.core.view.view import View
 from explorer.figures.graph.drawing import port_name
 from explorer.ui.pages.graph.nearby import tensors_near
-from explorer.ui.pages.graph.viewing import viewing_of
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.pages.graph.viewing import GraphDocument, viewing_of
+from explorer.ui.state.draft import as_text
+from explorer.ui.widgets.controls import bound
 from explorer.ui.widgets.editor import Editor
-from explorer.ui.widgets.fields import Parser, expressions, integer, names
 from explorer.ui.widgets.lazy_containers import show_lazy_expander
+from explorer.ui.widgets.network_chart import Cursor
+from explorer.ui.widgets.parsers import Parser, expressions, integer, names
 from explorer.ui.widgets.text import show_caption
 
 MAX_INPUT_FIELDS = 12
 MAX_AXIS_FIELDS = 24
 
 
-def show_editing(workspace: Workspace, position: int | None) -> None:
+def show_editing(document: GraphDocument, position: int | None) -> None:
     if position is None:
         show_caption("Click a node to edit it.")
         return
-    node: Node = workspace.case.nodes[position]
-    cursor = viewing_of(workspace).cursor
+    node: Node = document.case.nodes[position]
+    cursor = viewing_of(document).cursor
     output = min(cursor.output, max(len(node.outputs) - 1, 0))
-    editor = Editor(workspace, (position, output))
+    editor = Editor(document, f"{position}-{output}")
 
     def rename(case: GraphCase, name: str) -> GraphCase:
         case = node_edits.rename_node(case, position, name)
@@ -48,40 +53,40 @@ def show_editing(workspace: Workspace, position: int | None) -> None:
 
     name_column, op_column = st.columns(2, gap="xsmall")
     with name_column:
-        editor.text("name", "Name", node.name, rename)
+        editor.text("name", "Name", lambda case: case.nodes[position].name, rename)
     with op_column:
-        editor.choice("op", "Operator", node.op, operator_choices(workspace.case), set_op, accept_new_options=True)
+        editor.choice("op", "Operator", node.op, operator_choices(document.case), set_op, accept_new_options=True)
     _input_fields(editor, position, node)
-    _output_fields(editor, position, node, output)
+    _output_fields(editor, position, node, cursor)
     with st.container(horizontal=True, gap="xsmall"):
         tip = "Work the dtype and the view out from the inputs."
         editor.button("infer", "Infer view", lambda case: node_edits.infer_again(case, position, output), help=tip)
         editor.button("delete", "Delete node", delete, help="Its consumers get its first input instead.")
     editor.show_refusal("infer")
     editor.show_refusal("delete")
-    show_lazy_expander(workspace.page, "More", lambda: _more_fields(editor, position, node, output))
+    show_lazy_expander(document, "More", lambda: _more_fields(editor, position, node, output))
 
 
-def _more_fields(editor: Editor, position: int, node: Node, output: int) -> None:
+def _more_fields(editor: Editor[GraphCase], position: int, node: Node, output: int) -> None:
     _list_field(editor, position, node, output, "vectorized_axes", names)
     _list_field(editor, position, node, output, "vectorized_strides", expressions)
     editor.button("output", "Add an output", lambda case: node_edits.infer_again(case, position, len(node.outputs)))
     _annotation_fields(editor, position, node)
 
 
-def show_chip(workspace: Workspace) -> None:
+def show_chip(document: GraphDocument) -> None:
     def set_chip(case: GraphCase, platform: str) -> GraphCase:
         return case.changed(platform=platform)
 
     chips = list(CHIP_TITLES)
-    Editor(workspace).choice("platform", "Chip", workspace.case.platform, chips, set_chip, format_func=CHIP_TITLES.get)
+    Editor(document).choice("platform", "Chip", document.case.platform, chips, set_chip, format_func=CHIP_TITLES.get)
 
 
-def show_axes(workspace: Workspace) -> None:
-    axes, editor = workspace.case.axes, Editor(workspace)
+def show_axes(document: GraphDocument) -> None:
+    axes, editor = document.case.axes, Editor(document)
     show_caption("A size is a number, or an expression such as 2*s0. The tensors on an axis follow it.")
-    for position, axis in enumerate(axes[:MAX_AXIS_FIELDS]):
-        _axis_row(editor, position, axis.name, str(axis.size))
+    for position in range(len(axes[:MAX_AXIS_FIELDS])):
+        _axis_row(editor, position)
     if axes[MAX_AXIS_FIELDS:]:
         show_caption(f"The other {len(axes) - MAX_AXIS_FIELDS:,} axes are under JSON.")
     taken = {axis.name for axis in axes}
@@ -89,7 +94,13 @@ def show_axes(workspace: Workspace) -> None:
     editor.button("add-axis", "Add axis", lambda case: axis_edits.add_axis(case, name, 16))
 
 
-def _axis_row(editor: Editor, position: int, name: str, size: str) -> None:
+def _axis_row(editor: Editor[GraphCase], position: int) -> None:
+    def name(case: GraphCase) -> str:
+        return case.axes[position].name
+
+    def size(case: GraphCase) -> str:
+        return str(case.axes[position].size)
+
     def rename(case: GraphCase, text: str) -> GraphCase:
         return axis_edits.rename_axis(case, position, text)
 
@@ -107,8 +118,8 @@ def _axis_row(editor: Editor, position: int, name: str, size: str) -> None:
     editor.show_refusal(f"delete-{position}")
 
 
-def _input_fields(editor: Editor, position: int, node: Node) -> None:
-    tensors = tensors_near(editor.workspace.case, position)
+def _input_fields(editor: Editor[GraphCase], position: int, node: Node) -> None:
+    tensors = tensors_near(editor.document.case, position)
 
     def field(port: int) -> None:
         def rewire(case: GraphCase, tensor: str | None) -> GraphCase:
@@ -129,38 +140,48 @@ def _input_fields(editor: Editor, position: int, node: Node) -> None:
         def set_axis(case: GraphCase, text: str) -> GraphCase:
             return node_edits.set_attr(case, position, "axis", integer(text) if text else None)
 
-        editor.text("gather-axis", "Gather axis", str(node.attrs.get("axis", "")), set_axis)
+        editor.text(
+            "gather-axis", "Gather axis", lambda case: str(case.nodes[position].attrs.get("axis", "")), set_axis
+        )
 
 
-def _output_fields(editor: Editor, position: int, node: Node, output: int) -> None:
+def _output_fields(editor: Editor[GraphCase], position: int, node: Node, cursor: Cursor) -> None:
+    output = min(cursor.output, max(len(node.outputs) - 1, 0))
+
     def set_dtype(case: GraphCase, dtype: str) -> GraphCase:
         return node_edits.set_output(case, position, output, {"dtype": dtype})
 
     if node.outputs[1:]:
-        cursor, key = viewing_of(editor.workspace).cursor, editor.workspace.key(f"output-{position}-{output}")
-        numbers = range(len(node.outputs))
-        st.selectbox(
-            "Output", numbers, output, key=key, on_change=lambda: setattr(cursor, "output", st.session_state[key])
-        )
+        key, numbers = editor.document.view.key(f"output-{position}"), range(len(node.outputs))
+        bound(st.selectbox, "Output", key, output, partial(setattr, cursor, "output"), options=numbers)
     _list_field(editor, position, node, output, "sizes", expressions)
     _list_field(editor, position, node, output, "strides", expressions)
     dtype_column, axes_column = st.columns([4, 5], gap="xsmall")
     with dtype_column:
-        dtypes = dtype_choices(editor.workspace.case, node.op, node.inputs) if output == 0 else COMMON_DTYPES
+        dtypes = dtype_choices(editor.document.case, node.op, node.inputs) if output == 0 else COMMON_DTYPES
         editor.choice("dtype", "Dtype", _tensor(node, output).dtype, dtypes, set_dtype)
     with axes_column:
         _list_field(editor, position, node, output, "axes", names)
 
 
-def _list_field(editor: Editor, position: int, node: Node, output: int, field: str, parse: Parser) -> None:
+def _list_field(editor: Editor[GraphCase], position: int, node: Node, output: int, field: str, parse: Parser) -> None:
+    def reader(name: str) -> Callable[[GraphCase], str]:
+        return lambda case: as_text(getattr(_tensor(case.nodes[position], output), name) or None)
+
     def override(case: GraphCase, text: str) -> GraphCase:
-        return node_edits.set_output(case, position, output, {field: parse(text)})
+        tensor, fields = _tensor(case.nodes[position], output), {field: parse(text)}
+        if field == "strides" and not text:
+            fields[field] = View.row_major(tensor.sizes).strides
+        elif (typed := editor.typed("strides", reader("strides"))) and typed.text.strip():
+            fields.setdefault("strides", tensor.strides)  # Typed ones stay, even if they are row-major.
+        return node_edits.set_output(case, position, output, fields)
 
-    value = ", ".join(map(str, getattr(_tensor(node, output), field)))
-    editor.text(field, field.replace("_", " ").capitalize(), value, override)
+    dims = dims_of(_tensor(node, output))
+    follows = field == "strides" and bool(dims) and dims == packed(dims)
+    editor.text(field, field.replace("_", " ").capitalize(), reader(field), override, follows=follows)
 
 
-def _annotation_fields(editor: Editor, position: int, node: Node) -> None:
+def _annotation_fields(editor: Editor[GraphCase], position: int, node: Node) -> None:
     def field(key: str, label: str, choices: list[str]) -> None:
         def annotate(case: GraphCase, value: str | None) -> GraphCase:
             return node_edits.set_attr(case, position, key, value)
@@ -178,7 +199,7 @@ def _annotation_fields(editor: Editor, position: int, node: Node) -> None:
         def set_outer(case: GraphCase, axis: str | None) -> GraphCase:
             return node_edits.set_attr(case, position, "template_axes", places | {"outer": axis})
 
-        outer, axes = str(places.get("outer") or "") or None, [axis.name for axis in editor.workspace.case.axes]
+        outer, axes = str(places.get("outer") or "") or None, [axis.name for axis in editor.document.case.axes]
         editor.choice("outer", "Outer axis", outer, axes, set_outer, index=None, placeholder="none")
 
 

@@ -9,12 +9,12 @@ from explorer.core.lowering.decision import Lowering
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.report import Finding
 from explorer.core.words import counted
-from explorer.figures.graph.colouring import colourings
+from explorer.figures.graph.colouring import best_colouring, colourings
 from explorer.figures.graph.drawing import graph_network
+from explorer.figures.network.model import Network
 from explorer.ui.pages.graph.inspector import show_inspector
-from explorer.ui.pages.graph.viewing import Viewing, viewing_of
-from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.fields import set_widget
+from explorer.ui.pages.graph.viewing import GraphDocument, Viewing, viewing_of
+from explorer.ui.widgets.controls import bound, choice_control
 from explorer.ui.widgets.network_chart import neighbourhood_note, show_network
 from explorer.ui.widgets.report_parts import show_findings
 from explorer.ui.widgets.text import show_caption
@@ -27,27 +27,30 @@ _HOW_TO_READ = (
 )
 
 
-def show_graph(workspace: Workspace) -> None:
-    viewing = viewing_of(workspace)
-    scene, colouring = viewing.scene, viewing.colouring
-    found = scene.search(viewing.search)
+def show_graph(document: GraphDocument) -> None:
+    viewing = viewing_of(document)
+    scene, search = viewing.scene, document.aside.values.get("search", "").strip()
+    found = scene.search(search)
     with st.container(horizontal=True):
         with st.container(key="drawing"):
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                _colouring_control(viewing)
-                _candidate_controls(viewing)
-            drawn = (scene, colouring, viewing.search)
-            if workspace.marks.get("drawn") != drawn:
-                workspace.marks |= {"drawn": drawn, "network": graph_network(scene, colouring, found)}
-            network = workspace.marks["network"]
-            revision = (workspace.revision, scene.rewritten)
+                look = {"format_func": "Colour: {}".format, "label_visibility": "collapsed", "width": 185}
+                colouring = choice_control(
+                    document.view, "colour", "Colour by", colourings(scene), best_colouring(scene), **look
+                )
+                _candidate_controls(document, viewing)
+            networks: dict[object, Network] = document.memo("networks", dict, scene)
+            if (colouring, search) not in networks:
+                networks.clear()
+                networks[colouring, search] = graph_network(scene, colouring, found)
+            network, revision = networks[colouring, search], (document.id, document.revision, scene.rewritten)
             show_network(network, viewing.cursor, "graph", revision, DRAWING_WIDTH, HEIGHT)
         with st.container(width=INSPECTOR_WIDTH):
             with st.container(horizontal=True, wrap=False, gap="xsmall"):
-                _search_control(viewing)
+                _search_control(document, viewing)
                 _finding_stepper(viewing)
             with st.container(height=HEIGHT, key="inspector"):
-                if viewing.search:
+                if search:
                     _match_stepper(viewing, found)
                 show_inspector(viewing)
     if scene.rewritten and scene.changes:
@@ -56,12 +59,12 @@ def show_graph(workspace: Workspace) -> None:
         show_caption(neighbourhood_note(network) or _HOW_TO_READ)
 
 
-def show_findings_with_places(workspace: Workspace) -> None:
-    viewing, findings = viewing_of(workspace), workspace.report.findings
+def show_findings_with_places(document: GraphDocument) -> None:
+    viewing, findings = viewing_of(document), document.report.findings
 
     def go_to(finding: Finding) -> None:
         viewing.show_finding(finding)
-        st.session_state[f"{workspace.page}-tabs-pictures"] = "Graph"
+        document.view.values["tab"] = "Graph"
 
     for number, finding in enumerate(findings[:MAX_FINDING_BUTTONS]):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
@@ -72,22 +75,8 @@ def show_findings_with_places(workspace: Workspace) -> None:
         show_findings(findings[MAX_FINDING_BUTTONS:])
 
 
-def _colouring_control(viewing: Viewing) -> None:
-    key = "graph-colouring"
-    set_widget(key, viewing.colouring)
-    st.selectbox(
-        "Colour by",
-        colourings(viewing.scene),
-        key=key,
-        format_func="Colour: {}".format,
-        label_visibility="collapsed",
-        width=185,
-        on_change=lambda: setattr(viewing, "wanted", st.session_state[key]),
-    )
-
-
-def _candidate_controls(viewing: Viewing) -> None:
-    scene, key, switch = viewing.scene, "graph-candidate", "graph-rewritten"
+def _candidate_controls(document: GraphDocument, viewing: Viewing) -> None:
+    scene = viewing.scene
     if not (candidates := scene.candidates):
         return
 
@@ -95,37 +84,36 @@ def _candidate_controls(viewing: Viewing) -> None:
         mark = ":green[:material/check:]" if isinstance(candidates[template], Lowering) else ":red[:material/close:]"
         return f"{mark} {TEMPLATE_TITLES[template]}"
 
-    set_widget(key, scene.template)
-    st.segmented_control(
+    bound(
+        st.segmented_control,
         "Candidate",
-        list(candidates),
-        key=key,
+        document.view.key("candidate"),
+        scene.template,
+        viewing.show_candidate,
+        options=list(candidates),
         format_func=title,
         required=True,
         label_visibility="collapsed",
-        on_change=lambda: viewing.show_candidate(st.session_state[key]),
     )
-    set_widget(switch, scene.rewritten and bool(scene.changes))
-    st.toggle(
+    bound(
+        st.toggle,
         "Rewritten",
-        key=switch,
+        document.view.key("rewritten"),
+        scene.rewritten and bool(scene.changes),
+        viewing.show_rewritten,
         disabled=not scene.changes,
         help=None if scene.changes else "The scheduler changes nothing for this candidate.",
-        on_change=lambda: viewing.show_rewritten(st.session_state[switch]),
     )
 
 
-def _search_control(viewing: Viewing) -> None:
-    key = "graph-search"
+def _search_control(document: GraphDocument, viewing: Viewing) -> None:
+    def search(text: str) -> None:
+        document.aside.values["search"] = text
+        viewing.cursor.go_to(viewing.scene.search(text.strip()))
 
-    def search() -> None:
-        viewing.search = st.session_state[key].strip()
-        viewing.cursor.go_to(viewing.scene.search(viewing.search))
-
-    if st.session_state.get(key, "").strip() != viewing.search:
-        set_widget(key, viewing.search)
-    label = "Find a node by name or operator"
-    st.text_input(label, key=key, placeholder="Find a node", label_visibility="collapsed", live=True, on_change=search)
+    key, text = document.aside.key("search"), document.aside.values.get("search", "")
+    look = {"placeholder": "Find a node", "label_visibility": "collapsed", "live": True}
+    bound(st.text_input, "Find a node by name or operator", key, text, search, **look)
 
 
 def _match_stepper(viewing: Viewing, found: Sequence[str]) -> None:
@@ -133,7 +121,9 @@ def _match_stepper(viewing: Viewing, found: Sequence[str]) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         place = f"{found.index(chosen) + 1:,} of " if chosen and chosen in found else ""
         show_caption(place + counted(len(found), "match", "matches"))
-        st.button("Next match", type="tertiary", disabled=not found, on_click=viewing.show_next_match)
+        st.button(
+            "Next match", type="tertiary", disabled=not found, on_click=viewing.show_next_match, args=(list(found),)
+        )
 
 
 def _finding_stepper(viewing: Viewing) -> None:

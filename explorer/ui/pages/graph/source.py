@@ -8,26 +8,29 @@ from explorer.core.graph.case import GraphCase
 from explorer.figures.theme import PICTURE_HEIGHT
 from explorer.formats.cases.json_text import case_text
 from explorer.formats.reading import read_text
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.pages.graph.viewing import GraphDocument
 from explorer.ui.widgets.editor import Editor
 from explorer.ui.widgets.text import show_caption
 
 MAX_NODES_AS_TEXT = 2000
 
 
-def show_source(workspace: Workspace) -> None:
-    if len(workspace.case.nodes) > MAX_NODES_AS_TEXT:
+def show_source(document: GraphDocument) -> None:
+    if len(document.case.nodes) > MAX_NODES_AS_TEXT:
         show_caption(f"Past {MAX_NODES_AS_TEXT:,} nodes, download the case file under Share, and edit that.")
         return
     show_caption("A node a line. Press Ctrl+Enter, or click outside the box, to apply. Undo takes it back.")
-    text = workspace.cached("case text", lambda: case_text(workspace.case))
+
+    def text_of(case: GraphCase) -> str:
+        return document.memo("case text", lambda: case_text(case), case)
+
     with st.container(key="graph-source"):
-        Editor(workspace).field(
-            st.text_area,
+        Editor(document).text(
             "source",
             "Case as JSON",
-            text,
+            text_of,
             _read,
+            widget=st.text_area,
             height=PICTURE_HEIGHT - 40,
             label_visibility="collapsed",
         )

@@ -2,26 +2,32 @@
 
 from dataclasses import dataclass, field
 
+from explorer.core.graph.case import GraphCase
+from explorer.core.lowering.decision import GraphDecision
 from explorer.core.lowering.templates import Template
 from explorer.core.report import Finding
-from explorer.figures.graph.colouring import Colouring, best_colouring, colourings
 from explorer.figures.graph.scene import Scene
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.pages.gather.pictures import GatherMarks
+from explorer.ui.state.document import Document
 from explorer.ui.widgets.network_chart import Cursor
 
 
 @dataclass(slots=True)
-class Viewing:
-    """`wanted` is the colouring that the user asked for. Until there is one, the scene picks."""
+class GraphMarks(GatherMarks):
+    """What differs from how the graph opens: the chosen node, the candidate, and whether it is shown rewritten."""
 
+    node: str | None = None
+    candidate: Template | None = None
+    rewritten: bool = False
+
+
+GraphDocument = Document[GraphCase, GraphDecision, GraphMarks]
+
+
+@dataclass(slots=True)
+class Viewing:
     scene: Scene
     cursor: Cursor = field(default_factory=Cursor)
-    wanted: Colouring | None = None
-    search: str = ""
-
-    @property
-    def colouring(self) -> Colouring:
-        return self.wanted if self.wanted and self.wanted in colourings(self.scene) else best_colouring(self.scene)
 
     @property
     def position(self) -> int | None:
@@ -41,24 +47,38 @@ class Viewing:
         scene = self.scene = Scene(self.scene.report, self.scene.template, self.scene.finding, rewritten)
         self.cursor.go_to([*filter(scene.nodes.__contains__, scene.changes), *scene.start])
 
-    def show_next_match(self) -> None:
-        found, chosen = self.scene.search(self.search), self.cursor.chosen
+    def show_next_match(self, found: list[str]) -> None:
+        chosen = self.cursor.chosen
         after = found.index(chosen) + 1 if chosen in found else 0
         self.cursor.go_to(found[after:] + found[:after])
 
 
-def viewing_of(workspace: Workspace) -> Viewing:
+def viewing_of(document: GraphDocument) -> Viewing:
     """A new case opens on its first error. After an edit the chosen node stays, with any guilty ones beside it."""
-    viewing: Viewing | None = workspace.marks.get("viewing")
-    if viewing and viewing.scene.report is workspace.pictured:
-        return viewing
-    scene = Scene.opening(workspace.pictured)
-    viewing = workspace.marks["viewing"] = viewing or Viewing(scene)
-    viewing.scene, cursor = scene, viewing.cursor
-    if cursor.chosen and cursor.chosen in scene.nodes:
-        output = cursor.output
-        cursor.go_to([cursor.chosen, *scene.guilty])
-        cursor.output = output
-    else:
-        cursor.go_to(scene.start)
+    marks, opening = (
+        document.marks,
+        document.memo("opening scene", lambda: Scene.opening(document.pictured), document.pictured),
+    )
+    viewing = document.memo("viewing", lambda: _as_marked(opening, marks))
+    cursor = viewing.cursor
+    if viewing.scene.report is not opening.report:
+        viewing.scene, output = opening, cursor.output
+        is_kept = cursor.chosen in opening.nodes
+        cursor.go_to([cursor.chosen or "", *opening.guilty] if is_kept else opening.start)
+        cursor.output = output if is_kept else 0
+    marks.node = None if cursor.chosen == next(iter(opening.start), None) else cursor.chosen
+    marks.candidate = None if viewing.scene.template == opening.template else viewing.scene.template
+    marks.rewritten = viewing.scene.rewritten
+    return viewing
+
+
+def _as_marked(opening: Scene, marks: GraphMarks) -> Viewing:
+    viewing = Viewing(opening)
+    viewing.cursor.go_to(opening.start)
+    if marks.candidate and marks.candidate in opening.candidates:
+        viewing.show_candidate(marks.candidate)
+    if marks.rewritten and viewing.scene.changes:
+        viewing.show_rewritten(True)
+    if marks.node and marks.node in viewing.scene.nodes:
+        viewing.cursor.go_to([marks.node])
     return viewing

@@ -1,5 +1,6 @@
 """A lesson's diagrams, questions and challenges."""
 
+from functools import partial
 from html import escape
 
 import streamlit as st
@@ -13,7 +14,7 @@ from explorer.documents.report_html import badge_html, verdict_html
 from explorer.ui.pages.learn.progress import Attempt, session_progress
 from explorer.ui.state.session import open_case
 from explorer.ui.widgets.chart import show_chart
-from explorer.ui.widgets.fields import set_widget
+from explorer.ui.widgets.controls import bound
 from explorer.ui.widgets.text import literal, show_caption, show_error
 
 
@@ -66,20 +67,28 @@ def _show_controls(attempt: Attempt, key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         for number, control in enumerate(exhibit.controls):
             widget, label = f"{key}-control-{number}", literal(control.label)
-            set_widget(widget, attempt.typed.get(control.label, setting_text(exhibit.start[control.label])))
-            args = attempt, control, widget
+            text = attempt.typed.get(control.label, setting_text(exhibit.start[control.label]))
+            take = partial(_take, attempt, control)
             if control.choices:
-                options = list(control.choices)
-                st.pills(label, options, required=True, format_func=literal, key=widget, on_change=_take, args=args)
+                bound(
+                    st.pills,
+                    label,
+                    widget,
+                    text,
+                    take,
+                    options=list(control.choices),
+                    required=True,
+                    format_func=literal,
+                )
             else:
-                st.text_input(label, key=widget, on_change=_take, args=args, live=True, width=230)
+                bound(st.text_input, label, widget, text, take, live=True, width=230)
     with st.container():
         if attempt.problem:
             show_error(f"Showing the last good case. {attempt.problem}")
 
 
-def _take(attempt: Attempt, control: Control, widget: str) -> None:
-    attempt.take({control.label: st.session_state[widget]})
+def _take(attempt: Attempt, control: Control, text: str) -> None:
+    attempt.take({control.label: text})
 
 
 def _show_pictures(attempt: Attempt, key: str) -> None:

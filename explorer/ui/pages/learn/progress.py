@@ -13,7 +13,7 @@ from explorer.core.report import Status
 from explorer.course.facts import analyse_exhibit
 from explorer.course.model import Challenge, Control, Exhibit, Lesson, Question
 from explorer.ui.state.browser_store import sync_with_browser
-from explorer.ui.widgets.fields import expression, expressions
+from explorer.ui.widgets.parsers import expression, expressions
 
 
 @dataclass(slots=True)
@@ -107,7 +107,7 @@ class Progress:
                 if each.typed or each.answer is not None:
                     self.records.setdefault(slug, {})[name] = _Record(each.typed, each.answer, each.is_passed)
             text = _RECORDS.dump_json(self.records).decode()
-        sync_with_browser("localStorage", "lessons", text, self._restore)
+        sync_with_browser("lessons", text, self._restore)
 
     def _restore(self, text: str) -> None:
         self.start_over()

@@ -3,18 +3,30 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from explorer.core.memory.case import Port
+from explorer.core.memory.case import MemoryCase, Port
 from explorer.core.memory.decision import LayoutKey, MemoryDecision
 from explorer.core.memory.values import Constraint, Layout
 from explorer.figures.memory.address_map import lanes_around
 from explorer.figures.memory.lanes import Lane, Lanes, lanes_of
 from explorer.figures.memory.layout_status import LayoutStatus, layout_statuses
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.state.document import Document
 from explorer.ui.widgets.network_chart import Cursor
 
 
 @dataclass(slots=True)
-class _Marks:
+class MemoryMarks:
+    """The node by name, its layout's flag and the lane, once they are not those that the case opens on."""
+
+    node: str | None = None
+    constraint: str | None = None
+    lane: int | None = None
+
+
+MemoryDocument = Document[MemoryCase, MemoryDecision, MemoryMarks]
+
+
+@dataclass(slots=True)
+class _Choice:
     """What outlasts a rerun. `cursor` is the choice in the neighbourhood, and `whole` that in the whole graph."""
 
     node: int | None = None
@@ -23,19 +35,20 @@ class _Marks:
     shown: range = range(0)
     cursor: Cursor = field(default_factory=Cursor)
     whole: Cursor = field(default_factory=Cursor)
+    opening: MemoryMarks | None = None
 
 
 class Focus:
     """The marks, brought in line with the present case and with the last click in a graph."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self.decision: MemoryDecision = workspace.pictured.decision
+    def __init__(self, document: MemoryDocument) -> None:
+        self._document = document
+        self.decision: MemoryDecision = document.pictured.decision
         self.wiring = self.decision.wiring
-        self.statuses: Mapping[LayoutKey, LayoutStatus] = workspace.cached(
+        self.statuses: Mapping[LayoutKey, LayoutStatus] = document.cached(
             "statuses", lambda: layout_statuses(self.decision)
         )
-        self.marks: _Marks = workspace.marks.setdefault("focus", _Marks())
+        self.marks: _Choice = document.memo("focus", _Choice)
         marks = self.marks
         # The whole graph's cursor has the node by name, so it also tells when an undo has brought another graph back.
         node = self.wiring.positions.get(marks.whole.chosen or "")
@@ -48,6 +61,20 @@ class Focus:
             self.choose_node(node, None, moves_whole=False)
         else:
             self._follow_cursor()
+        if marks.opening is None:
+            marks.opening = self._marked()
+            self._go_to(document.marks)
+        document.marks = MemoryMarks() if self._marked() == marks.opening else self._marked()
+
+    def _marked(self) -> MemoryMarks:
+        marks = self.marks
+        return MemoryMarks(marks.whole.chosen, marks.constraint.flag if marks.constraint else None, marks.lane)
+
+    def _go_to(self, marked: MemoryMarks) -> None:
+        if (node := self.wiring.positions.get(marked.node or "")) is not None:
+            self.choose_node(node, next((each for each in Constraint if each.flag == marked.constraint), None))
+            if marked.lane in range(len(self.unfolded.lanes)):
+                self.choose_lane(marked.lane)
 
     @property
     def layout(self) -> Layout | None:
@@ -61,7 +88,7 @@ class Focus:
     def unfolded(self) -> Lanes:
         if (layout := self.layout) is None:
             return Lanes((), ())
-        return self._workspace.cached(f"lanes {layout.key}", lambda: lanes_of(self.decision, self.statuses, layout))
+        return self._document.cached(f"lanes {layout.key}", lambda: lanes_of(self.decision, self.statuses, layout))
 
     @property
     def lane(self) -> Lane | None:

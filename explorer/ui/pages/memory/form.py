@@ -2,25 +2,31 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from explorer.core.analysis import analyze
+from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.memory.case import FUSION_STRIDES, SLICE_DIM, MemoryCase, Port
 from explorer.core.memory.edits import (
     with_attribute,
     with_input_added,
     with_input_removed,
     with_list_entry,
+    with_node_renamed,
     with_tensor,
+    with_tensor_deleted,
 )
 from explorer.core.memory.values import Constraint, Mode, StrideSource
-from explorer.core.words import listed, shortened
+from explorer.core.words import shortened
 from explorer.figures.memory.lanes import Blame, Lane
-from explorer.ui.pages.memory.focus import Focus
-from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.editor import Edit, Editor
-from explorer.ui.widgets.fields import Parser, integer, integers, set_widget
+from explorer.ui.pages.memory.focus import Focus, MemoryDocument
+from explorer.ui.state.draft import as_text
+from explorer.ui.widgets.controls import bound
+from explorer.ui.widgets.editor import Editor
 from explorer.ui.widgets.lazy_containers import show_lazy_expander
+from explorer.ui.widgets.parsers import Parser, integer, integers
 from explorer.ui.widgets.text import show_caption
 
 MAX_OPTIONS = 2000
@@ -32,20 +38,18 @@ _FLAG_LABELS = {
 }
 
 
-def show_form(workspace: Workspace) -> None:
-    focus = Focus(workspace)
+def show_form(document: MemoryDocument) -> None:
+    focus = Focus(document)
     if (node := focus.marks.node) is None:
         return
-    editor = Editor(workspace, (node, focus.marks.constraint, focus.marks.lane))
+    editor = Editor(document, f"node-{node}")
     _layout_choice(focus, node)
     if lane := focus.lane:
         _lane_choice(focus)
         if lane.row.tensor:
-            _tensor_fields(editor, lane, lane.row.tensor)
+            _tensor_fields(Editor(document, "tensor-{}-{}".format(*lane.row.tensor)), focus, lane, lane.row.tensor)
     _input_buttons(editor, focus, node)
-    show_lazy_expander(
-        workspace.page, "Flags of the node", lambda: _flag_fields(editor, node), is_in_use=not focus.layout
-    )
+    show_lazy_expander(document, "Flags of the node", lambda: _flag_fields(editor, node), is_in_use=not focus.layout)
 
 
 def _layout_choice(focus: Focus, node: int) -> None:
@@ -76,26 +80,45 @@ def _lane_choice(focus: Focus) -> None:
 
 def _choice(label: str, options: list[str], chosen: int | None, choose: Callable[[int], None]) -> None:
     """The options are the labels themselves, so that the box follows when an edit changes one."""
-    key = f"memory-choice-{label}"
-    set_widget(key, None if chosen is None else options[chosen])
 
-    def commit() -> None:
-        if st.session_state[key] is not None:
-            choose(options.index(st.session_state[key]))
+    def commit(option: str | None) -> None:
+        if option is not None:
+            choose(options.index(option))
 
-    st.selectbox(label, options, key=key, placeholder="Search by name", on_change=commit)
+    value = None if chosen is None else options[chosen]
+    bound(st.selectbox, label, f"memory-choice-{label}", value, commit, options=options, placeholder="Search by name")
 
 
-def _tensor_fields(editor: Editor, lane: Lane, port: Port) -> None:
-    node = editor.workspace.case.nodes[port.node]
+def _tensor_fields(editor: Editor[MemoryCase], focus: Focus, lane: Lane, port: Port) -> None:
+    node = editor.document.case.nodes[port.node]
     tensor = node.outputs[port.number]
 
     def tensor_field(name: str, parse: Parser, tip: str) -> None:
         def edit(case: MemoryCase, value: object) -> MemoryCase:
             return with_tensor(case, port, **{name: value})
 
-        _field(editor, name.capitalize(), getattr(tensor, name), parse, edit, tip)
+        _field(
+            editor,
+            name.capitalize(),
+            lambda case: getattr(case.nodes[port.node].outputs[port.number], name),
+            parse,
+            edit,
+            tip,
+        )
 
+    def rename(case: MemoryCase, name: str) -> MemoryCase:
+        case = with_node_renamed(case, port.node, name)
+        for cursor in (focus.marks.cursor, focus.marks.whole):
+            cursor.chosen = name if cursor.chosen == node.name else cursor.chosen
+        return case
+
+    left, right = st.columns(2, gap="xsmall")
+    with left:
+        editor.text("name", "Name", lambda case: case.nodes[port.node].name, rename, help="Of the node that gives it.")
+    with right:
+        editor.choice(
+            "dtype", "Dtype", tensor.dtype, COMMON_DTYPES, lambda case, dtype: with_tensor(case, port, dtype=dtype)
+        )
     left, right = st.columns(2, gap="xsmall")
     with left:
         tensor_field("offset", integer, "Where the tensor starts, in bytes. A sum such as 1048576 + 512 works too.")
@@ -107,24 +130,46 @@ def _tensor_fields(editor: Editor, lane: Lane, port: Port) -> None:
         def set_entry(case: MemoryCase, entry: int | None) -> MemoryCase:
             return with_list_entry(case, port, lane.layout.constraint, entry or 0)
 
-        _field(editor, "List entry", lane.row.entry, integer, set_entry, "Its distance from the base, in bytes.")
+        def entry_in(case: MemoryCase) -> int | None:
+            decision = focus.decision if case is editor.document.case else analyze(case).decision
+            layout = decision.layouts.get(lane.layout.key)
+            return next((row.entry for row in layout.rows if row.tensor == port), None) if layout else None
+
+        _field(editor, "List entry", entry_in, integer, set_entry, "Its distance from the base, in bytes.")
     if lane.row.stride_source is StrideSource.FUSION:
 
         def set_strides(case: MemoryCase, strides: object) -> MemoryCase:
             return with_attribute(case, port.node, FUSION_STRIDES, strides)
 
         tip = f"`{FUSION_STRIDES}` of the producer: a stride for each of its outputs."
-        _field(editor, "Fusion strides", node.attrs[FUSION_STRIDES], integers, set_strides, tip)
+        _field(
+            editor,
+            "Fusion strides",
+            lambda case: case.nodes[port.node].attrs.get(FUSION_STRIDES),
+            integers,
+            set_strides,
+            tip,
+        )
+    tip = "Take it off every node that reads it, and out of the graph."
+    editor.button("delete", "Delete tensor", partial(with_tensor_deleted, tensor=port), width="stretch", help=tip)
+    editor.show_refusal("delete")
 
 
-def _field(editor: Editor, label: str, value: object, parse: Parser, edit: Edit, tip: str) -> None:
-    text = listed(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
-    editor.text(
-        label, label, text, lambda case, typed: edit(case, parse(typed) if typed else None), help=tip, live=True
-    )
+def _field(
+    editor: Editor[MemoryCase],
+    label: str,
+    read: Callable[[MemoryCase], object],
+    parse: Parser,
+    edit: Callable[[MemoryCase, Any], MemoryCase],
+    tip: str,
+) -> None:
+    def change(case: MemoryCase, text: str) -> MemoryCase:
+        return edit(case, parse(text) if text else None)
+
+    editor.text(label, label, lambda case: as_text(read(case)), change, help=tip, live=True)
 
 
-def _input_buttons(editor: Editor, focus: Focus, node: int) -> None:
+def _input_buttons(editor: Editor[MemoryCase], focus: Focus, node: int) -> None:
     lane = focus.lane
     owner = lane.layout.node if lane else node
     number = lane.index if lane and lane.layout.constraint.on_inputs else None
@@ -149,8 +194,8 @@ def _input_buttons(editor: Editor, focus: Focus, node: int) -> None:
     editor.show_refusal("add-input")
 
 
-def _flag_fields(editor: Editor, node: int) -> None:
-    attrs = editor.workspace.case.nodes[node].attrs
+def _flag_fields(editor: Editor[MemoryCase], node: int) -> None:
+    attrs = editor.document.case.nodes[node].attrs
 
     def set_flag(flag: str, case: MemoryCase, is_set: bool) -> MemoryCase:
         return with_attribute(case, node, flag, is_set or None)
@@ -163,4 +208,4 @@ def _flag_fields(editor: Editor, node: int) -> None:
         return with_attribute(case, node, SLICE_DIM, dim)
 
     tip = f"`{SLICE_DIM}`: the dimension on which a concat joins or a split cuts. It is 0 if empty."
-    _field(editor, "Slice dimension", attrs.get(SLICE_DIM), integer, set_slice_dim, tip)
+    _field(editor, "Slice dimension", lambda case: case.nodes[node].attrs.get(SLICE_DIM), integer, set_slice_dim, tip)

@@ -10,10 +10,10 @@ from explorer.figures.memory.interleaving import interleaving_figure, interleavi
 from explorer.figures.memory.lanes import Lane
 from explorer.figures.memory.neighbours import neighbourhood, whole_network
 from explorer.ui.page import Tab
-from explorer.ui.pages.memory.focus import Focus
+from explorer.ui.pages.memory.focus import Focus, MemoryDocument
 from explorer.ui.pages.memory.tables import show_layout_list, show_sums
-from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import Pick, show_chart
+from explorer.ui.widgets.controls import flag_control
 from explorer.ui.widgets.network_chart import neighbourhood_note, show_network
 from explorer.ui.widgets.text import show_caption, show_formula
 
@@ -21,16 +21,16 @@ MAX_LOG_LINES = 1000
 NEIGHBOURHOOD_PIXELS = 330
 
 
-def _show_map_and_neighbours(workspace: Workspace) -> None:
-    focus = Focus(workspace)
-    _show_map(focus)
+def _show_map_and_neighbours(document: MemoryDocument) -> None:
+    focus = Focus(document)
+    _show_map(document, focus)
     marks = focus.marks
     lanes = focus.unfolded.lanes[marks.shown.start : marks.shown.stop]
     network = neighbourhood(focus.decision, focus.statuses, marks.node or 0, lanes)
     show_network(network, marks.cursor, "neighbours", (marks.node, marks.shown), height=NEIGHBOURHOOD_PIXELS)
 
 
-def _show_map(focus: Focus) -> None:
+def _show_map(document: MemoryDocument, focus: Focus) -> None:
     if focus.layout is None:
         show_caption("This node has no constraint. Set one of its flags, or choose a constrained node.")
         return
@@ -44,7 +44,7 @@ def _show_map(focus: Focus) -> None:
         window = f" These are {len(shown)} of {count:,}: click the strip to move." if len(shown) < count else ""
         runs = " Only the first run of each part is drawn." if interleaving_of(focus.wiring, focus.layout) else ""
         show_caption(f"A lane for each tensor.{window}{runs} Click a lane or a node to see its sum and edit it.")
-        is_true_scale = st.toggle("True scale", key="memory-true-scale")
+        is_true_scale = flag_control(document.view, "true-scale", "True scale")
     figure = address_map_figure(focus.wiring, focus.unfolded, shown, focus.lit_lanes(), is_true_scale=is_true_scale)
     show_chart(figure, "addresses", pick)
     if focus.lane:
@@ -70,8 +70,8 @@ def _lane_sum(focus: Focus, lane: Lane) -> str:
     return "\n".join(lines)
 
 
-def _show_interleaving(workspace: Workspace) -> None:
-    focus = Focus(workspace)
+def _show_interleaving(document: MemoryDocument) -> None:
+    focus = Focus(document)
     interleaving = focus.layout and interleaving_of(focus.wiring, focus.layout)
     if not interleaving:
         show_caption("Each tensor of this node is one run of bytes. Choose a concat or split on an inner dimension.")
@@ -80,24 +80,24 @@ def _show_interleaving(workspace: Workspace) -> None:
     show_chart(interleaving_figure(interleaving), "interleaving")
 
 
-def _show_list(workspace: Workspace) -> None:
-    focus = Focus(workspace)
-    show_layout_list(workspace, focus)
-    _show_map(focus)
+def _show_list(document: MemoryDocument) -> None:
+    focus = Focus(document)
+    show_layout_list(document, focus)
+    _show_map(document, focus)
 
 
-def _show_whole_graph(workspace: Workspace) -> None:
-    focus = Focus(workspace)
+def _show_whole_graph(document: MemoryDocument) -> None:
+    focus = Focus(document)
     start = "Constrained nodes are coloured." if focus.statuses else "No node here has a constraint to check."
-    if workspace.pictured.case.logged and not focus.statuses:
+    if document.pictured.case.logged and not focus.statuses:
         start = "The log names this node, and has no table for it."
-    network = workspace.cached("network", lambda: whole_network(focus.decision, focus.statuses))
+    network = document.cached("network", lambda: whole_network(focus.decision, focus.statuses))
     show_caption(f"{start} {neighbourhood_note(network) or 'Click a node to edit it. Drag to pan, scroll to zoom.'}")
     show_network(network, focus.marks.whole, "graph", len(network.nodes))
 
 
-def _show_log(workspace: Workspace) -> None:
-    decision = workspace.pictured.decision
+def _show_log(document: MemoryDocument) -> None:
+    decision = document.pictured.decision
     if decision.log:
         rest = len(decision.log) - MAX_LOG_LINES
         show_caption(
@@ -117,7 +117,7 @@ def _has_interleaving(report: MemoryReport) -> bool:
     return any(interleaving_of(report.decision.wiring, layout) for layout in report.decision.layouts.values())
 
 
-TABS = (
+TABS: tuple[Tab[MemoryDocument], ...] = (
     Tab(
         "Headline",
         "memory.headline",

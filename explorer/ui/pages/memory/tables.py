@@ -10,8 +10,8 @@ from explorer.core.memory.values import Layout, Mode
 from explorer.core.memory.wiring import Wiring
 from explorer.core.words import shortened
 from explorer.documents.report_html import badge_html
-from explorer.ui.pages.memory.focus import Focus
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.pages.memory.focus import Focus, MemoryDocument
+from explorer.ui.widgets.controls import text_control
 from explorer.ui.widgets.text import show_caption, show_formula
 
 SHOWN_SUMS, ROWS_BEFORE_CHOSEN = 100, 4
@@ -19,8 +19,8 @@ MAX_LISTED = 1000
 LIST_ROW_PIXELS, LIST_ROWS = 30, 5
 
 
-def show_sums(workspace: Workspace) -> None:
-    focus = Focus(workspace)
+def show_sums(document: MemoryDocument) -> None:
+    focus = Focus(document)
     if (lane := focus.lane) is None:
         show_caption("This node has no constraint, so there is nothing to add up.")
         return
@@ -60,12 +60,13 @@ def _sum_row(wiring: Wiring, layout: Layout, index: int) -> str:
     return f"<tr>{''.join(cells)}</tr>"
 
 
-def show_layout_list(workspace: Workspace, focus: Focus) -> None:
+def show_layout_list(document: MemoryDocument, focus: Focus) -> None:
     """Show the layouts that match a search, failures first. A click on one chooses it."""
     nodes = focus.wiring.nodes
-    search = st.text_input(
+    search = text_control(
+        document.aside,
+        "search",
         "Search",
-        key="memory-search",
         placeholder=f"Search {len(focus.statuses):,} layouts by node, op or kind. Click a row to draw it.",
         label_visibility="collapsed",
         live=True,
@@ -76,7 +77,7 @@ def show_layout_list(workspace: Workspace, focus: Focus) -> None:
         if search.strip().lower() in f"{nodes[node].name} {nodes[node].op} {status.summary}".lower()
     )
     listed = list(islice(matching, MAX_LISTED))
-    key = workspace.key(f"list-{search}")
+    key = document.aside.key(f"list-{search}-{document.revision}")
 
     def choose() -> None:
         for row, _ in st.session_state[key].selection.cells:

@@ -12,14 +12,14 @@ from explorer.core.words import listed
 from explorer.documents.text_html import with_terms
 from explorer.figures.roll.words import GROUP_COLOURS
 from explorer.ui.page import show_picture
-from explorer.ui.state.workspace import Workspace
+from explorer.ui.pages.roll.marks import RollDocument
 
 _KEY_FIELD = DataField("Kernel", KEY_NAME, "which kernel runs")
 
 
-def show_tiling_data(workspace: Workspace) -> None:
-    report = workspace.pictured
-    show_picture(workspace, "roll.tiling_data")
+def show_tiling_data(document: RollDocument) -> None:
+    report = document.pictured
+    show_picture(document, "roll.tiling_data")
     st.code(report.result["tiling_data"], language=None, wrap_lines=True)
     st.html(_fields_table(report))
 

@@ -5,44 +5,61 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from explorer.core.analysis import analyze
 from explorer.core.dtypes import COMMON_DTYPES
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.split.case import PRESETS
 from explorer.core.words import shortened
-from explorer.ui.state.workspace import Workspace
-from explorer.ui.widgets.fields import Parser, along, choice_field, integer, integers, list_of, text_field
-from explorer.ui.widgets.platform_fields import figure_fields, preset_field
+from explorer.figures.split.tensor_list import example_words
+from explorer.ui.pages.split.following import SplitDocument
+from explorer.ui.state.draft import Fields, Form, value_at, with_values
+from explorer.ui.widgets.fields import choice_field, fill_button, text_field
+from explorer.ui.widgets.parsers import Parser, integer, integers, list_of
+from explorer.ui.widgets.platform_fields import Platforms
+
+_PLATFORMS = Platforms(PRESETS, {"cores": "Cores", "ub_bytes": "UB, bytes"})
 
 
-def show_form(workspace: Workspace) -> None:
-    text_field(workspace, "shape", "Shape", integers, placeholder="1, 8, 192")
+def _case_data(fields: Fields, _: list[str]) -> Fields:
+    """Tensors can be looked up in the made-up list, which the empty field of the words shows."""
+    data = _PLATFORMS.case_data(fields)
+    if "tensor_list" in data and value_at(data, "tensor_list.words") is None:
+        decision = analyze(with_values(data, {"tensor_list": None, "form": None})).decision
+        words = example_words(decision.cutting.slice_count if decision else 1)
+        return with_values(data, {"tensor_list.words": list(words)})
+    return data
+
+
+FORM = Form(lambda _, data: _PLATFORMS.fields_of(data), _case_data)
+
+
+def show_form(document: SplitDocument) -> None:
+    text_field(document, "shape", "Shape", integers, placeholder="1, 8, 192")
     left, right = st.columns([4, 5], gap="xsmall")
     with left:
         tip = "Any negative axis flattens the input first."
-        text_field(workspace, "axis", "Axis", integer, placeholder="0", tip=tip)
+        text_field(document, "axis", "Axis", integer, placeholder="0", tip=tip)
     with right:
-        tip = "A number of equal slices. Typing here clears Cut points."
-        text_field(workspace, "sections", "Sections", _sections, tip=tip, complete=along({"indices": None}))
-    tip = "Where each slice after the first starts, as in numpy.split. Typing here clears Sections."
-    instead = along({"sections": None})
-    text_field(
-        workspace, "indices", "Cut points", integers, placeholder="instead of sections", tip=tip, complete=instead
-    )
+        tip = "A number of equal slices."
+        text_field(document, "sections", "Sections", _sections, tip=tip)
+    tip = "Where each slice after the first starts, as in numpy.split."
+    text_field(document, "indices", "Cut points", integers, placeholder="instead of sections", tip=tip)
+    with st.container():
+        if document.text("sections").strip() and document.text("indices").strip():
+            fill_button(document, "Use Sections: clear Cut points", {"indices": None})
+            fill_button(document, "Use Cut points: clear Sections", {"sections": None})
     left, right = st.columns([4, 5], gap="xsmall")
     with left:
-        choice_field(workspace, "dtype", "Dtype", COMMON_DTYPES, "float32")
+        choice_field(document, "dtype", "Dtype", COMMON_DTYPES, "float32")
     with right:
-        preset_field(workspace, PRESETS, "`teaching` is an invented platform, small enough to draw.")
-    figure_fields(workspace, PRESETS, {"cores": "Cores", "ub_bytes": "UB, bytes"})
+        _PLATFORMS.preset_field(document, "`teaching` is an invented platform, small enough to draw.")
+    _PLATFORMS.figure_fields(document)
 
 
-def records_field(workspace: Workspace, path: str, label: str, keys: Sequence[str], placeholder: str) -> None:
+def records_field(document: SplitDocument, path: str, label: str, keys: Sequence[str], placeholder: str) -> None:
     """Show a list of objects as text, with colons between the values of each: `2:4, 0:9`. The first two are needed."""
-    if path not in workspace.typed and (records := workspace.value(path)):
-        written = (":".join(str(record[key]) for key in keys if key in record) for record in records)
-        workspace.typed[path] = ", ".join(written)
-    text_field(workspace, path, label, _records(keys), placeholder=placeholder)
+    text_field(document, path, label, _records(keys), placeholder=placeholder)
 
 
 def _records(keys: Sequence[str]) -> Parser:

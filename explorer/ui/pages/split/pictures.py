@@ -15,63 +15,62 @@ from explorer.figures.split.fetches import SHOWN_INDICES, SHOWN_SLICES, fetches_
 from explorer.figures.split.ruler import first_position, range_rows, ruler_figure
 from explorer.figures.split.slices import slices_figure
 from explorer.ui.page import Tab, show_picture
-from explorer.ui.pages.split.following import element_picker, followed_element
+from explorer.ui.pages.split.following import SplitDocument, clicked_element, element_picker, followed_element
 from explorer.ui.pages.split.trials import show_copy_rule, show_index_map, show_tensor_list
-from explorer.ui.state.workspace import Workspace
 from explorer.ui.widgets.chart import show_chart
 from explorer.ui.widgets.text import show_caption, show_error, show_formula
 from explorer.ui.widgets.window_controls import index_field
 
 
-def _typed_index(workspace: Workspace, name: str, placeholder: str, sizes: Sequence[int]) -> tuple[int, ...] | None:
-    index, problem = index_field(name, workspace.key(f"{name}-{len(sizes)}"), f"{name} {placeholder}", sizes)
+def _typed_index(document: SplitDocument, name: str, placeholder: str, sizes: Sequence[int]) -> tuple[int, ...] | None:
+    index, problem = index_field(document, name.lower().replace(" ", "-"), name, f"{name} {placeholder}", sizes)
     if problem:
         show_error(problem)
     return index
 
 
-def _show_slices(workspace: Workspace) -> None:
-    decision, element = workspace.pictured.decision, followed_element(workspace)
+def _show_slices(document: SplitDocument) -> None:
+    decision, element = document.pictured.decision, followed_element(document)
+    assert decision.tiling
     excerpt = Excerpt.of(cutting := decision.cutting)
     with st.container(horizontal=True, vertical_alignment="center"):
         if excerpt.shown_elements < cutting.elements:
-            origin = _typed_index(workspace, "Start at", ", ".join("0" * len(excerpt.origin)), cutting.cut_shape)
-            excerpt = Excerpt.of(cutting, origin) if origin else _excerpt_with(workspace, element)
+            origin = _typed_index(document, "Start at", ", ".join("0" * len(excerpt.origin)), cutting.cut_shape)
+            excerpt = Excerpt.of(cutting, origin) if origin else _excerpt_with(document, element)
         with st.container():
             show_caption(f"{excerpt.caption}, each labelled with its flat index in the input. Click one to follow it.")
-    show_chart(slices_figure(excerpt, decision.tiling, element), "slices", element_picker(workspace))
+    show_chart(slices_figure(excerpt, decision.tiling, element), "slices", element_picker(document))
     show_formula(element_story(decision, element))
 
 
-def _excerpt_with(workspace: Workspace, element: Element) -> Excerpt:
+def _excerpt_with(document: SplitDocument, element: Element) -> Excerpt:
     """Return the excerpt last shown, moved only if it lacks the element."""
-    cutting, excerpt = workspace.pictured.decision.cutting, workspace.marks.get("excerpt")
-    if not excerpt or excerpt.cutting != cutting:
-        excerpt = Excerpt.of(cutting)
-    shown: Excerpt = excerpt.showing(input_index(cutting, element)) if cutting.holds(*element) else excerpt
-    workspace.marks["excerpt"] = shown
-    return shown
+    cutting = document.pictured.decision.cutting
+    last = document.memo("excerpt", lambda: [Excerpt.of(cutting)], document.pictured)
+    last[0] = last[0].showing(input_index(cutting, element)) if cutting.holds(*element) else last[0]
+    return last[0]
 
 
-def _show_fetches(workspace: Workspace) -> None:
-    decision, element = workspace.pictured.decision, followed_element(workspace)
+def _show_fetches(document: SplitDocument) -> None:
+    decision, element = document.pictured.decision, followed_element(document)
     show_caption(
         f"These cuts do not divide the input into slices, but the kernel runs. This is what it fetches for up to "
         f"{SHOWN_INDICES} indices of up to {SHOWN_SLICES} slices. Click one, or probe any other under Index map."
     )
-    show_chart(fetches_figure(decision.cutting, element), "slices", element_picker(workspace))
+    show_chart(fetches_figure(decision.cutting, element), "slices", element_picker(document))
     show_formula(element_story(decision, element))
 
 
-def _show_copy_out(workspace: Workspace) -> None:
-    decision, element = workspace.pictured.decision, followed_element(workspace)
+def _show_copy_out(document: SplitDocument) -> None:
+    decision, element = document.pictured.decision, followed_element(document)
+    assert decision.tiling
     plan, covered, position, shown = decision.plan, decision.tiling.covered, 0, "A row is"
     with st.container(horizontal=True, vertical_alignment="center"):
         if not plan or plan.range_count > FIRST_RANGES:
             position = first_position(decision)
-            if element == workspace.marks.get("element") and decision.cutting.holds(*element):
+            if element == clicked_element(document) and decision.cutting.holds(*element):
                 position = min(decision.cutting.positions(element[0])[element[1]], covered - 1)
-            [position] = _typed_index(workspace, "From position", str(position), [covered]) or [position]
+            [position] = _typed_index(document, "From position", str(position), [covered]) or [position]
             total = f" of {plan.range_count:,}" if plan else ""
             shown = f"Showing up to {FIRST_RANGES}{total} ranges, each"
         with st.container():
@@ -81,11 +80,11 @@ def _show_copy_out(workspace: Workspace) -> None:
             )
     show_chart(ruler_figure(range_rows(decision, position)), "ranges")
     if plan:
-        show_picture(workspace, "split.scalar_share")
+        show_picture(document, "split.scalar_share")
 
 
-def _show_cores(workspace: Workspace) -> None:
-    report: SplitReport = workspace.pictured
+def _show_cores(document: SplitDocument) -> None:
+    report: SplitReport = document.pictured
     decision, cores = report.decision, report.case.hardware.cores
     tiling = decision.tiling
     assert tiling is not None
@@ -94,17 +93,17 @@ def _show_cores(workspace: Workspace) -> None:
         f"The slices, laid end to end, go to {tiling.cores} of {counted(cores, 'core')} in whole 32-byte blocks. "
         f"A tile holds {tile}, and core 0 has {counted(tiling.tile_count(0), 'tile')}. Click one to follow it."
     )
-    element = followed_element(workspace)
-    show_chart(cores_figure(decision.cutting, tiling, cores, element), "cores", element_picker(workspace))
+    element = followed_element(document)
+    show_chart(cores_figure(decision.cutting, tiling, cores, element), "cores", element_picker(document))
     show_formula(element_story(decision, element))
 
 
-_CHECKS = Tab(
+_CHECKS: Tab[SplitDocument] = Tab(
     "Checks",
     "split.checks",
     caption="What stops the operator, in the order in which it happens. Nothing else is checked.",
 )
-TABS = (
+TABS: tuple[Tab[SplitDocument], ...] = (
     replace(_CHECKS, when=lambda report: report.decision.refusal),
     Tab("Slices", "split.slices", _show_slices),
     Tab("Slices", "split.fetches", _show_fetches),
