@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, KeysView
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -30,6 +30,7 @@ INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
 MAX_RANK = 128
 MAX_NODES = 200_000
 DEFAULT_EXAMPLE_VALUE = 8
+CAPTIONS = ("name", "description", "usage")  # The fields that tell of a case, and change no verdict.
 
 
 def checked_expression(value: object) -> Expr:
@@ -89,6 +90,19 @@ def _allowed_fields(model: type[BaseModel]) -> KeysView[str] | None:
     return model.model_fields.keys() if model.model_config.get("extra") == "forbid" else None
 
 
+class Usage(Model):
+    """How a model uses a call, with its repeats folded. No rule reads it.
+
+    `lines` are such as `model.py:41`, and `time_us` is the sum of the calls' measured times.
+    """
+
+    operator: StrictStr = ""
+    calls: Annotated[StrictInt, Field(ge=1)] = 1
+    lines: tuple[StrictStr, ...] = ()
+    modules: tuple[StrictStr, ...] = ()
+    time_us: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+
+
 class Case(Model):
     """One question for the compiler. Each kind adds its own fields."""
 
@@ -96,6 +110,7 @@ class Case(Model):
     kind: str
     name: Caption = ""
     description: Caption = ""
+    usage: Usage | None = None
     values: dict[str, Int64] = Field(default_factory=dict)
 
     def document(self) -> dict[str, Any]:
@@ -174,6 +189,7 @@ class InvalidCase:
     kind: str | None = None
     name: str = ""
     headline: str = "Invalid input"
+    usage: Usage | None = field(default=None, kw_only=True)
 
 
 def _padded(digits: re.Match[str]) -> str:

@@ -3,10 +3,10 @@
 from functools import reduce
 from typing import Any
 
-from explorer.core.case import DEFAULT_EXAMPLE_VALUE, Case
+from explorer.core.case import CAPTIONS, DEFAULT_EXAMPLE_VALUE, Case
 from explorer.core.report import json_data
 
-_NOT_INPUT = {"version", "name", "description", "nodes"}
+_NOT_INPUT = {"version", *CAPTIONS, "nodes"}
 
 
 def input_fields(before: Case, after: Case) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from explorer.core.case import DEFAULT_EXAMPLE_VALUE, INT64_MAX, Case
+from explorer.core.case import CAPTIONS, DEFAULT_EXAMPLE_VALUE, INT64_MAX, Case
 from explorer.core.symbolic import Expr, Symbolic, substitute
 
 # A case's fields, not yet validated. It is never changed in place, since the cells share its parts.
@@ -82,9 +82,7 @@ class TightStrides:
 
 def draft_of(case: Case) -> Draft:
     """Return the case's fields as plain containers, less its name and description, which no cell deserves."""
-    return {
-        name: substituted(value, {}) for name, value in case.fields().items() if name not in ("name", "description")
-    }
+    return {name: substituted(value, {}) for name, value in case.fields().items() if name not in CAPTIONS}
 
 
 def turned(draft: Draft, settings: Settings, following: Sequence[TightStrides] = ()) -> Draft:
