@@ -23,7 +23,7 @@ from explorer.core.dtypes import dtype_name
 from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_expression
 from explorer.core.symbolic import Expr, Symbolic, substitute, symbols_in
-from explorer.core.words import nearest_hint, shortened
+from explorer.core.words import counted, duration, first_and_more, nearest_hint, shortened
 
 CASE_VERSION = 1
 INT64_MIN, INT64_MAX = -(2**63), 2**63 - 1
@@ -101,6 +101,16 @@ class Usage(Model):
     lines: tuple[StrictStr, ...] = ()
     modules: tuple[StrictStr, ...] = ()
     time_us: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+
+    @property
+    def phrase(self) -> str:
+        """
+        >>> Usage(calls=12, lines=("model.py:41",), modules=("h.0", "h.1"), time_us=1500).phrase
+        '12 calls · 1.50 ms · model.py:41 · in h.0 and 1 more'
+        """
+        time = "" if self.time_us is None else duration(self.time_us)
+        modules = f"in {first_and_more(self.modules, 1)}" if self.modules else ""
+        return " · ".join(filter(None, [counted(self.calls, "call"), time, first_and_more(self.lines, 2), modules]))
 
 
 class Case(Model):

@@ -47,7 +47,8 @@ class Rules:
     by it. `expand` gives the case that a shorthand stands for, and `node_prefix` what a dump puts before a node's name.
 
     `wrong_data_warnings` are the warnings with which a replay may differ. `other_chips` says why a `platform` is
-    refused, for a kind that has no presets to say it.
+    refused, for a kind that has no presets to say it. `moved_bytes` is the least that a call reads and writes, at
+    the example values, or None for a kind that runs no kernel.
     """
 
     kinds: Mapping[str, Kind]
@@ -59,6 +60,7 @@ class Rules:
     scope: Callable[[Any], Scope]
     wrong_data_warnings: tuple[FindingType, ...] = ()
     other_chips: str = ""
+    moved_bytes: Callable[[AnyReport], int | None] = lambda _: None
     headline_names_path: bool = False
     expand: Callable[[Any], Case] = lambda case: case
     node_prefix: Callable[[Case], str] = lambda _: ""

@@ -10,13 +10,14 @@ from explorer.core.report import AnyReport, Severity, Status
 
 
 class VerdictTone(StrEnum):
+    UNJUDGED = "unjudged"  # A call that is not modelled, and so has no report.
     GOOD = "good"
     CAUTION = "caution"
     FAILING = "failing"
 
 
 WRONG_DATA = "wrong data"
-TONE_MARKS = {VerdictTone.GOOD: "✔", VerdictTone.CAUTION: "▲", VerdictTone.FAILING: "✖"}
+TONE_MARKS = {VerdictTone.UNJUDGED: "○", VerdictTone.GOOD: "✔", VerdictTone.CAUTION: "▲", VerdictTone.FAILING: "✖"}
 
 
 class Judgement(NamedTuple):

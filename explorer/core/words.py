@@ -1,6 +1,6 @@
 """Numbers and lists as they stand in messages, labels and verdicts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
 from explorer.core.symbolic import Expr, Symbolic
@@ -21,6 +21,26 @@ def byte_size(size_bytes: int) -> str:
     # Trailing zeros stay on a rounded figure, so that it does not pass for an exact one.
     exact = size_bytes * 100 % 1024**power == 0
     return f"{figure.rstrip('0').rstrip('.') if exact else figure} {BYTE_UNITS[power]}"
+
+
+def duration(time_us: float) -> str:
+    """Return a time in the largest unit that fits.
+
+    >>> duration(12.34), duration(4567), duration(2.5e7)
+    ('12.3 µs', '4.57 ms', '25.00 s')
+    """
+    if time_us < 1000:
+        return f"{time_us:.1f} µs"
+    return f"{time_us / 1e3:.2f} ms" if time_us < 1e6 else f"{time_us / 1e6:,.2f} s"
+
+
+def first_and_more(items: Sequence[str], most: int) -> str:
+    """Return the first few items, and how many follow.
+
+    >>> first_and_more(["a", "b", "c"], 1), first_and_more(["a", "b"], 2)
+    ('a and 2 more', 'a, b')
+    """
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
 def counted(count: Expr, noun: str, plural: str = "") -> str:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 MAX_BARS = 12
 BAR_HEIGHT = 24
 TONE_COLOURS = {VerdictTone.GOOD: GOOD, VerdictTone.CAUTION: PADDING, VerdictTone.FAILING: BAD}
+TONE_COLOURS |= {VerdictTone.UNJUDGED: NEUTRAL}
 
 
 def summary_figure(verdicts: "DataFrame", chosen: str | None = None) -> Figure:

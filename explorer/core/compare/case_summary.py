@@ -11,25 +11,52 @@ from explorer.core.scope import Scope
 from explorer.core.tone import WRONG_DATA, VerdictTone, judge
 from explorer.core.words import counted, listed, shortened
 
+NOT_MODELLED = "not modelled"
+
+
+class Fault(NamedTuple):
+    severity: Severity
+    code: str
+
+
+def faults_of(report: AnyReport) -> tuple[Fault, ...]:
+    return tuple(Fault(each.severity, each.code) for each in report.findings if each.severity is not Severity.INFO)
+
 
 class CaseSummary(NamedTuple):
-    """`group` is the verdict without its figures, so that like cases can be counted."""
+    """`group` is the verdict without its figures, so that like cases can be counted.
+
+    `faults` has the severity and code of each error and warning. `moved_bytes` are those of one call.
+    """
 
     tone: VerdictTone
     status_word: str
     verdict: Verdict
     scope: Scope | None
-    warnings: int
+    faults: tuple[Fault, ...]
     group: str
-    inputs: str
+    inputs: str = ""
+    moved_bytes: int | None = None
 
     @classmethod
     def of(cls, report: AnyReport) -> Self:
         tone, word, reason, _ = judge(report)
         verdict = replace(report.verdict, reason=reason)
-        warnings = sum(finding.severity is Severity.WARNING for finding in report.findings)
         inputs = "" if report.case is None else _input_phrase(report.case)
-        return cls(tone, word, verdict, report.scope, warnings, _group(report, word), inputs)
+        moved = None if report.status is Status.INVALID else rules_of(report.case.kind).moved_bytes(report)
+        return cls(tone, word, verdict, report.scope, faults_of(report), _group(report, word), inputs, moved)
+
+    @classmethod
+    def not_modelled(cls, reason: str) -> Self:
+        return cls(VerdictTone.UNJUDGED, NOT_MODELLED, Verdict("Not modelled", reason), None, (), NOT_MODELLED)
+
+    @property
+    def warnings(self) -> int:
+        return sum(fault.severity is Severity.WARNING for fault in self.faults)
+
+    @property
+    def codes(self) -> list[str]:
+        return list(dict.fromkeys(fault.code for fault in self.faults))
 
     @property
     def is_failing(self) -> bool:

@@ -11,10 +11,10 @@ from explorer.core.gather.kind import RULES
 from explorer.core.lowering.advice.proposals import output_changes
 from explorer.core.lowering.advice.ranking import Edit, Fields, compiles, effect, is_felt, merit, worthwhile
 from explorer.core.lowering.advice.sizes import fewest_pieces, needs_copy, padding_title, paddings, piece_of, repacked
-from explorer.core.lowering.advice.traffic import cost_beside_traffic
 from explorer.core.lowering.decision import GraphReport, tried
 from explorer.core.lowering.scheduler.refusals import MAX_SIMT_RANK
 from explorer.core.lowering.simt.policy import Policy, SimtPolicy
+from explorer.core.lowering.traffic import cost_beside_traffic
 from explorer.core.symbolic import Expr, is_less, substitute, symbol
 from explorer.core.view.advice import (
     FIXED_SHAPE_COST,

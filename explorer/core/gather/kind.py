@@ -7,6 +7,7 @@ from explorer.core.gather.case import GatherCase
 from explorer.core.lowering.decision import GraphReport
 from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.kind import analyze_graph, replay_graph
+from explorer.core.lowering.traffic import moved_bytes
 from explorer.core.report import Trace
 from explorer.core.rules import Kind, Rules, Sweeper
 from explorer.core.scope import FUSED_GATHER, ONLY_950_FUSES_GATHERS
@@ -44,6 +45,7 @@ RULES = Rules(
     replay_graph,
     scope=lambda _: FUSED_GATHER,
     other_chips=ONLY_950_FUSES_GATHERS,
+    moved_bytes=moved_bytes,
     headline_names_path=True,
     expand=GatherCase.as_graph,
 )

@@ -18,6 +18,7 @@ from explorer.core.lowering.hazards import add_hazards
 from explorer.core.lowering.result import graph_result
 from explorer.core.lowering.scheduler.annotations import annotation_faults
 from explorer.core.lowering.scope import graph_scope
+from explorer.core.lowering.traffic import moved_bytes
 from explorer.core.lowering.verdict import add_objection, failure_verdict, judge_candidates
 from explorer.core.replay import Replay
 from explorer.core.report import Status, Trace, Verdict
@@ -101,6 +102,7 @@ RULES = Rules(
     replay_graph,
     scope=graph_scope,
     other_chips="the compiler's operator tables were read for these two chip families only",
+    moved_bytes=moved_bytes,
     headline_names_path=True,
     # Inductor puts a kernel's name before each node's, which would leave two kernels with no node in common.
     node_prefix=lambda case: f"{case.name}/",

@@ -1,6 +1,7 @@
 """The analysis of a `roll` case."""
 
 from dataclasses import dataclass, replace
+from math import prod
 
 from explorer.core.advice import Adviser
 from explorer.core.dtypes import dtype_bytes
@@ -158,5 +159,6 @@ RULES = Rules(
     _sweeper,
     _replay,
     scope=_scope,
+    moved_bytes=lambda report: 2 * prod(report.case.shape) * dtype_bytes(report.case.dtype),
     headline_names_path=True,
 )

@@ -1,5 +1,7 @@
 """The analysis of a `split` case."""
 
+from math import prod
+
 from explorer.core.advice import Adviser
 from explorer.core.presets import chip_title
 from explorer.core.report import Status, Trace, Verdict
@@ -82,4 +84,12 @@ def _sweeper(_kind: str) -> Sweeper:
     return SWEEPER
 
 
-RULES = Rules({"split": Kind(SplitCase, analyze_split)}, SplitFinding, _adviser, _sweeper, replay_split, scope=_scope)
+RULES = Rules(
+    {"split": Kind(SplitCase, analyze_split)},
+    SplitFinding,
+    _adviser,
+    _sweeper,
+    replay_split,
+    scope=_scope,
+    moved_bytes=lambda report: 2 * prod(report.case.shape) * report.case.element_bytes,
+)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from explorer.core.case import Case, InvalidCase
+from explorer.core.case import Case, InvalidCase, Usage
 from explorer.core.kinds import KINDS
 from explorer.formats.table import FORMATS
 
@@ -65,10 +65,12 @@ class Entry:
 
 
 class PassedOver(NamedTuple):
-    """A file in a folder or zip that is no dump, or a call in code that is not modelled."""
+    """A file in a folder or zip that is no dump, or a call in code that is not modelled. Only a call has `usage`."""
 
     source: str
     reason: str
+    name: str = ""
+    usage: Usage | None = None
 
 
 @dataclass(frozen=True)

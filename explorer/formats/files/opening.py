@@ -11,7 +11,7 @@ from itertools import accumulate, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from explorer.core.case import Case, InvalidCase
+from explorer.core.case import Case, InvalidCase, Usage
 from explorer.core.errors import CaseError
 from explorer.core.words import byte_size, counted
 from explorer.formats.files.opened import JOINED_STAGE, Entry, Opened, PassedOver, dumped_as, entry_of
@@ -142,7 +142,9 @@ class _Opening:
     def add_cases(self, name: str, cases: Iterable[Case | InvalidCase], format_name: str = "") -> None:
         for case in cases:
             if isinstance(case, NotModelled):
-                self.passed_over += [PassedOver(f"{name}: {each.field}", each.message) for each in case.errors]
+                error = case.errors[0]
+                source = f"{name}: {error.field}" if error.field else name
+                self.passed_over.append(PassedOver(source, error.message, case.name, case.usage or Usage()))
                 continue
             if isinstance(case, InvalidCase):
                 errors = (

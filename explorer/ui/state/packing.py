@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from explorer.core.case import Case, InvalidCase
+from explorer.core.case import Case, InvalidCase, Usage
 from explorer.core.errors import CaseError
 from explorer.core.validation import parse_case
 from explorer.formats.files.opened import Entry, Opened, PassedOver
@@ -163,7 +163,7 @@ def _entry_at(store: Store, position: int | None) -> Entry | None:
 def _packed_files(files: OpenFiles) -> str:
     """Return no text as soon as they prove too big."""
     opened, other = files.opened, files.other_reading
-    head = [opened.passed_over, other and other.document()]
+    head = [[[*each[:-1], _usage_data(each.usage)] for each in opened.passed_over], other and other.document()]
     rows = ([_case_data(each.case), *(getattr(each, at.name) for at in fields(each)[1:])] for each in opened.entries)
     lines, room = [json.dumps(head)], MAX_UNPACKED_FILES
     for line in map(json.dumps, rows):
@@ -176,19 +176,29 @@ def _packed_files(files: OpenFiles) -> str:
 def _files_of(text: str) -> OpenFiles:
     (passed_over, other), *rows = map(json.loads, _unzipped(text).split("\n"))
     entries = tuple(Entry(_case_of(case), *rest) for case, *rest in rows)
-    return OpenFiles(Opened(entries, tuple(PassedOver(*each) for each in passed_over)), other and _valid(other))
+    left_out = tuple(PassedOver(source, reason, name, _usage_of(usage)) for source, reason, name, usage in passed_over)
+    return OpenFiles(Opened(entries, left_out), other and _valid(other))
 
 
 def _case_data(case: Case | InvalidCase) -> object:
     if isinstance(case, Case):
         return case.document()
-    return [[(error.field, error.message) for error in case.errors], case.kind, case.name, case.headline]
+    errors = [(error.field, error.message) for error in case.errors]
+    return [errors, case.kind, case.name, case.headline, _usage_data(case.usage)]
 
 
 def _case_of(data: Any) -> Case | InvalidCase:
     if isinstance(data, dict):
         return parse_case(data)
-    return InvalidCase(tuple(CaseError(*error) for error in data[0]), *data[1:])
+    return InvalidCase(tuple(CaseError(*error) for error in data[0]), *data[1:4], usage=_usage_of(data[4]))
+
+
+def _usage_data(usage: Usage | None) -> object:
+    return usage and usage.model_dump()
+
+
+def _usage_of(data: object) -> Usage | None:
+    return None if data is None else Usage.model_validate(data)
 
 
 def _valid(data: object) -> Case:

@@ -19,11 +19,11 @@ from explorer.core.lowering.advice.ranking import Edit, Fields, compiles, effect
 from explorer.core.lowering.advice.repairs import repair_proposals
 from explorer.core.lowering.advice.resizing import resizing_proposals
 from explorer.core.lowering.advice.rewiring import Nodes, cut_off, loaded_operand, reloaded, restrided
-from explorer.core.lowering.advice.traffic import cost_beside_traffic
 from explorer.core.lowering.decision import FailedCheck, GraphReport, Malformed, NoGather, Tried, tried
 from explorer.core.lowering.findings import GatherFinding
 from explorer.core.lowering.kind import RULES
 from explorer.core.lowering.simt.policy import Policy
+from explorer.core.lowering.traffic import cost_beside_traffic
 from explorer.core.report import Finding, Severity
 from explorer.core.view.advice import ViewChange, copy_cost, fixed_symbols_proposal, view_changes
 from explorer.core.view.view import View

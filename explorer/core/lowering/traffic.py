@@ -1,4 +1,4 @@
-"""What a suggestion's copy costs, beside the bytes that the gather itself moves."""
+"""The bytes that a kernel moves, and what a suggestion's copy costs beside them."""
 
 from contextlib import suppress
 from math import prod
@@ -6,8 +6,21 @@ from math import prod
 from explorer.core.advice import Proposal
 from explorer.core.dtypes import dtype_bytes
 from explorer.core.errors import CaseError
-from explorer.core.lowering.decision import GraphReport, tried
+from explorer.core.lowering.decision import GraphReport, NoGather, tried
 from explorer.core.words import byte_size
+
+
+def moved_bytes(report: GraphReport) -> int | None:
+    """Return what the gather moves or, in a kernel without one, what its loads and stores do."""
+    if not isinstance(report.decision, NoGather):
+        return traffic[1] if (traffic := _traffic(report)) else None
+    case = report.decision.case
+    moved = [each for node in case.nodes if node.op in ("Load", "Store") for each in node.outputs]
+    if moved and all(each.has_view for each in moved):
+        with suppress(CaseError):
+            sizes = (case.examples(each.view.only(each.view.moving_dims).sizes) for each in moved)
+            return sum(abs(prod(size)) * dtype_bytes(each.dtype) for size, each in zip(sizes, moved, strict=True))
+    return None
 
 
 def cost_beside_traffic(report: GraphReport, proposal: Proposal) -> str:

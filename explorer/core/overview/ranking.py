@@ -1,0 +1,64 @@
+"""The order of the rows, and what they add up to."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from explorer.core.overview.row import Row
+from explorer.core.tone import VerdictTone
+from explorer.core.words import byte_size, counted, duration
+
+# A search for suggestions costs about as much as the case has nodes, and a case without any about as much as this.
+PLAIN_CASE_EFFORT = 20
+MAX_SEARCH_EFFORT = 100 * PLAIN_CASE_EFFORT
+NOT_SEARCHED = "(not searched)"
+
+
+class Measure(NamedTuple):
+    """What rows are ranked by. `of` is None for a row that has no such figure."""
+
+    title: str
+    of: Callable[[Row], float | None]
+    words: Callable[[float], str]
+
+    def text(self, row: Row) -> str:
+        return "" if (figure := self.of(row)) is None else self.words(figure)
+
+
+TIME = Measure("measured time", lambda row: row.usage.time_us, duration)
+BYTES = Measure("bytes moved", lambda row: row.moved_bytes, lambda figure: byte_size(int(figure)))
+
+
+def measure_of(rows: Sequence[Row]) -> Measure | None:
+    """Return measured time if any row has it, or else bytes moved if any row has those."""
+    return next((measure for measure in (TIME, BYTES) if any(map(measure.of, rows))), None)
+
+
+def ranked(rows: Iterable[Row]) -> list[Row]:
+    """Return the failing rows and then the others, each with the most time first, or else the most bytes."""
+    return sorted(rows, key=lambda row: (not row.summary.is_failing, -(TIME.of(row) or 0), -(BYTES.of(row) or 0)))
+
+
+def worth_searching(rows: Iterable[Row]) -> set[Row]:
+    """Return the rows whose suggestions a table looks for: the first hundred or so, from those that need attention."""
+    chosen, room = set(), MAX_SEARCH_EFFORT
+    for row in sorted(rows, key=lambda row: not row.needs_attention):
+        effort = max(len(getattr(row.case, "nodes", ())), PLAIN_CASE_EFFORT) if row.case else 0
+        if effort <= room:
+            chosen.add(row)
+            room -= effort
+    return chosen
+
+
+def tally(rows: Sequence[Row]) -> str:
+    """Return how many cases there are, how many need attention, and how many calls got no verdict."""
+    judged = [row for row in rows if row.tone is not VerdictTone.UNJUDGED]
+    calls, tones = sum(row.usage.calls for row in judged), Counter(row.tone for row in judged)
+    cases = counted(len(judged), "case") + f" in {calls:,} calls" * (calls > len(judged))
+    parts = [f"{tones[VerdictTone.FAILING]:,} failing" if tones[VerdictTone.FAILING] else "none failing"]
+    if cautions := tones[VerdictTone.CAUTION]:
+        parts.append(f"{cautions:,} with warnings")
+    sentences = [f"{cases}: {', '.join(parts)}" if judged else "No case to judge"]
+    if left_out := sum(row.usage.calls for row in rows) - calls:
+        sentences.append(f"{counted(left_out, 'call')} not modelled")
+    return " · ".join(sentences)
