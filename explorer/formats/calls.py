@@ -30,7 +30,7 @@ def case_of_call(call: Call) -> Fields:
     {'dtype': 'int64', 'sizes': [12, 8], 'strides': [1, 0], 'broadcast': True}
     """
     if call.operator not in _CASES:
-        is_write = any(word in call.operator for word in ("scatter", "put", "index_"))
+        is_write = any(word in call.operator for word in ("scatter", "put", "index_", "backward"))
         raise NotModelledError("it writes by index (a scatter)" if is_write else "no rule for this operator is known")
     return {"version": CASE_VERSION, **_CASES[call.operator](call)}
 

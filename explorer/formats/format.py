@@ -44,6 +44,8 @@ class Format:
     is_sought_in_folders: bool = True
     # The text skips `as_printed`, as a saved case must to keep the fixed spaces in its names.
     is_verbatim: bool = False
+    # The text is one JSON value: its start shows the format, and its lines do not count.
+    is_one_value: bool = False
     prefixes: Prefixes = Prefixes.DROPPED
     # The reader cannot pass over prose, so of a post it gets only the fenced block.
     stands_alone: bool = False

@@ -48,7 +48,7 @@ def format_of(text: str, *, in_folder: bool = False) -> Format | None:
     if (
         len(text) > HEAD_LENGTH
         and (found := format_of(text[:HEAD_LENGTH], in_folder=True))
-        and (found.node_pattern or found.name == "case")
+        and (found.node_pattern or found.is_one_value or found.name == "case")
     ):
         return found
     text = as_printed(_as_plain_lines(text))
@@ -129,7 +129,7 @@ def _fenced_part(text_format: Format, text: str) -> str:
 
 
 def _check_size(text_format: Format, text: str) -> None:
-    if text.count("\n") > MAX_LINES:
+    if not text_format.is_one_value and text.count("\n") > MAX_LINES:
         raise CaseError("", f"the text is past the limit of {MAX_LINES:,} lines")
     if text_format.node_pattern and any(islice(re.finditer(text_format.node_pattern, text), MAX_NODES, None)):
         raise CaseError("", f"the dump is past the limit of {MAX_NODES:,} nodes")

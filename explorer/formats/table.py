@@ -18,11 +18,13 @@ from explorer.formats.format import Format
 from explorer.formats.ge.patterns import GE_ONNX, GE_PROTO, GE_READABLE
 from explorer.formats.memory_log.patterns import MEMORY_LOG
 from explorer.formats.pasted.patterns import FAILED_ASSERTION, PASTED_VIEW
+from explorer.formats.profiles.patterns import PROFILER_TABLE, TRACE
 from explorer.formats.roll.patterns import ROLL_LOG, ROLL_SHEET, ROLL_STRING
 from explorer.formats.sheets.patterns import SHAPE_SHEET
 
 HEAD_LENGTH = 2**18
 FORMATS = (
+    TRACE,
     CASE_FILE,
     LINK,
     MEMORY_LOG,
@@ -35,6 +37,7 @@ FORMATS = (
     CUT_OFF_SCRIPT,
     CUT_OFF_DUMP,
     ROLL_LOG,
+    PROFILER_TABLE,
     ROLL_SHEET,
     SHAPE_SHEET,
     ROLL_STRING,
@@ -52,9 +55,8 @@ def first_fitting(text_for: Callable[[Format], str], *, in_folder: bool = False)
         if each.is_sought_in_folders or not in_folder:
             text = text_for(each)
             # A case file shows at its start, and so spares the command line RE2's import.
-            if ((each.starts and re.match(each.starts, text[:HEAD_LENGTH])) or each in held(text)) and each.confirms(
-                text
-            ):
+            starts = each.starts and re.match(each.starts, text[:HEAD_LENGTH])
+            if (starts or (each.holds and each in held(text))) and each.confirms(text):
                 return each
     return None
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from string import whitespace
 from typing import Any
@@ -44,6 +44,16 @@ def read_case_json(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
             yield from _read_values(piece, first_line)
         except CaseError as error:
             yield InvalidCase((error,))
+
+
+def json_value(text: str, take_object: Callable[[dict[str, Any]], object] | None = None) -> Any:
+    """Return another program's JSON, or raise where it is damaged. `take_object` replaces each object."""
+    try:
+        return json.loads(text, object_hook=take_object)
+    except json.JSONDecodeError as error:
+        raise CaseError(f"line {error.lineno}", _syntax_cause(error, 0)) from None
+    except (RecursionError, ValueError) as error:
+        raise CaseError("", _cause(error)) from None
 
 
 def check_case_count(signs: Iterable[object]) -> None:

@@ -161,6 +161,7 @@ OTHER_MEMBERS = re.compile(
 # Operators that read or write by index, and have no case.
 NOT_MODELLED = re.compile(
     r"(masked_|npu_)?scatter(_add|_reduce|_nd|_update)*|index_(put|add|copy|fill|sort|reduce)|put(_along_axis)?"
+    r"|embedding(_dense|_sparse)?_backward|masked_index(_put_accumulate)?"
     r"|masked_select|embedding_bag|(npu_)?gather(_nd|_elements|_v2|_d)?|roll|take(_along_axis)?|embedding(_lookup)?"
 )
 

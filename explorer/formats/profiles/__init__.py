@@ -1,0 +1,1 @@
+"""Profiles of a model that ran: traces of torch.profiler, and tables of the Ascend profiler."""
