@@ -19,7 +19,7 @@ from benchmarks.dump_reading import model_dump
 from explorer.core.case import MAX_NODES, MAX_RANK, Case
 from explorer.course.parsing import MAX_LESSON_LENGTH
 from explorer.formats.cases.json_text import MAX_CASES
-from explorer.formats.files.opening import MAX_FILES
+from explorer.formats.files.listing import MAX_FILES
 from explorer.formats.files.unpacking import MAX_FILE_BYTES
 from explorer.formats.pasted.lists import MAX_PASTED_VIEWS
 from explorer.formats.pasted.reader import MAX_PASTED_LENGTH

@@ -43,9 +43,8 @@ def serve(
 ) -> None:
     """Start the app, opened on FILE."""
     opened = _open(files or [])
-    cases = opened.cases
-    if cases and all(isinstance(case, InvalidCase) for case in cases):
-        _complain(cases)
+    if opened.entries and opened.is_unreadable:
+        _complain(opened.cases)
         raise typer.Exit(EXIT_INVALID)
     from explorer.course.catalogue import FOLDER_VARIABLE
     from explorer.ui.server import run_server
@@ -67,8 +66,8 @@ def analyze(
     _skip_needless_work()
     exit_code = 0
     opened = _open(files)
-    for position, case in enumerate(opened.cases):
-        report = analysis.analyze(case)
+    for position, entry in opened.read_all():
+        report = analysis.analyze(entry.case)
         outcome = analysis.replay(report) if replay else None
         changes = suggestions.suggest(report) if suggest else None
         if as_json:
@@ -77,7 +76,7 @@ def analyze(
                 document["suggestions"] = [change.document() for change in changes]
             print(json.dumps(document))
         else:
-            print_report(report, outcome, changes, origin_lines(opened, position), with_steps=why)
+            print_report(report, outcome, changes, origin_lines(opened, position, entry), with_steps=why)
         exit_code = max(exit_code, _exit_code(report))
     raise typer.Exit(exit_code)
 
@@ -91,12 +90,14 @@ def _skip_needless_work() -> None:
 @app.command()
 def convert(files: Files) -> None:
     """Print the cases in the files as JSON, one per line."""
-    cases = _open(files).cases
-    for case in cases:
-        if isinstance(case, Case):
+    invalid: list[Case | InvalidCase] = []
+    for _, entry in _open(files).read_all():
+        if isinstance(case := entry.case, Case):
             print(json.dumps(case.document(), separators=(",", ":")))
-    _complain(cases)
-    raise typer.Exit(EXIT_INVALID if any(isinstance(case, InvalidCase) for case in cases) else 0)
+        else:
+            invalid.append(case)
+    _complain(invalid)
+    raise typer.Exit(EXIT_INVALID if invalid else 0)
 
 
 @app.command("report")

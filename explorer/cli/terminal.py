@@ -15,7 +15,7 @@ from explorer.core.report import AnyReport, Severity, Step, Verdict
 from explorer.core.suggestions import Suggestion
 from explorer.core.tone import VerdictTone, judge
 from explorer.core.words import named_values
-from explorer.formats.files.opened import Opened, PassedOver
+from explorer.formats.files.opened import Entry, Opened, PassedOver
 
 TONE_COLOURS = {VerdictTone.GOOD: "green", VerdictTone.CAUTION: "yellow", VerdictTone.FAILING: "red"}
 SEVERITY_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
@@ -62,9 +62,9 @@ def print_report(
     _echo("")
 
 
-def origin_lines(opened: Opened, position: int) -> list[str]:
+def origin_lines(opened: Opened, position: int, entry: Entry) -> list[str]:
     """Return where a case is from, if there is a choice, and what its reader guessed or lost."""
-    entry, stages = opened.entries[position], opened.stages_beside(position)
+    stages = opened.stages_beside(position)
     if isinstance(entry.case, InvalidCase):
         return []  # Its errors name the file.
     lines = [entry.source] if opened.entries[0].source != opened.entries[-1].source else []

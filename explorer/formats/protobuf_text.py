@@ -5,8 +5,9 @@ Only what is needed is declared, because other fields change their type between 
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain, islice
 from operator import length_hint
 from typing import Any
 
@@ -14,11 +15,13 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, te
 
 from explorer.core.errors import CaseError
 from explorer.core.words import shortened
+from explorer.formats import progress
 from explorer.formats.ge.dtypes import DTYPE_ENUM
 
 # protobuf unescapes a run of them in quadratic time.
 MAX_BACKSLASHES = 4096
 _TOO_MANY_BACKSLASHES = "\\" * (MAX_BACKSLASHES + 1)
+_PROGRESS_LINES = 5000
 
 # Each field is `name:type`, and `*` repeats it. Text names its fields, so their numbers do not matter.
 _MESSAGES = {
@@ -61,9 +64,10 @@ def parse_message(name: str, lines: Sequence[str]) -> Any:
     message = message_factory.GetMessageClass(_pool().FindMessageTypeByName(name))()
     # Some of the parser's errors carry no line, so count what it has left.
     unread = iter(lines)
+    watched = chain.from_iterable(_with_progress(unread, len(lines)))
     try:
         # ParseLines is public, but protobuf's type stubs lack it.
-        return text_format.ParseLines(unread, message, allow_unknown_field=True)  # type: ignore[attr-defined]
+        return text_format.ParseLines(watched, message, allow_unknown_field=True)  # type: ignore[attr-defined]
     except RecursionError:
         raise CaseError(f"line {len(lines) - length_hint(unread)}", "the blocks are nested too deeply") from None
     except (text_format.ParseError, ValueError) as error:
@@ -75,6 +79,13 @@ def parse_message(name: str, lines: Sequence[str]) -> Any:
             raise CaseError(f"line {line}", f"the dump is cut off or damaged at its end, {near}") from None
         cause = re.sub(r"^\d+:\d+ : ('.*': )?", "", str(error)).rstrip(".")
         raise CaseError(f"line {line}", f"the dump is damaged at {near} ({shortened(cause, 100)})") from None
+
+
+def _with_progress(lines: Iterator[str], count: int) -> Iterator[Iterator[str]]:
+    for done in range(0, count, _PROGRESS_LINES):
+        if done:
+            progress.advance(done / count)
+        yield islice(lines, _PROGRESS_LINES)
 
 
 def parse_embedded(name: str, text: str, place: str) -> Any:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from explorer.core.case import InvalidCase
 from explorer.core.kinds import TOPICS
+from explorer.core.words import shortened
 from explorer.documents.report_html import REPORT_STYLE
 from explorer.ui.component import mount, read_assets
 from explorer.ui.page_table import show_topic_page
@@ -15,7 +16,9 @@ from explorer.ui.pages.reference import show_reference
 from explorer.ui.state.address import open_address
 from explorer.ui.state.compared_pair import COMPARE_PATH
 from explorer.ui.state.keeper import session_keeper
-from explorer.ui.state.session import go_to, open_served, session_store, take_destination
+from explorer.ui.state.leaving import close_session_with_tab
+from explorer.ui.state.session import finish_reading, go_to, open_served, session_store, take_destination
+from explorer.ui.widgets.progress import shown_reading
 from explorer.ui.widgets.text import show_error
 
 _STYLE = REPORT_STYLE + read_assets("style.css")
@@ -35,16 +38,21 @@ def main() -> None:
     if not (keeper := session_keeper()).is_restored:
         keeper.ask()
         return
+    close_session_with_tab()
     keeper.arrive(page.url_path)
     if keeper.is_first_visit:
         keeper.is_first_visit = False
         open_served(page.url_path)
     unopened = _open_address(page.url_path, keeper.take_asked()) if page.url_path != COMPARE_PATH else None
+    st.html(f"<style>{_STYLE}</style>")
+    with shown_reading():
+        damage = finish_reading()
     if (destination := take_destination()) not in (None, page.url_path):
         st.switch_page(pages[destination or ""])
-    st.html(f"<style>{_STYLE}</style>")
     if unopened:
         show_error(f"This address could not be opened. {unopened.errors[0]}")
+    if damage:
+        show_error(f"That stage could not be opened. {shortened(str(damage.errors[0]), 1000)}")
     page.run()
     if losses := keeper.keep():
         with st.container(key="losses"):

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from explorer.cli import app
 from explorer.formats.cases.json_text import case_line
-from explorer.formats.files import opening
+from explorer.formats.files import listing, opening
 from explorer.formats.files.opening import open_files, together
 from tests.formats.texts import NESTED, graph, op
 
@@ -86,7 +86,7 @@ def test_format_goes_by_content_and_files_keep_their_order():
     assert opened.kernels == {}
 
 
-def test_damaged_stage_names_its_file_and_is_not_opened_first():
+def test_damaged_stage_names_its_file_and_still_leads():
     members = {
         "ascgraph_1_copy_AutoFuseBeforeOptimize_0.txt": NESTED,
         "ascgraph_2_copy_AfterMergeAxis_0.txt": NESTED.partition("  dst")[0],
@@ -96,7 +96,7 @@ def test_damaged_stage_names_its_file_and_is_not_opened_first():
     cut_off, empty = errors_of(opened)
     assert cut_off.startswith("d.zip/ascgraph_2_copy_AfterMergeAxis_0.txt: line 15: the text is cut off")
     assert empty.startswith("d.zip/ascgraph_3_copy_AfterDoTiling_0.txt: ")
-    assert (opened.first, opened.kernels) == (0, {"copy": (0, 1, 2)})
+    assert (opened.first, opened.kernels) == (1, {"copy": (0, 1, 2)})
 
 
 @pytest.mark.parametrize(
@@ -106,13 +106,13 @@ def test_damaged_stage_names_its_file_and_is_not_opened_first():
         (zipped({}), "it holds 0 files, and no dump"),
         (zipped({"inner.zip": zipped(FOLDER), "notes.md": "hello"}), "it holds 2 files, and no dump"),
         (zipped(dict.fromkeys(map(str, range(11)), "")), "it holds more than the limit of 10 files"),
-        (zipped({"a": " " * 4097}), "its files are past the limit of 4 KiB"),
-        (zipped({"a.gz": gzip.compress(b" " * 4097)}), "its files are past the limit of 4 KiB"),
+        (zipped({"a": " " * 4097}), "the files to be read at once are past the limit of 4 KiB"),
+        (zipped({"a.gz": gzip.compress(b" " * 4097)}), "the files to be read at once are past the limit of 4 KiB"),
     ],
     ids=["cut", "empty", "nested", "many", "large", "large unpacked"],
 )
 def test_zip_that_gives_nothing_says_why(data, error, monkeypatch):
-    monkeypatch.setattr(opening, "MAX_FILES", 10)
+    monkeypatch.setattr(listing, "MAX_FILES", 10)
     monkeypatch.setattr(opening, "MAX_TOTAL_BYTES", 4096)
     [message] = errors_of(opened_from({"d.zip": data}))
     assert message.startswith(f"d.zip: {error}")

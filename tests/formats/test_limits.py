@@ -7,7 +7,7 @@ import pytest
 from explorer.core.case import MAX_NODES, InvalidCase
 from explorer.formats.cases import json_text
 from explorer.formats.cases.json_text import MAX_CASES
-from explorer.formats.files import opening, unpacking
+from explorer.formats.files import listing, unpacking
 from explorer.formats.files.opening import open_files
 from explorer.formats.memory_log import graph
 from explorer.formats.pasted import lists as pasted
@@ -89,7 +89,7 @@ def test_a_text_with_a_line_too_many_names_the_limit():
     ("method", "cause"), [(zipfile.ZIP_DEFLATED, "limit of 4 KiB once unpacked"), (zipfile.ZIP_BZIP2, "Deflate")]
 )
 def test_a_zip_that_may_expand_too_far_is_refused_whole(monkeypatch, method, cause):
-    for module in (opening, unpacking):
+    for module in (listing, unpacking):
         monkeypatch.setattr(module, "MAX_FILE_BYTES", 4096)
     with zipfile.ZipFile(stream := io.BytesIO(), "w", method) as archive:
         for name in ("a.gz", "b.gz"):

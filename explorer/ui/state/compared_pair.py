@@ -44,8 +44,7 @@ class ComparedCase:
     @classmethod
     def of_entry(cls, opened: Opened, position: int) -> Self:
         entry = opened.entries[position]
-        title = f"{entry.stage_title} of {entry.kernel}" if entry.kernel else entry.title
-        return cls(entry.case, title, False, opened, position)
+        return cls(entry.case, entry_title(entry), False, opened, position)
 
     @property
     def entry(self) -> Entry | None:
@@ -84,19 +83,23 @@ class ComparedPair:
         return Comparison(self.sides[0].report, self.sides[1].report)
 
 
+def entry_title(entry: Entry) -> str:
+    return f"{entry.stage_title} of {entry.kernel}" if entry.kernel else entry.title
+
+
 def like_stages(opened: Opened, position: int) -> list[int]:
-    """Return the readable stages of a position's kernel, without the ONNX-style twins of those that have two forms."""
-    stages = [each for each in opened.stages_beside(position) if isinstance(opened.entries[each].case, Case)]
+    """Return the stages of a position's kernel, less those known to be damaged, and less ONNX-style twins."""
+    stages = [each for each in opened.stages_beside(position) if not opened.entries[each].damage]
     fuller = {opened.entries[each].stage for each in stages if not opened.entries[each].is_onnx_style}
     return [
         each for each in stages if not (opened.entries[each].is_onnx_style and opened.entries[each].stage in fuller)
     ]
 
 
-def stage_pair(opened: Opened, position: int) -> tuple[ComparedCase, ComparedCase] | None:
-    """Return a stage with the one before it, or the first with the second."""
+def stage_pair(opened: Opened, position: int) -> tuple[int, int] | None:
+    """Return the positions of a stage and the one before it, or of the first two."""
     stages = like_stages(opened, position)
     if len(stages) < 2:
         return None
     later = max(stages.index(position) if position in stages else 0, 1)
-    return ComparedCase.of_entry(opened, stages[later - 1]), ComparedCase.of_entry(opened, stages[later])
+    return stages[later - 1], stages[later]

@@ -82,6 +82,10 @@ class Document(Generic[CaseT, DecisionT, MarksT]):
         return (name or f"{self.case.kind} case") + " (edited)" * (not self.draft.is_original)
 
     @property
+    def can_be_opened_again(self) -> bool:
+        return self.origin is not None and not (self.past or self.future) and self.draft.is_original
+
+    @property
     def report(self) -> Report[CaseT, DecisionT]:
         return self._report_on(self.draft.case)
 

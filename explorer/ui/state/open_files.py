@@ -45,8 +45,15 @@ class OpenFiles:
     def is_edited(self, position: int) -> bool:
         return position in self._edited
 
+    def is_known_to_fail(self, position: int) -> bool:
+        """A stage is not read to find that out."""
+        entry = self.opened.entries[position]
+        if entry.is_on_demand and position not in self._summaries and position not in self._edited:
+            return bool(entry.damage)
+        return self.summary(position).is_failing
+
     def summary(self, position: int) -> CaseSummary:
         if position not in self._summaries:
-            case = self._edited.get(position, self.opened.entries[position].case)
+            case = self._edited.get(position) or self.opened.entries[position].case
             self._summaries[position] = CaseSummary.of(analyze(case))
         return self._summaries[position]

@@ -11,6 +11,8 @@ from weakref import WeakKeyDictionary
 from explorer.core.case import Case, InvalidCase, Usage
 from explorer.core.errors import CaseError
 from explorer.core.validation import parse_case
+from explorer.formats.files.contents import OnDemand, stage_reader
+from explorer.formats.files.listing import File
 from explorer.formats.files.opened import Entry, Opened, PassedOver
 from explorer.ui.state.address import set_view, view_of
 from explorer.ui.state.compared_pair import ComparedCase
@@ -24,6 +26,7 @@ MAX_DOCUMENT, MAX_FILES, MAX_SHELF = 2_000_000, 1_500_000, 1_500_000
 MAX_HISTORY = 40_000  # It is sent with each edit.
 MAX_CONTROL = 200_000  # A longer text is a pasted file, which is kept as its cases.
 MAX_UNPACKED_FILES = 30_000_000
+MAX_STAGE_BYTES = 8_000_000  # Stages that are read on demand are kept as they came, unparsed.
 PARTS = ("files", "shelf", "document")
 UNREADABLE = (ValueError, LookupError, TypeError, zlib.error)
 LOSSES = {
@@ -67,10 +70,10 @@ class Packer:
             rest = "{}"
         room, kept = MAX_SHELF - len(rest), {}
         newest_first = documents[::-1]
-        for document in sorted(newest_first, key=_can_be_opened_again):
+        for document in sorted(newest_first, key=lambda each: each.can_be_opened_again):
             if len(text := self._document(document)) < room:
                 kept[document.id], room = text, room - len(text) - 1
-            elif not _can_be_opened_again(document):
+            elif not document.can_be_opened_again:
                 self.losses.add("shelf")
         return "\n".join([rest, *(kept[each.id] for each in documents if each.id in kept)])
 
@@ -125,10 +128,6 @@ def unpack(store: Store, parts: Mapping[str, str]) -> None:
         store.compare(*sides, follows_pin=data["follows"])
 
 
-def _can_be_opened_again(document: AnyDocument) -> bool:
-    return document.origin is not None and not (document.past or document.future) and document.draft.is_original
-
-
 def _add_document(store: Store, data: Mapping[str, Any]) -> None:
     origin: Origin = data["origin"]
     if isinstance(data["origin"], list):
@@ -164,8 +163,22 @@ def _packed_files(files: OpenFiles) -> str:
     """Return no text as soon as they prove too big."""
     opened, other = files.opened, files.other_reading
     head = [[[*each[:-1], _usage_data(each.usage)] for each in opened.passed_over], other and other.document()]
-    rows = ([_case_data(each.case), *(getattr(each, at.name) for at in fields(each)[1:])] for each in opened.entries)
-    lines, room = [json.dumps(head)], MAX_UNPACKED_FILES
+    stages = dict.fromkeys(each.content.file for each in opened.entries if isinstance(each.content, OnDemand))
+    if sum(file.size_bytes for file in stages) > MAX_STAGE_BYTES:
+        return ""
+    try:
+        kept = [[file.name, file.whole().decode("latin-1"), file.is_member] for file in stages]
+    except CaseError:
+        return ""
+    numbers = {file: number for number, file in enumerate(stages)}
+
+    def content_data(content: Case | InvalidCase | OnDemand) -> object:
+        return f"{numbers[content.file]} {content.part}" if isinstance(content, OnDemand) else _case_data(content)
+
+    rows = (
+        [content_data(each.content), *(getattr(each, at.name) for at in fields(each)[1:])] for each in opened.entries
+    )
+    lines, room = [json.dumps([*head, kept])], MAX_UNPACKED_FILES
     for line in map(json.dumps, rows):
         if (room := room - len(line)) < 0:
             return ""
@@ -174,8 +187,17 @@ def _packed_files(files: OpenFiles) -> str:
 
 
 def _files_of(text: str) -> OpenFiles:
-    (passed_over, other), *rows = map(json.loads, _unzipped(text).split("\n"))
-    entries = tuple(Entry(_case_of(case), *rest) for case, *rest in rows)
+    (passed_over, other, kept), *rows = map(json.loads, _unzipped(text).split("\n"))
+    stages = [File.of_bytes(name, data.encode("latin-1"))._replace(is_member=is_in) for name, data, is_in in kept]
+    read = stage_reader()
+
+    def content_of(data: Any) -> Case | InvalidCase | OnDemand:
+        if not isinstance(data, str):
+            return _case_of(data)
+        number, part = map(int, data.split())
+        return OnDemand(stages[number], read, part)
+
+    entries = tuple(Entry(content_of(content), *rest) for content, *rest in rows)
     left_out = tuple(PassedOver(source, reason, name, _usage_of(usage)) for source, reason, name, usage in passed_over)
     return OpenFiles(Opened(entries, left_out), other and _valid(other))
 

@@ -1,5 +1,8 @@
 """The session's store, and the ways from one page to another. Call them from a callback, or before `st.rerun()`."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from explorer.core.case import Case, InvalidCase
@@ -11,7 +14,7 @@ from explorer.ui.state.draft import Form
 from explorer.ui.state.open_files import OpenFiles
 from explorer.ui.state.store import Store
 
-_STORE, _DESTINATION = "store", "destination"
+_STORE, _DESTINATION, _READ, _DAMAGE = "store", "destination", "read", "damage"
 _served: list[Opened] = []
 
 
@@ -43,8 +46,41 @@ def open_document(document: AnyDocument) -> None:
 
 
 def open_entry(entry: Entry) -> None:
-    if isinstance(entry.case, Case):
-        go_to(session_store().resume(entry).page)
+    if entry.is_on_demand:
+        with_reading(partial(_open_read, entry))
+    else:
+        _open_read(entry)
+
+
+def _open_read(entry: Entry) -> None:
+    store = session_store()
+    if not store.find(entry) and isinstance(case := store.read(entry), InvalidCase):
+        st.session_state[_DAMAGE] = case
+    else:
+        go_to(store.resume(entry).page)
+
+
+def open_entries(opened: Opened, before: int, after: int) -> None:
+    """Compare the entries at two positions."""
+    with_reading(lambda: open_pair(ComparedCase.of_entry(opened, before), ComparedCase.of_entry(opened, after)))
+
+
+def with_reading(action: Callable[[], object]) -> None:
+    """Leave an action that may read a stage to the script, which can show progress and be stopped."""
+    st.session_state[_READ] = action
+
+
+def finish_reading() -> InvalidCase | None:
+    """Carry out that action, and return the damage if the stage could not be opened.
+
+    A click interrupts the script, so the action waits until it is done, or until another takes its place.
+    """
+    while action := st.session_state.get(_READ):
+        action()
+        if st.session_state[_READ] is action:
+            del st.session_state[_READ]
+    damage: InvalidCase | None = st.session_state.pop(_DAMAGE, None)
+    return damage
 
 
 def open_pair(before: ComparedCase, after: ComparedCase) -> None:
@@ -56,7 +92,7 @@ def start_with_files(files: OpenFiles) -> None:
     """Go to the case if there is just one to choose, to Compare with a pair, and otherwise to the list."""
     session_store().set_files(files)
     opened = files.opened
-    is_whole = not any(isinstance(case, InvalidCase) for case in opened.cases)
+    is_whole = not opened.damaged
     joined = [entry for entry in opened.entries if entry.stage == JOINED_STAGE]
     if is_whole and opened.is_pair:
         open_pair(ComparedCase.of_entry(opened, 0), ComparedCase.of_entry(opened, 1))
@@ -72,7 +108,7 @@ def open_served(page: str) -> None:
         first = files.opened.entries[files.opened.first]
         if not page:
             start_with_files(files)
-        elif first.case.kind in KINDS and page == KINDS[first.case.kind].name:
+        elif not first.damage and first.case.kind in KINDS and page == KINDS[first.case.kind].name:
             open_entry(first)
 
 

@@ -1,7 +1,7 @@
 """The one store of a visitor's documents, opened files and compared cases."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from explorer.core.case import Case, InvalidCase
 from explorer.formats.files.opened import Entry
@@ -12,6 +12,8 @@ from explorer.ui.state.draft import Form
 from explorer.ui.state.open_files import OpenFiles
 
 WORKED_EXAMPLE = ("mixtral_top2_weights", "deepseek_top6_weights")
+# Of the stages that are read on demand, this many stay as they were left. An edited one always does.
+KEPT_STAGE_DOCUMENTS = 2
 
 
 @dataclass
@@ -59,6 +61,15 @@ class Store:
         form, marks = self.blank_for(case.kind)
         return self.show(Document(case, form, marks, origin, key))
 
+    def read(self, entry: Entry) -> Case | InvalidCase:
+        """Return an entry's case. What its reading shows, such as damage or kernels inside it, goes to the list."""
+        case = entry.case
+        if entry.is_on_demand and (files := self.files) and id(entry) in files.positions:
+            opened = files.opened if entry.damage else files.opened.with_kernels_of(entry)
+            if entry.damage or opened is not files.opened:
+                self.files = replace(files, opened=opened, verdicts=None)
+        return case
+
     def resume(self, origin: str | Entry) -> AnyDocument:
         """Show a sample or an entry as it was left. A new one opens on the tabs that are open on its page."""
         if document := self.find(origin):
@@ -68,6 +79,11 @@ class Store:
         earlier, document = self.latest([case.kind]), self.add(case, origin)
         if earlier:
             document.view.values |= {name: tab for name, tab in earlier.view.values.items() if name.endswith("tab")}
+        stages = (
+            each for each in self.documents.values() if isinstance(each.origin, Entry) and each.origin.is_on_demand
+        )
+        for stale in [each for each in stages if each.can_be_opened_again][:-KEPT_STAGE_DOCUMENTS]:
+            del self.documents[stale.id]
         return document
 
     def open(self, case: Case, *, is_sample: bool = False) -> AnyDocument:

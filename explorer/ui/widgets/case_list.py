@@ -19,7 +19,7 @@ from explorer.formats.files.opened import JOINED_STAGE, Opened
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS
 from explorer.ui.state.compared_pair import ComparedCase, stage_pair
 from explorer.ui.state.open_files import OpenFiles
-from explorer.ui.state.session import open_entry, open_pair, session_store
+from explorer.ui.state.session import open_entries, open_entry, open_pair, session_store
 from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.controls import flag_control
 from explorer.ui.widgets.download import show_download
@@ -168,7 +168,7 @@ def _show_row(files: OpenFiles, lead: int) -> None:
             f"{scope_html(summary.scope)}</div>"
         )
         if stages := stage_pair(files.opened, lead):
-            st.button("Compare stages", key=f"compare-{lead}", on_click=open_pair, args=stages)
+            st.button("Compare stages", key=f"compare-{lead}", on_click=open_entries, args=(files.opened, *stages))
         if isinstance(entry.case, Case):
             st.button("Show this case", key=f"show-{lead}", on_click=open_entry, args=(entry,))
     if entry.stage != JOINED_STAGE and getattr(entry.case, "unmatched", None):
@@ -185,10 +185,10 @@ def _show_stages(files: OpenFiles, stages: tuple[int, ...], lead: int) -> None:
             # In a code span, a name is not read as Markdown.
             name = " ".join(shortened(entry.stage_title, 50).replace("`", "'").split())
             st.button(
-                f"`{step} {name}{' ✖' * files.summary(position).is_failing}`",
+                f"`{step} {name}{' ✖' * files.is_known_to_fail(position)}`",
                 key=f"stage-{position}",
                 type="primary" if position == lead else "secondary",
-                disabled=not isinstance(entry.case, Case),
+                disabled=bool(entry.damage),
                 on_click=open_entry,
                 args=(entry,),
             )
@@ -197,8 +197,8 @@ def _show_stages(files: OpenFiles, stages: tuple[int, ...], lead: int) -> None:
 
 
 def _damaged_stages(opened: Opened, lead: int) -> list[InvalidCase]:
-    others = (opened.entries[position].case for position in opened.stages_beside(lead) if position != lead)
-    return [case for case in others if isinstance(case, InvalidCase)]
+    others = (opened.entries[position].damage for position in opened.stages_beside(lead) if position != lead)
+    return list(filter(None, others))
 
 
 def _show_passed_over(opened: Opened) -> None:

@@ -7,7 +7,7 @@ from io import BytesIO
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from explorer.core.case import Case, InvalidCase
+from explorer.core.case import Case
 from explorer.core.errors import CaseError
 from explorer.core.words import counted, shortened
 from explorer.formats.code.unknowns import IncompleteCode
@@ -15,9 +15,11 @@ from explorer.formats.files.opened import Entry, Opened
 from explorer.formats.files.opening import Source, open_files, opened_cases, together
 from explorer.formats.pasted.reader import other_reading
 from explorer.formats.table import FORMATS
+from explorer.ui.state.leaving import forget_uploads
 from explorer.ui.state.open_files import OpenFiles
-from explorer.ui.state.session import session_store, start_with_files
+from explorer.ui.state.session import session_store, start_with_files, with_reading
 from explorer.ui.widgets.controls import text_control
+from explorer.ui.widgets.progress import shown_reading
 from explorer.ui.widgets.text import show_caption, show_error
 from explorer.ui.widgets.unknown_fields import Questions, show_questions
 
@@ -72,9 +74,13 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
 def read_given(uploads: Sequence[UploadedFile], text: str) -> Opened:
     """Read the files or, if there are none, the pasted text."""
     sources: list[Source] = [(upload.name, upload) for upload in uploads]
-    with st.spinner("Reading…", show_time=True):
+    for upload in uploads:
+        upload.seek(0)  # A click may have interrupted an earlier read.
+    with st.spinner("Reading…", show_time=True), shown_reading():
         # The byte order mark leaves no doubt about the encoding.
-        return open_files(sources or [(PASTED, BytesIO(text.encode("utf-8-sig", errors="replace")))])
+        opened = open_files(sources or [(PASTED, BytesIO(text.encode("utf-8-sig", errors="replace")))])
+    forget_uploads(uploads)
+    return opened
 
 
 def show_formats() -> None:
@@ -90,21 +96,23 @@ def _openings() -> int:
 def _take(place: str, opened: Opened, earlier: Opened | None, text: str) -> None:
     is_one_view = text and [case.kind for case in opened.cases] == ["view"]
     # With some cases read, the list on the home page opens, and the rest is asked for there.
-    asked_at = "home" if any(isinstance(case, Case) for case in opened.cases) else place
-    st.session_state[f"{asked_at}-questions"] = Questions.about(opened.cases, {})
+    asked_at = "home" if not opened.is_unreadable else place
+    st.session_state[f"{asked_at}-questions"] = Questions.about([*opened.damaged], {})
     _show(place, opened, earlier, other_reading(text) if is_one_view and not earlier else None)
 
 
 def _show(place: str, opened: Opened, earlier: Opened | None, other: Case | None) -> None:
     """Go to what was read. If nothing could be, keep the errors, and leave what is open as it is."""
-    invalid = [case for case in opened.cases if isinstance(case, InvalidCase)]
-    if len(invalid) == len(opened.entries):
-        errors = [error for case in invalid if not isinstance(case, IncompleteCode) for error in case.errors]
+    if opened.is_unreadable:
+        errors = [error for case in opened.damaged if not isinstance(case, IncompleteCode) for error in case.errors]
         st.session_state[f"{place}-errors-{_openings()}"] = errors, other and Opened((Entry(other, PASTED),))
         st.session_state[f"{place}-drops"] = st.session_state.get(f"{place}-drops", 0) + 1
         return
     st.session_state[_OPENINGS] = _openings() + 1
-    start_with_files(OpenFiles(together(earlier, opened) if earlier else opened, other_reading=other))
+    if earlier:
+        with_reading(lambda: start_with_files(OpenFiles(together(earlier, opened))))
+    else:
+        start_with_files(OpenFiles(opened, other_reading=other))
 
 
 def show_errors(errors: list[CaseError]) -> None:

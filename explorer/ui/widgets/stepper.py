@@ -1,6 +1,6 @@
 """In a page's sidebar: stepping through the opened cases and a kernel's stages, and back to their list."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -10,7 +10,7 @@ from explorer.core.words import shortened
 from explorer.formats.files.opened import Entry, Opened
 from explorer.ui.state.compared_pair import stage_pair
 from explorer.ui.state.document import AnyDocument
-from explorer.ui.state.session import go_to, open_entry, open_pair, session_store
+from explorer.ui.state.session import go_to, open_entries, open_entry, session_store
 from explorer.ui.widgets.controls import bound
 
 # How many cases the drop-down offers on each side of the open one.
@@ -24,21 +24,20 @@ def show_stepper(document: AnyDocument) -> None:
     opened = files.opened
     if (other := files.other_reading) and isinstance(first := opened.entries[position].case, Case):
         _show_other_reading(document, first, other)
-    stages, leads = opened.stages_beside(position), _readable(opened, opened.leads)
-    lead = next((each for each in stages if each in leads), position)
+    stages = opened.stages_beside(position)
+    lead = next((each for each in stages if each in opened.leads), position)
+    leads = [each for each in opened.leads if each == lead or not opened.entries[each].damage]
     _show_steps(opened, leads, lead, "case", lambda entry: entry.kernel or entry.title)
-    _show_steps(opened, _readable(opened, stages), position, "stage", lambda entry: entry.stage_title)
+    _show_steps(opened, stages, position, "stage", lambda entry: "✖ " * bool(entry.damage) + entry.stage_title)
     if len(opened.entries) > 1 or opened.passed_over:
         st.button("Back to the list", icon=":material/list:", width="stretch", on_click=go_to, args=("",))
     if pair := stage_pair(opened, position):
-        st.button("Compare stages", icon=":material/compare_arrows:", width="stretch", on_click=open_pair, args=pair)
+        compare = partial(open_entries, opened, *pair)
+        st.button("Compare stages", icon=":material/compare_arrows:", width="stretch", on_click=compare)
 
 
-def _readable(opened: Opened, positions: Iterable[int]) -> list[int]:
-    return [each for each in positions if isinstance(opened.entries[each].case, Case)]
-
-
-def _show_steps(opened: Opened, steps: list[int], position: int, noun: str, title: Callable[[Entry], str]) -> None:
+def _show_steps(opened: Opened, steps: Sequence[int], position: int, noun: str, title: Callable[[Entry], str]) -> None:
+    """The arrows pass over a stage once it has said that it is damaged."""
     if len(steps) < 2 or position not in steps:
         return
     here = steps.index(position)
@@ -57,10 +56,13 @@ def _show_steps(opened: Opened, steps: list[int], position: int, noun: str, titl
             format_func=lambda step: f"{step + 1}/{len(steps)} {shortened(title(opened.entries[steps[step]]), 40)}",
             label_visibility="collapsed",
         )
-        arrow = partial(st.button, type="tertiary", width=22, on_click=step_to)
-        is_last = here == len(steps) - 1
-        arrow(":material/chevron_left:", f"{noun}-back", f"Previous {noun}", args=(here - 1,), disabled=not here)
-        arrow(":material/chevron_right:", f"{noun}-on", f"Next {noun}", args=(here + 1,), disabled=is_last)
+        for icon, key, word, ahead in (
+            ("left", "back", "Previous", range(here - 1, -1, -1)),
+            ("right", "on", "Next", range(here + 1, len(steps))),
+        ):
+            to = next((step for step in ahead if not opened.entries[steps[step]].damage), None)
+            arrow = partial(st.button, type="tertiary", width=22, on_click=step_to, args=(to,), disabled=to is None)
+            arrow(f":material/chevron_{icon}:", f"{noun}-{key}", f"{word} {noun}")
 
 
 def _show_other_reading(document: AnyDocument, first: Case, second: Case) -> None:

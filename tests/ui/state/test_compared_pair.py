@@ -13,8 +13,9 @@ def test_stage_is_compared_with_the_readable_one_before_it():
         (f"ascgraph_0000{number}_copy_{stage}_0.txt", BytesIO(text.encode()))
         for number, (stage, text) in enumerate(texts.items())
     )
-    for position in (0, 2):
-        assert [side.title for side in stage_pair(opened, position)] == ["First of copy", "Last of copy"]
+    assert stage_pair(opened, 2) == (1, 2)
+    assert "cut off" in str(opened.entries[1].case.errors[0])
+    assert stage_pair(opened, 0) == stage_pair(opened, 2) == (0, 2)
 
 
 def test_onnx_style_stage_counts_only_where_it_has_no_twin():

@@ -11,8 +11,8 @@ from explorer.core.words import shortened
 from explorer.documents.report_html import badge_html
 from explorer.formats.files.opened import Opened
 from explorer.formats.samples import sample_paths, sample_title
-from explorer.ui.state.compared_pair import ComparedCase, ComparedPair, like_stages, stage_pair
-from explorer.ui.state.session import open_document, open_pair, session_store
+from explorer.ui.state.compared_pair import ComparedCase, ComparedPair, entry_title, like_stages, stage_pair
+from explorer.ui.state.session import open_document, open_entries, open_pair, session_store, with_reading
 from explorer.ui.widgets.controls import text_control
 from explorer.ui.widgets.opening import read_given, show_errors
 from explorer.ui.widgets.stepper import REACH
@@ -28,7 +28,7 @@ def show_choice(pair: ComparedPair, number: int) -> None:
             list(choices),
             key=key,
             label_visibility="collapsed",
-            on_change=lambda: _set_side(pair, number, choices[st.session_state[key]]()),
+            on_change=lambda: _choose(pair, number, choices[st.session_state[key]]),
         )
         with st.popover("Paste or upload", key=f"{key}-popover"), st.container(width=480):
             _show_opener(pair, number, key)
@@ -51,15 +51,18 @@ def show_stage_steps(pair: ComparedPair) -> None:
     before, after = pair.sides
     if not (opened := after.opened) or before.opened is not opened:
         return
-    stages = like_stages(opened, after.position)
+    # A side that has just turned out damaged keeps its place, so that one can step past it.
+    like = {
+        *like_stages(opened, after.position),
+        *(side.position for side in pair.sides if side.entry and side.entry.damage),
+    }
+    stages = [each for each in opened.stages_beside(after.position) if each in like]
     if len(stages) < 3 or before.position not in stages or after.position not in stages:
         return
     here = stages.index(after.position)
 
     def step(later: int) -> None:
-        session_store().compare(
-            ComparedCase.of_entry(opened, stages[later - 1]), ComparedCase.of_entry(opened, stages[later])
-        )
+        open_entries(opened, stages[later - 1], stages[later])
 
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="center"):
         button = partial(st.button, type="tertiary", on_click=step)
@@ -83,7 +86,7 @@ def _choices(pair: ComparedPair, side: ComparedCase) -> dict[str, Callable[[], C
     files = store.files
     if opened := side.opened or (files and files.opened) or pair.sides[0].opened or pair.sides[1].opened:
         for position in range(len(opened.entries))[max(side.position - REACH, 0) : side.position + REACH]:
-            title = shortened(ComparedCase.of_entry(opened, position).title, 80)
+            title = shortened(entry_title(opened.entries[position]), 80)
             choices[f"Opened {position + 1}: {title}"] = partial(ComparedCase.of_entry, opened, position)
     for name, file in sorted(sample_paths().items(), key=lambda item: item[1].parent.name != side.case.kind):
         label = f"{file.parent.name} sample: {sample_title(name)}"
@@ -91,6 +94,10 @@ def _choices(pair: ComparedPair, side: ComparedCase) -> dict[str, Callable[[], C
         if (edited := store.find(name)) and not edited.draft.is_original:
             choices[f"{label} (edited)"] = partial(ComparedCase.of_document, edited)
     return choices
+
+
+def _choose(pair: ComparedPair, number: int, choice: Callable[[], ComparedCase]) -> None:
+    with_reading(lambda: _set_side(pair, number, choice()))
 
 
 def _edit(pair: ComparedPair, number: int, case: Case) -> None:
@@ -127,14 +134,15 @@ def _show_opener(pair: ComparedPair, number: int, key: str) -> None:
 
 def _take(pair: ComparedPair, number: int, opened: Opened) -> list[InvalidCase]:
     """Compare what was read. If nothing could be, leave both sides as they are, and return why."""
-    invalid = [case for case in opened.cases if isinstance(case, InvalidCase)]
-    if len(invalid) == len(opened.entries):
-        return invalid
+    if opened.is_unreadable:
+        return opened.damaged
     first_two = range(2) if len(opened.entries) == 2 else opened.leads[:2]
-    if stages := stage_pair(opened, opened.first):
-        session_store().compare(*stages)
+    if opened.entries[opened.first].damage and opened.stages_beside(opened.first):
+        _set_side(pair, number, ComparedCase.of_entry(opened, opened.first))
+    elif stages := stage_pair(opened, opened.first):
+        open_entries(opened, *stages)
     elif len(first_two) == 2:
-        session_store().compare(*(ComparedCase.of_entry(opened, position) for position in first_two))
+        open_entries(opened, *first_two)
     else:
         _set_side(pair, number, ComparedCase.of_entry(opened, opened.first))
     return []
