@@ -63,7 +63,7 @@ def test_served_folder_opens_on_the_stage_that_the_candidates_are_made_from(brow
         visitor.open("/")
         expect(visitor.page.get_by_role("combobox", name="Stage")).to_have_value("2/3 AfterMergeAxis")
         go_home(visitor)
-        expect(visitor.main).to_contain_text("1 file passed over")
+        expect(visitor.main).to_contain_text("1 passed over")
         visitor.context.close()
 
 
