@@ -12,6 +12,7 @@ from explorer.core.report import Report
 from explorer.core.suggestions import suggest
 from explorer.library import analyze, figures_of, load, view_of
 
+__version__ = "0.1.0"
 __all__ = [
     "Case",
     "CaseError",

@@ -5,24 +5,29 @@ import gc
 import json
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from explorer import __version__
+from explorer.cli.gating import EXIT_FINDING, EXIT_INVALID, gate_of
 from explorer.cli.page_file import check_page_path, write_page
+from explorer.cli.streams import GuardedVerbs
 from explorer.cli.terminal import origin_lines, print_errors, print_passed_over, print_report
 from explorer.core import analysis, suggestions
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
-from explorer.core.report import AnyReport, Status, json_data
+from explorer.core.overview.gate import FailOn, Gate
+from explorer.core.report import Status, json_data
 from explorer.formats.files.opened import Opened
 from explorer.formats.files.opening import open_files
 
-EXIT_ERROR_FINDING, EXIT_INVALID = 1, 2
 STANDARD_INPUT = Path("-")
 
 app = typer.Typer(
+    cls=GuardedVerbs,
     help="See what the CANN compiler decides about a view, gather, roll or graph, and why.",
     no_args_is_help=True,
     add_completion=False,
@@ -30,6 +35,22 @@ app = typer.Typer(
 )
 FILE_HELP = "A case file, dump, log, folder or zip, gzipped or not; - for standard input."
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help=FILE_HELP, readable=False)]
+SUMMARY_HELP = "Print one ranked row for each distinct case, and one for each kernel or model."
+IGNORE_HELP = "A finding code that does not fail the run. It is still printed. May be repeated."
+BASELINE_HELP = "Fail only on what is new or worse than in FILE: the output of --summary --json, or an earlier input."
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"cann-explorer {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -61,11 +82,25 @@ def analyze(
     replay: Annotated[bool, typer.Option("--replay", help="Carry each plan out against NumPy.")] = False,
     suggest: Annotated[bool, typer.Option("--suggest", help="List changes that make each case better.")] = False,
     why: Annotated[bool, typer.Option("--why", help="Print each rule tried, with its values.")] = False,
+    summary: Annotated[bool, typer.Option("--summary", help=SUMMARY_HELP)] = False,
+    fail_on: Annotated[FailOn, typer.Option(case_sensitive=False, help="The findings that exit 1.")] = FailOn.ERROR,
+    ignore: Annotated[list[str] | None, typer.Option(metavar="CODE", help=IGNORE_HELP)] = None,
+    baseline: Annotated[Path | None, typer.Option(metavar="FILE", readable=False, help=BASELINE_HELP)] = None,
 ) -> None:
-    """Print each case's verdict and findings. Exits 1 on an error finding, and 2 on invalid input."""
+    """Print each case's verdict and findings. Exits 1 on an error finding, and always 2 on invalid input."""
     _skip_needless_work()
+    if summary and (replay or why):
+        raise typer.BadParameter("a row has no room for --replay or --why", param_hint="--summary")
+    gate = gate_of(fail_on, ignore or ())
+    opened = _open(files, lists_calls=not summary)
+    if summary or baseline:
+        from explorer.cli.summary import Run  # A single case should not wait for it.
+
+        run = Run.of(opened, baseline)
+    if summary:
+        run.print_rows(as_json=as_json, searches_all=suggest)
+        raise typer.Exit(run.exit_status(gate))
     exit_code = 0
-    opened = _open(files)
     for position, entry in opened.read_all():
         report = analysis.analyze(entry.case)
         outcome = analysis.replay(report) if replay else None
@@ -77,8 +112,9 @@ def analyze(
             print(json.dumps(document))
         else:
             print_report(report, outcome, changes, origin_lines(opened, position, entry), with_steps=why)
-        exit_code = max(exit_code, _exit_code(report))
-    raise typer.Exit(exit_code)
+        fails = not baseline and bool(gate.failing_codes(report.findings))
+        exit_code = max(exit_code, EXIT_INVALID if report.status is Status.INVALID else EXIT_FINDING * fails)
+    raise typer.Exit(max(exit_code, run.exit_status(gate)) if baseline else exit_code)
 
 
 def _skip_needless_work() -> None:
@@ -105,18 +141,19 @@ def write_report(
     files: Files,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The file to write.")],
 ) -> None:
-    """Write verdicts, diagrams and traces as one HTML file that works offline."""
-    from explorer.documents.offline_page import reports_page
+    """Write one HTML file that works offline: a summary, then the diagrams of what needs attention."""
+    from explorer.cli.summary import Run
+    from explorer.documents.offline_page import rows_page
 
     check_page_path(output, files)
-    cases = _open(files).cases
-    _complain(cases)
-    if all(isinstance(case, InvalidCase) for case in cases):
+    opened = _open(files)
+    _complain(opened.damaged)
+    if opened.entries and opened.is_unreadable:
         typer.echo("No input could be read, so nothing was written.", err=True)
         raise typer.Exit(EXIT_INVALID)
-    reports = [analysis.analyze(case) for case in cases]
-    write_page(output, reports_page(reports))
-    raise typer.Exit(max(map(_exit_code, reports)))
+    run = Run.of(opened)
+    write_page(output, rows_page(run.rows))
+    raise typer.Exit(run.exit_status(Gate()))
 
 
 @app.command()
@@ -144,19 +181,13 @@ def schema() -> None:
     print(json.dumps(case_schema(), indent=1))
 
 
-def _open(files: list[Path]) -> Opened:
+def _open(files: list[Path], *, lists_calls: bool = True) -> Opened:
     opened = open_files(("standard input", sys.stdin.buffer) if file == STANDARD_INPUT else file for file in files)
-    print_passed_over(opened.passed_over)
+    print_passed_over(each for each in opened.passed_over if lists_calls or not each.usage)
     return opened
 
 
-def _complain(cases: list[Case | InvalidCase]) -> None:
+def _complain(cases: Iterable[Case | InvalidCase]) -> None:
     for case in cases:
         if isinstance(case, InvalidCase):
             print_errors(case)
-
-
-def _exit_code(report: AnyReport) -> int:
-    if report.status is Status.INVALID:
-        return EXIT_INVALID
-    return EXIT_ERROR_FINDING if report.has_errors else 0

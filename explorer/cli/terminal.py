@@ -11,7 +11,7 @@ import typer
 
 from explorer.core.case import InvalidCase
 from explorer.core.replay import Replay
-from explorer.core.report import AnyReport, Severity, Step, Verdict
+from explorer.core.report import AnyReport, Finding, Severity, Step, Verdict, without_repeats
 from explorer.core.suggestions import Suggestion
 from explorer.core.tone import VerdictTone, judge
 from explorer.core.words import named_values
@@ -34,32 +34,33 @@ def print_report(
     verdict = report.verdict
     tone, word, reason, replay = judge(report, replay)
     title = " ".join(filter(None, [report.name, report.kind and f"({report.kind})"]))
-    _echo(f"{_styled(word.upper(), fg=TONE_COLOURS[tone], bold=True)} {_plain(title)}")
+    echo(f"{styled(word.upper(), fg=TONE_COLOURS[tone], bold=True)} {_plain(title)}")
     _print_headline(verdict)
-    # The findings follow, so a reason need not quote one.
-    for finding in report.findings:
-        reason = " ".join(filter(None, map(str.strip, reason.split(finding.message))))
-    if reason:
-        _paragraph(reason)
+    if reason := _unquoted(reason, report.findings):
+        print_paragraph(reason)
+    if report.case and report.case.usage:
+        print_paragraph(report.case.usage.phrase)
     if report.scope:
-        _paragraph(report.scope.line, dim=True)
+        print_paragraph(report.scope.line, dim=True)
     if replay:
         first = f"; the first: {named_values(replay.first_mismatch)}" if replay.first_mismatch else ""
-        _paragraph(replay.summary + first, fg="red" if replay.mismatches else "green")
-    for finding in report.findings:
+        print_paragraph(replay.summary + first, fg="red" if replay.mismatches else "green")
+    for finding in without_repeats(report.findings):
         subject = f" ({finding.unnamed_subject})" if finding.unnamed_subject else ""
-        _paragraph(finding.message, f"{finding.severity} {finding.code}{subject}: ", SEVERITY_COLOURS[finding.severity])
+        print_paragraph(
+            finding.message, f"{finding.severity} {finding.code}{subject}: ", SEVERITY_COLOURS[finding.severity]
+        )
     for suggestion in suggestions or ():
-        _paragraph(f"{suggestion.title}. {suggestion.effect} {suggestion.cost}", "what if: ", "green")
+        print_paragraph(f"{suggestion.title}. {suggestion.effect} {suggestion.cost}", "what if: ", "green")
         for line in suggestion.pytorch.splitlines():
-            _echo(_styled(2 * INDENT + line, dim=True))
+            echo(styled(2 * INDENT + line, dim=True))
     if suggestions is not None and not suggestions:
-        _paragraph("No known change makes this case better.", dim=True)
+        print_paragraph("No known change makes this case better.", dim=True)
     for line in origin:
-        _paragraph(line, dim=True)
+        print_paragraph(line, dim=True)
     if with_steps and report.steps:
         _print_steps(report.steps)
-    _echo("")
+    echo("")
 
 
 def origin_lines(opened: Opened, position: int, entry: Entry) -> list[str]:
@@ -67,7 +68,8 @@ def origin_lines(opened: Opened, position: int, entry: Entry) -> list[str]:
     stages = opened.stages_beside(position)
     if isinstance(entry.case, InvalidCase):
         return []  # Its errors name the file.
-    lines = [entry.source] if opened.entries[0].source != opened.entries[-1].source else []
+    has_choice = entry.line or opened.entries[0].source != opened.entries[-1].source
+    lines = [entry.sheet_line or entry.source] if has_choice else []
     if len(stages) > 1:
         advice = ": read this one first" if position in opened.leads else ""
         lines.append(f"Stage {stages.index(position) + 1} of {len(stages)}, {entry.stage_title}{advice}")
@@ -76,22 +78,30 @@ def origin_lines(opened: Opened, position: int, entry: Entry) -> list[str]:
 
 def print_errors(invalid: InvalidCase) -> None:
     for error in invalid.errors:
-        _echo(_styled(f"{invalid.name}: {error}" if invalid.name else str(error), fg="red"), err=True)
+        echo(styled(f"{invalid.name}: {error}" if invalid.name else str(error), fg="red"), err=True)
 
 
 def print_passed_over(files: Iterable[PassedOver]) -> None:
     for file in files:
-        _echo(_styled(f"Passed over {file.source}: {file.reason}", dim=True), err=True)
+        usage = f" ({file.usage.phrase})" if file.usage else ""
+        echo(styled(f"Passed over {file.source}: {file.reason}{usage}", dim=True), err=True)
+
+
+def _unquoted(reason: str, findings: Sequence[Finding]) -> str:
+    """The findings follow, so a reason need not quote one."""
+    for finding in findings:
+        reason = " ".join(filter(None, map(str.strip, reason.split(finding.message))))
+    return "" if any(reason in finding.message for finding in findings) else reason
 
 
 def _print_headline(verdict: Verdict) -> None:
     label, identifiers = f"{verdict.headline}  ", "  ".join(verdict.identifiers)
     if len(INDENT + label + identifiers) <= shutil.get_terminal_size().columns:
-        _paragraph(identifiers, label, dim=True)
+        print_paragraph(identifiers, label, dim=True)
     else:
-        _paragraph(verdict.headline, bold=True)
+        print_paragraph(verdict.headline, bold=True)
         if identifiers:
-            _paragraph(identifiers, dim=True)
+            print_paragraph(identifiers, dim=True)
 
 
 def _print_steps(steps: Iterable[Step]) -> None:
@@ -108,7 +118,7 @@ def _print_steps(steps: Iterable[Step]) -> None:
     Console().print(Padding.indent(table, 1))
 
 
-def _paragraph(text: str, label: str = "", label_colour: str | None = None, **style: Any) -> None:
+def print_paragraph(text: str, label: str = "", label_colour: str | None = None, **style: Any) -> None:
     """Print text indented and wrapped, after a bold label."""
     width = shutil.get_terminal_size().columns
     for line in _plain(text).split("\n"):
@@ -116,15 +126,15 @@ def _paragraph(text: str, label: str = "", label_colour: str | None = None, **st
         wrapped = textwrap.fill(
             line, width, initial_indent=start, subsequent_indent=INDENT, break_long_words=False, break_on_hyphens=False
         )
-        _echo(typer.style(start, label_colour, bold=True) + typer.style(wrapped.removeprefix(start), **style))
+        echo(typer.style(start, label_colour, bold=True) + typer.style(wrapped.removeprefix(start), **style))
         label = ""
 
 
-def _echo(text: str, *, err: bool = False) -> None:
+def echo(text: str, *, err: bool = False) -> None:
     typer.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 
-def _styled(text: str, **style: Any) -> str:
+def styled(text: str, **style: Any) -> str:
     return typer.style(_plain(text), **style)
 
 

@@ -1,11 +1,11 @@
 """What an analysis returns, and the trace on which rules record their steps as they decide."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, StrEnum
 from functools import cache
 from types import NoneType
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from explorer.core.case import Case
 from explorer.core.scope import Scope
@@ -56,6 +56,27 @@ class Finding:
         """The subject, if the message does not name it already."""
         subject, message = (text.lower().replace("_", " ") for text in (self.subject or "", self.message))
         return self.subject if self.subject and subject not in message else ""
+
+
+class Fault(NamedTuple):
+    """What a table keeps of an error or a warning."""
+
+    severity: Severity
+    code: str
+
+
+def without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Yield the findings for people to read in order: one that goes on like the last keeps only its first sentence.
+
+    >>> refusals = [Finding("a.b", Severity.INFO, f"{name} is refused. It is int8.") for name in ("SIMD", "SK")]
+    >>> [each.message for each in without_repeats(refusals)]
+    ['SIMD is refused. It is int8.', 'SK is refused (see above).']
+    """
+    last = ""
+    for finding in findings:
+        first, _, rest = finding.message.partition(". ")
+        yield replace(finding, message=f"{first} (see above).") if rest and rest == last else finding
+        last = rest
 
 
 @dataclass(frozen=True, slots=True)

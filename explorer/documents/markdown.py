@@ -17,6 +17,7 @@ def report_markdown(report: AnyReport, replay: Replay | None) -> str:
     verdict = report.verdict
     _, word, reason, replay = judge(report, replay)
     lines = [shortened(report.name, 200), "  ".join([verdict.headline, *verdict.identifiers]), reason]
+    lines += [report.case.usage.phrase] if report.case.usage else []
     lines += [report.scope.line] if report.scope else []
     lines += [replay.summary] if replay else []
     blocks = [f"**CANN Explorer: {report.case.kind} case, {word}**", _fenced("\n".join(filter(None, lines)))]

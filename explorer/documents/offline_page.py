@@ -1,14 +1,17 @@
 """One HTML file that needs no network: reports, or anything else made of text and figures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
-from explorer.core.analysis import replay
+from explorer.core.analysis import analyze, replay
+from explorer.core.overview.ranking import measure_of, tally
+from explorer.core.overview.row import Row
 from explorer.core.report import AnyReport
 from explorer.core.suggestions import suggest
+from explorer.core.words import counted
 from explorer.documents.report_html import (
     REPORT_STYLE,
     findings_html,
@@ -17,12 +20,16 @@ from explorer.documents.report_html import (
     suggestion_html,
     verdict_html,
 )
+from explorer.documents.rows_html import rows_html
 from explorer.documents.text_html import text_html
 from explorer.figures.figure import Figure
 from explorer.figures.kinds import gallery
+from explorer.figures.ranking import ranking_figure
 from explorer.figures.theme import FONT, TEXT, chart_config
 from explorer.formats.cases.json_text import case_text
 
+MAX_DETAILED_ROWS = 20
+_TITLE = "CANN Explorer report"
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
 _PAGE_STYLE = f"""
 body {{ font: 15px/1.5 {FONT}; color: {TEXT}; background: white; }}
@@ -41,7 +48,17 @@ _FOOTER = "Made with CANN Explorer, an independent model of the compiler. Nothin
 
 def reports_page(reports: Iterable[AnyReport]) -> str:
     """Return each report's verdict, diagrams, findings, trace and case as one HTML document."""
-    return offline_page("CANN Explorer report", "".join(map(_report_html, reports)))
+    return offline_page(_TITLE, "".join(map(_report_html, reports)))
+
+
+def rows_page(rows: Sequence[Row]) -> str:
+    """Return the table of many cases, and after it the whole report of each row that needs attention."""
+    cases = [row for row in rows if row.case]
+    wanted = [row for row in cases if row.needs_attention or len(cases) == 1]
+    anchors = {row: f"row-{number}" for number, row in enumerate(wanted[:MAX_DETAILED_ROWS], start=1)}
+    details = (_report_html(analyze(row.case_with_usage()), anchor, row.title) for row, anchor in anchors.items())
+    is_one_case = len(rows) == len(cases) == 1
+    return offline_page(_TITLE, ("" if is_one_case else _summary_html(rows, anchors, len(wanted))) + "".join(details))
 
 
 def offline_page(title: str, body_html: str) -> str:
@@ -68,9 +85,19 @@ def figure_html(figure: Figure) -> str:
     return f"<figure>{drawing}</figure>"
 
 
-def _report_html(report: AnyReport) -> str:
+def _summary_html(rows: Sequence[Row], anchors: dict[Row, str], wanted: int) -> str:
+    chart = figure_html(ranking_figure(rows)) if measure_of(rows) else ""
+    if wanted > len(anchors):
+        note = f"Diagrams follow for the first {len(anchors)} of the {wanted:,} cases that need attention."
+    else:
+        note = f"Diagrams follow for {counted(wanted, 'case')}." if wanted else "No case needs a diagram."
+    note += " To see those of any other row, open the same files in the app."
+    return f"<article><h1>{tally(rows)}</h1>{text_html(note, 'caption')}{chart}{rows_html(rows, anchors)}</article>"
+
+
+def _report_html(report: AnyReport, anchor: str = "", title: str = "") -> str:
     outcome = replay(report)
-    parts = [f"<h1>{escape(report.name or 'Unnamed case')}</h1>"]
+    parts = [f"<h1>{escape(title or report.name or 'Unnamed case')}</h1>"]
     if report.case is not None and report.case.description:
         parts.append(f"<p>{text_html(report.case.description, 'caption')}</p>")
     parts.append(verdict_html(report, outcome))
@@ -86,4 +113,4 @@ def _report_html(report: AnyReport) -> str:
             "The case, to paste into the explorer": f'<div class="text formula">{escape(case_text(report.case))}</div>',
         }
         parts += [f"<details><summary>{title}</summary>{content}</details>" for title, content in folded.items()]
-    return f"<article>{''.join(parts)}</article>"
+    return f"<article{f' id={anchor}' * bool(anchor)}>{''.join(parts)}</article>"

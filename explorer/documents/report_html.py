@@ -7,17 +7,19 @@ from html import escape
 from importlib.resources import files
 from itertools import groupby, islice
 
+from explorer.core.case import Usage
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
 from explorer.core.replay import Replay
-from explorer.core.report import AnyReport, Finding, Severity, Status, Step
+from explorer.core.report import AnyReport, Finding, Severity, Status, Step, without_repeats
 from explorer.core.scope import Scope
 from explorer.core.suggestions import Suggestion
 from explorer.core.tone import judge
-from explorer.core.words import counted, listed, named_values, shortened
+from explorer.core.words import counted, first_and_more, listed, named_values, shortened
 from explorer.documents.text_html import text_html, with_terms
 
 REPORT_STYLE = files("explorer.documents").joinpath("report.css").read_text(encoding="utf-8")
 MAX_ROWS = 300
+MAX_PLACES = 20
 MAX_RESULT_ITEMS = 64
 MAX_LISTED_LENGTH = 60  # Longer items, such as the lines of a log, get a row each.
 SEVERITY_NOUNS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
@@ -37,8 +39,16 @@ def verdict_html(report: AnyReport, replay: Replay | None) -> str:
     return (
         f'<section class="verdict {tone}">'
         f"<header><strong>{with_terms(verdict.headline)}</strong>{''.join(marks)}</header>"
-        f'<div class="text">{with_terms(reason)}</div>{scope_html(report.scope)}</section>'
+        f'<div class="text">{with_terms(reason)}</div>{usage_html(report.case and report.case.usage)}'
+        f"{scope_html(report.scope)}</section>"
     )
+
+
+def usage_html(usage: Usage | None) -> str:
+    if usage is None:
+        return ""
+    places = "\n".join(first_and_more(each, MAX_PLACES) for each in (usage.lines, usage.modules) if each)
+    return f'<div class="usage" title="{escape(places)}">{escape(usage.phrase)}</div>'
 
 
 def scope_html(scope: Scope | None) -> str:
@@ -52,7 +62,7 @@ def _identifier_html(code: str) -> str:
 def findings_html(findings: Sequence[Finding], code_html: Callable[[str], str] = _identifier_html) -> str:
     shown = findings[:MAX_ROWS]
     codes = {code: code_html(code) for code in {finding.code for finding in shown}}
-    rows = "".join(_finding_html(finding, codes[finding.code]) for finding in shown)
+    rows = "".join(_finding_html(finding, codes[finding.code]) for finding in without_repeats(shown))
     return (rows or text_html("Nothing to report.", "caption")) + row_limit_html(len(findings), "findings")
 
 

@@ -63,7 +63,7 @@ def _title(measure: Measure, shown: int, measured: int, rows: int, share: float)
 
 
 def _label(row: Row) -> str:
-    line = first_and_more([each.rpartition("/")[2] for each in row.usage.lines], 1)
+    line = first_and_more([each.rpartition("/")[2] for each in row.lines], 1)
     parts = [shortened(row.name, 44), "" if line in row.name else shortened(line, 40)]
     calls = f" ×{row.usage.calls:,}" * (row.usage.calls > 1)
     return plain(f"{TONE_MARKS[row.tone]} {' · '.join(filter(None, parts))}{calls} ")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from explorer.core.case import Case, InvalidCase
 from explorer.core.errors import CaseError
@@ -10,9 +11,17 @@ from explorer.core.errors import CaseError
 # RE2's own classes are ASCII, and a Chinese keyboard types full-width digits and spaces.
 DIGITS, SPACES = "0-9\uff10-\uff19", "\\s\u3000"
 
+
+class OnLine(NamedTuple):
+    """A row of a sheet. Its line is no part of its case, which an empty row above it must not change."""
+
+    line: int
+    case: Case | InvalidCase
+
+
 # A reader yields each case, parsed or as JSON data, or an InvalidCase for one that is damaged. It raises CaseError for
 # the whole.
-Reader = Callable[[str], Iterable[Mapping[str, object] | Case | InvalidCase]]
+Reader = Callable[[str], Iterable[Mapping[str, object] | Case | InvalidCase | OnLine]]
 
 
 class Prefixes(Enum):

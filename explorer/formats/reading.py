@@ -9,7 +9,7 @@ from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
 from explorer.core.validation import parse_case
 from explorer.formats.cases.json_text import MAX_CASES, too_many_cases
-from explorer.formats.format import Format, Prefixes
+from explorer.formats.format import Format, OnLine, Prefixes
 from explorer.formats.log_prefix import FENCE, Log, as_printed, unprefixed
 from explorer.formats.table import HEAD_LENGTH, first_fitting
 from explorer.formats.unrecognised import why_unrecognised
@@ -26,8 +26,8 @@ def read_text(text: str) -> list[Case | InvalidCase]:
 
 
 @collector_paused()
-def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
-    """Return the cases in a text of a known format."""
+def read_as(text_format: Format, text: str, lines: dict[int, int] | None = None) -> list[Case | InvalidCase]:
+    """Return the cases in a text of a known format. `lines` is given the line of each row of a sheet, by its index."""
     text = _as_plain_lines(text)
     text = text if text_format.is_verbatim else as_printed(text)
     try:
@@ -40,7 +40,7 @@ def read_as(text_format: Format, text: str) -> list[Case | InvalidCase]:
     whole = _text_for(text_format, text, log)
     if len(set(log.writers) - {""}) > 1 and (readings := list(_read_each_writer(text_format, log))):
         return _last_whole(readings) if text_format.node_pattern else _merged(readings)
-    return _read(text_format, whole)
+    return _read(text_format, whole, lines)
 
 
 def format_of(text: str, *, in_folder: bool = False) -> Format | None:
@@ -72,13 +72,17 @@ def _text_for(text_format: Format, text: str, log: Log) -> str:
     return log.text if text_format.prefixes is Prefixes.DROPPED or log.is_all_prefixed else text
 
 
-def _read(text_format: Format, text: str) -> list[Case | InvalidCase]:
+def _read(text_format: Format, text: str, lines: dict[int, int] | None = None) -> list[Case | InvalidCase]:
     cases: list[Case | InvalidCase] = []
     try:
         text = _fenced_part(text_format, text) if text_format.stands_alone and "```" in text else text
         for document in text_format.load_reader()(text):
             if len(cases) == MAX_CASES:
                 raise too_many_cases()
+            if isinstance(document, OnLine):
+                if lines is not None:
+                    lines[len(cases)] = document.line
+                document = document.case
             cases.append(document if isinstance(document, Case | InvalidCase) else parse_case(document))
         if not cases:
             raise CaseError("", f"read as {text_format.title!r}, the text holds no case")

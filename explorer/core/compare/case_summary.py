@@ -5,22 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple, Self
 
 from explorer.core.case import Case
+from explorer.core.errors import CaseError
 from explorer.core.kinds import rules_of
-from explorer.core.report import AnyReport, Severity, Status, Verdict
+from explorer.core.report import AnyReport, Fault, Severity, Status, Verdict
 from explorer.core.scope import Scope
 from explorer.core.tone import WRONG_DATA, VerdictTone, judge
 from explorer.core.words import counted, listed, shortened
 
 NOT_MODELLED = "not modelled"
-
-
-class Fault(NamedTuple):
-    severity: Severity
-    code: str
-
-
-def faults_of(report: AnyReport) -> tuple[Fault, ...]:
-    return tuple(Fault(each.severity, each.code) for each in report.findings if each.severity is not Severity.INFO)
 
 
 class CaseSummary(NamedTuple):
@@ -43,12 +35,22 @@ class CaseSummary(NamedTuple):
         tone, word, reason, _ = judge(report)
         verdict = replace(report.verdict, reason=reason)
         inputs = "" if report.case is None else _input_phrase(report.case)
+        faults = tuple(
+            Fault(each.severity, each.code) for each in report.findings if each.severity is not Severity.INFO
+        )
         moved = None if report.status is Status.INVALID else rules_of(report.case.kind).moved_bytes(report)
-        return cls(tone, word, verdict, report.scope, faults_of(report), _group(report, word), inputs, moved)
+        return cls(tone, word, verdict, report.scope, faults, _group(report, word), inputs, moved)
 
     @classmethod
     def not_modelled(cls, reason: str) -> Self:
         return cls(VerdictTone.UNJUDGED, NOT_MODELLED, Verdict("Not modelled", reason), None, (), NOT_MODELLED)
+
+    def beside_damage(self, error: CaseError) -> Self:
+        """Return the summary of a kernel that has another stage which cannot be read."""
+        verdict = replace(self.verdict, reason=f"Another stage cannot be read. {error}")
+        return (
+            self if self.is_failing else self._replace(tone=VerdictTone.FAILING, status_word="damaged", verdict=verdict)
+        )
 
     @property
     def warnings(self) -> int:

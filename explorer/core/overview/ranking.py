@@ -50,6 +50,12 @@ def worth_searching(rows: Iterable[Row]) -> set[Row]:
     return chosen
 
 
+def scope_numbers(rows: Iterable[Row]) -> dict[str, int]:
+    """Return a footnote's number for each line that says where some of the verdicts apply."""
+    lines = dict.fromkeys(row.summary.scope.line for row in rows if row.summary.scope)
+    return {line: number for number, line in enumerate(lines, start=1)}
+
+
 def tally(rows: Sequence[Row]) -> str:
     """Return how many cases there are, how many need attention, and how many calls got no verdict."""
     judged = [row for row in rows if row.tone is not VerdictTone.UNJUDGED]

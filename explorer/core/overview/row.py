@@ -16,7 +16,8 @@ from explorer.core.tone import VerdictTone
 class Row:
     """A distinct case with its repeats, a kernel or model, an input that cannot be read, or a call not modelled.
 
-    `position` is that of the entry which the row opens, and `other_names` are those of its repeats.
+    `position` is that of the entry which the row opens, and `other_names` are those of its repeats. `sheet_lines`
+    say where they stand in a sheet.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Row:
     case: Case | None = field(default=None, repr=False)
     position: int | None = None
     other_names: tuple[str, ...] = ()
+    sheet_lines: tuple[str, ...] = ()
 
     @property
     def tone(self) -> VerdictTone:
@@ -41,9 +43,28 @@ class Row:
         return self.name + f" (and {len(self.other_names):,} more)" * bool(self.other_names)
 
     @property
+    def lines(self) -> tuple[str, ...]:
+        return self.usage.lines or self.sheet_lines
+
+    @property
     def moved_bytes(self) -> int | None:
         """Of all its calls."""
         return None if self.summary.moved_bytes is None else self.summary.moved_bytes * self.usage.calls
+
+    @property
+    def plain_case(self) -> Case | None:
+        """The case, unless it is a graph, which may be huge."""
+        return None if hasattr(self.case, "nodes") else self.case
+
+    def case_with_usage(self) -> Case:
+        """Return the case with the usage of all its repeats."""
+        assert self.case is not None
+        is_used = self.case.usage or self.usage.calls > 1
+        return self.case.model_copy(update={"usage": self.usage}) if is_used else self.case
+
+    @cached_property
+    def question(self) -> str | None:
+        return question_of(self.plain_case) if self.plain_case else None
 
     @cached_property
     def suggestion(self) -> Suggestion | None:

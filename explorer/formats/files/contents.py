@@ -1,6 +1,6 @@
 """From a file to its cases, at once or when they are asked for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,6 +21,7 @@ class Contents(NamedTuple):
 
     cases: list[Case | InvalidCase]
     format_name: str = ""
+    lines: Mapping[int, int] = {}  # In a sheet, by the index of the case.
 
 
 StageReader = Callable[[File], Contents]
@@ -56,8 +57,8 @@ def read_file(file: File) -> Contents:
             if file.is_member:
                 return read_member(file)
             text = text_of(file.whole())
-            text_format = recognise(text)
-            return Contents(with_source(file.name, read_as(text_format, text)), text_format.name)
+            text_format, lines = recognise(text), dict[int, int]()
+            return Contents(with_source(file.name, read_as(text_format, text, lines)), text_format.name, lines)
         except CaseError as error:
             return Contents(with_source(file.name, [InvalidCase((error,))]))
 
@@ -67,12 +68,13 @@ def read_member(file: File) -> Contents:
     if file.is_zip:
         raise CaseError("", "a zip; open it by itself")
     if text_format := format_of(text := text_of(file.whole()), in_folder=True):
-        cases = read_as(text_format, text)
+        lines: dict[int, int] = {}
+        cases = read_as(text_format, text, lines)
         if not text_format.is_read and isinstance(cases[0], InvalidCase):
             raise cases[0].errors[0]
         is_damaged = isinstance(cases[0], InvalidCase) and cases[0].errors[0].field.startswith("line")
         if text_format.name != "case" or any(case.kind for case in cases) or (is_damaged and '"kind"' in text):
-            return Contents(with_source(file.name, cases), text_format.name)
+            return Contents(with_source(file.name, cases), text_format.name, lines)
     raise CaseError("", "no dump, log or case")
 
 

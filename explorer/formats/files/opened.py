@@ -34,6 +34,7 @@ class Entry:
     number: int = -1
     format_name: str = ""
     is_model: bool = False
+    line: int = 0  # In a sheet.
 
     @classmethod
     def placed(cls, content: Case | InvalidCase | OnDemand, source: str, place: Place, format_name: str) -> Self:
@@ -58,6 +59,10 @@ class Entry:
         return self.source.rpartition("/")[0]
 
     @property
+    def sheet_line(self) -> str:
+        return f"{self.source}:{self.line}" if self.line else ""
+
+    @property
     def title(self) -> str:
         name = self.kernel if isinstance(self.content, OnDemand) else self.content.name
         return name or self.source.rpartition("/")[2]
@@ -75,7 +80,7 @@ class Entry:
         """Return an entry that holds its case for each case that this one stands for: its kernels, then itself."""
         if not isinstance(self.content, OnDemand):
             return [self]
-        cases, format_name = self.content.read(self.content.file)
+        cases, format_name, _ = self.content.read(self.content.file)
         entries = [entry_of(case, self.source, format_name) for case in cases]
         if not cases[-1].kind or dumped_as(cases[-1]) == ("model" if self.is_model else "kernel"):
             entries[-1] = replace(self, content=cases[-1], format_name=format_name or self.format_name)

@@ -135,7 +135,8 @@ def _name(source: Source) -> str:
 
 
 def _entries_of(name: str, contents: Contents) -> list[Entry]:
-    return [entry_of(case, name, contents.format_name) for case in contents.cases]
+    entries = (entry_of(case, name, contents.format_name) for case in contents.cases)
+    return [replace(each, line=contents.lines[at]) if at in contents.lines else each for at, each in enumerate(entries)]
 
 
 def _failed(name: str, error: CaseError) -> Entry:

@@ -1,53 +1,62 @@
 """From opened files to the rows of their table."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 
 from explorer.core.analysis import analyze
-from explorer.core.case import Case, Usage
+from explorer.core.case import Case, InvalidCase, Usage
 from explorer.core.compare.case_summary import CaseSummary
 from explorer.core.overview.ranking import ranked
 from explorer.core.overview.row import Row, folded, question_of
-from explorer.formats.files.opened import Opened, PassedOver, dumped_as
+from explorer.formats import progress
+from explorer.formats.files.opened import Entry, Opened, PassedOver, dumped_as
 
-# Gives back the groups of repeats one by one, and shows how far the work has got.
-Progress = Callable[[list[list[int]]], Iterable[list[int]]]
+_ONE_CALL = Usage.model_construct()
 
 
 def rows_of(
-    opened: Opened,
-    progress: Progress = iter,
-    edited: Mapping[int, Case] | None = None,
-    known: dict[int, CaseSummary] | None = None,
+    opened: Opened, edited: Mapping[int, Case] | None = None, known: dict[int, CaseSummary] | None = None
 ) -> list[Row]:
     """Return the ranked rows: one for each distinct case, each kernel or model, and each call that is not modelled.
 
     By position, `edited` replaces cases, and `known` keeps the summaries for a later call. Only lead stages are read.
     """
-    cases = {lead: (edited or {}).get(lead) or opened.entries[lead].case for lead in opened.leads}
-    repeats: dict[Hashable, list[int]] = defaultdict(list)
-    for lead, case in cases.items():
-        is_foldable = not opened.entries[lead].stage
-        repeats[question_of(case) if isinstance(case, Case) and is_foldable else lead].append(lead)
-    summaries = {} if known is None else known
+    edited, known = edited or {}, {} if known is None else known
+    repeats: dict[Hashable, dict[int, Case | InvalidCase]] = defaultdict(dict)
+    for lead in opened.leads:
+        case = edited.get(lead) or opened.entries[lead].case
+        is_staged = opened.entries[lead].stage
+        repeats[question_of(case) if isinstance(case, Case) and not is_staged else lead][lead] = case
     rows = []
-    for group in progress(list(repeats.values())):
-        first, case = group[0], cases[group[0]]
-        if first not in summaries:
-            summaries[first] = CaseSummary.of(analyze(case))
-        name, *others = dict.fromkeys(_name(opened, lead) for lead in group)
-        usage = folded([cases[lead].usage or _ONE_CALL for lead in group])
-        readable = case if isinstance(case, Case) else None
-        source = opened.entries[first].source
-        rows.append(Row(name, case.kind, summaries[first], usage, source, readable, first, tuple(others)))
+    for done, cases in enumerate(repeats.values()):
+        first = next(iter(cases))
+        if first not in known:
+            with progress.step(f"case {done + 1:,} of {len(repeats):,}", done, len(repeats)):
+                known[first] = CaseSummary.of(analyze(cases[first]))
+        rows.append(_row(opened, cases, known[first]))
     return ranked([*rows, *_not_modelled_rows(opened.passed_over)])
 
 
-_ONE_CALL = Usage.model_construct()
+def search_suggestions(rows: Collection[Row]) -> None:
+    """Have each row find its suggestion now, while progress is watched."""
+    for done, row in enumerate(rows):
+        with progress.step(f"suggestions for row {done + 1:,} of {len(rows):,}", done, len(rows)):
+            _ = row.suggestion
 
 
-def _name(opened: Opened, position: int) -> str:
-    entry = opened.entries[position]
+def _row(opened: Opened, cases: Mapping[int, Case | InvalidCase], summary: CaseSummary) -> Row:
+    first, case = next(iter(cases.items()))
+    entries = [opened.entries[position] for position in cases]
+    if damage := next(filter(None, (opened.entries[stage].damage for stage in opened.stages_beside(first))), None):
+        summary = summary.beside_damage(damage.errors[0])
+    name, *others = dict.fromkeys(map(_name, entries))
+    usage = folded([each.usage or _ONE_CALL for each in cases.values()])
+    lines = tuple(entry.sheet_line for entry in entries if entry.line)
+    readable = case if isinstance(case, Case) else None
+    return Row(name, case.kind, summary, usage, entries[0].source, readable, first, tuple(others), lines)
+
+
+def _name(entry: Entry) -> str:
     return entry.title if dumped_as(entry.case) == "model" else entry.kernel or entry.title
 
 

@@ -55,7 +55,7 @@ def _cells(row: Row, is_searched: bool) -> tuple[object, ...]:
     summary, usage = row.summary, row.usage
     return (
         *(summary.status_word, row.title, row.kind or "", usage.calls, usage.time_us, row.moved_bytes),
-        *(first_and_more(places, MAX_LISTED_PLACES) for places in (usage.lines, usage.modules)),
+        *(first_and_more(places, MAX_LISTED_PLACES) for places in (row.lines, usage.modules)),
         *(summary.verdict.headline, suggestion_title(row, is_searched), summary.warnings, ", ".join(summary.codes)),
         *(summary.inputs, summary.verdict.reason, row.source, summary.scope.line if summary.scope else ""),
         row.tone.value,

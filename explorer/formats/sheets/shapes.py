@@ -13,6 +13,7 @@ from explorer.core.case import CASE_VERSION, Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.kinds import KINDS, rules_of
 from explorer.core.words import counted, nearest_hint, shortened
+from explorer.formats.format import OnLine
 from explorer.formats.sheets import cells as sheet_cells
 from explorer.formats.sheets.patterns import SHAPE_SHEET_HEADER
 from explorer.formats.sheets.rows import row_case, sheet_rows
@@ -27,7 +28,7 @@ _TEMPLATE_CASES: tuple[dict[str, object], ...] = (
     {"kind": "view", "name": "hidden_states", "dtype": "float16", "sizes": "[8, 512, 768]"}
     | {"strides": "[393216, 768, 1]"},
     {"kind": "view", "name": "query_of_fused_qkv", "sizes": "[512, 768]", "strides": "[2304, 1]"},
-    {"kind": "view", "name": "transposed_keys", "chain": "torch.empty(512, 64).t()"},
+    {"kind": "view", "name": "every_other_row", "chain": "torch.empty(512, 64)[::2]"},
     {"kind": "gather", "name": "router_top2", "axis": 1, "input.sizes": "[4096, 8]", "index.sizes": "[4096, 2]"},
     {"kind": "gather", "name": "token_embedding", "dtype": "float16", "axis": 0, "input.sizes": "[50257, 768]"}
     | {"input.strides": "[768, 1]", "index.sizes": "[1024, 768]", "index.strides": "[1, 0]", "index.broadcast": "TRUE"},
@@ -52,7 +53,7 @@ class _Field(NamedTuple):
     read: Callable[[str], object]
 
 
-def read_shape_sheet(text: str) -> Iterator[Case | InvalidCase]:
+def read_shape_sheet(text: str) -> Iterator[OnLine]:
     """Yield each row's case. A bad row names its line and column, and does not stop the others."""
     data = text.encode(errors="replace")
     header = re2.search(SHAPE_SHEET_HEADER.encode(), data)
@@ -65,7 +66,7 @@ def read_shape_sheet(text: str) -> Iterator[Case | InvalidCase]:
         raise CaseError(f"line {rows[-1][0]}", f"the sheet is past the limit of {MAX_ROWS:,} rows; split it here")
     for line, cells in rows:
         if cells != columns and not (cells[0].startswith("#") and not any(cells[1:])):
-            yield _row_case(columns, cells, line)
+            yield OnLine(line, _row_case(columns, cells, line))
 
 
 def _check_header(columns: Sequence[str], line: int) -> None:
