@@ -11,6 +11,7 @@ from explorer.core.errors import CaseError
 from explorer.core.report import Report
 from explorer.core.suggestions import suggest
 from explorer.library import analyze, figures_of, load, view_of
+from explorer.scanning import Scan, scan
 
 __version__ = "0.1.0"
 __all__ = [
@@ -18,10 +19,12 @@ __all__ = [
     "CaseError",
     "InvalidCase",
     "Report",
+    "Scan",
     "analyze",
     "figures_of",
     "load",
     "replay",
+    "scan",
     "suggest",
     "view_of",
 ]

@@ -13,7 +13,7 @@ from explorer.formats.ascgraph.patterns import (
     CUT_OFF_SCRIPT,
 )
 from explorer.formats.cases.patterns import CASE_FILE, LINK
-from explorer.formats.code.patterns import CODE, CODE_WITHOUT_SIZES
+from explorer.formats.code.patterns import CODE, CODE_WITHOUT_SIZES, GRAPH_WITHOUT_SIZES
 from explorer.formats.format import Format
 from explorer.formats.ge.patterns import GE_ONNX, GE_PROTO, GE_READABLE
 from explorer.formats.memory_log.patterns import MEMORY_LOG
@@ -42,6 +42,7 @@ FORMATS = (
     SHAPE_SHEET,
     ROLL_STRING,
     FAILED_ASSERTION,
+    GRAPH_WITHOUT_SIZES,
     CODE,
     PASTED_VIEW,
     CODE_WITHOUT_SIZES,

@@ -12,6 +12,7 @@ from explorer.core.case import MAX_NODES, Case, InvalidCase
 from explorer.core.errors import CaseError
 from explorer.core.kinds import KINDS
 from explorer.core.words import shortened
+from explorer.formats.cases.unjudged import UNJUDGED_KINDS, read_unjudged
 
 MAX_NESTING = 32
 MAX_CASES = 200_000
@@ -41,7 +42,8 @@ def read_case_json(text: str) -> Iterator[Mapping[str, object] | InvalidCase]:
         pieces = [(number, line) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
     for first_line, piece in pieces:
         try:
-            yield from _read_values(piece, first_line)
+            for value in _read_values(piece, first_line):
+                yield read_unjudged(value) if type(value) is dict and value.get("kind") in UNJUDGED_KINDS else value
         except CaseError as error:
             yield InvalidCase((error,))
 

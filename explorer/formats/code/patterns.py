@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from explorer.formats.format import Format, Reader
+from explorer.formats.format import Format, Reader, unread_format
 
 
 def _code_reader() -> Reader:
@@ -37,3 +37,9 @@ CODE = Format(
 )
 # A print of a tensor's sizes says more than code that only uses the tensor, so this comes after the pasted views.
 CODE_WITHOUT_SIZES = replace(CODE, confirms=_uses_tensors)
+GRAPH_WITHOUT_SIZES = unread_format(
+    "graph_without_sizes",
+    r"^[ \t]*graph\(\):\n[ \t]*%\w+ : \[(num_|#)users=",
+    "this print of an FX graph has no shapes. Use print(exported_program) or graph_module.print_readable(), "
+    "not print(graph)",
+)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from textwrap import dedent
 
-from explorer.core.case import CASE_VERSION, Case, InvalidCase
+from explorer.core.case import CASE_VERSION, Case, InvalidCase, Usage
 from explorer.core.errors import CaseError
 from explorer.core.report import json_data
 from explorer.core.symbolic import symbols_in
@@ -15,15 +15,20 @@ from explorer.core.validation import parse_case
 from explorer.core.view.chain import run_chain
 from explorer.core.view.chain.calls import Call
 from explorer.core.view.chain.last_view import LastView
+from explorer.core.view.chain.operations import MOVES, VIEW_STEPS
 from explorer.core.view.chain.program import Program, read_program
 from explorer.core.view.chain.statements import FENCE
+from explorer.core.view.chain.steps.compare import UNKNOWN_WHETHER
 from explorer.core.view.chain.steps.tensor import Tensor
 from explorer.core.view.chain.tracing import WrittenCall
 from explorer.core.view.chain.values import BlockedError, Need
 from explorer.core.words import shortened
 from explorer.formats.calls import Fields, NotModelledError, case_of_call
+from explorer.formats.code.graph_print import FX_ANNOTATION, Places, is_whole_graph, operators_in
 from explorer.formats.code.unknowns import Answer, given_values, incomplete
 from explorer.formats.format import NotModelled
+from explorer.formats.model_calls.aten import indexing_operator
+from explorer.formats.model_calls.folding import Sighting, folded, not_modelled
 
 MAX_CODE_LENGTH = 5_000_000
 MAX_NAMED_CALLS = 3
@@ -31,7 +36,7 @@ MAX_NAMED_CALLS = 3
 # Inductor's output states every buffer itself, and each of those is a view to show.
 _GENERATED = re.compile(r"assert_size_stride\(|reinterpret_tensor\(|empty_strided_\w+\(")
 _NUMPY = re.compile(r"\b(np|numpy)\.")
-_FX_ANNOTATION = re.compile(r""": ?(Tensor )?["']\w+\[""")
+_OPEN_STRIDES = "its strides do not follow from the symbols; use print_readable(include_stride=True), or fixed sizes"
 
 
 def states_its_tensors(text: str) -> bool:
@@ -42,10 +47,10 @@ def states_its_tensors(text: str) -> bool:
         program = _program(text)
     except CaseError:
         return True
-    if program.calls and not program.calls_are_doubtful:
+    if (program.calls and not program.calls_are_doubtful) or _is_model(text):
         return True
     # An FX graph or a list of buffers gives a view for each tensor that it states.
-    match None if _FX_ANNOTATION.search(text) else program.last:
+    match None if FX_ANNOTATION.search(text) else program.last:
         case LastView(value=Tensor(steps=[first])):
             return "_strided(" not in first.text or first.text == text.strip()
         case LastView(value=value):
@@ -70,6 +75,9 @@ def read_code(text: str, answers: Mapping[Need, Answer] | None = None) -> Iterat
         raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_CODE_LENGTH:,} for code")
     is_numpy = "torch" not in text and _NUMPY.search(text) is not None
     program = read_program(text, given_values(answers, is_numpy=is_numpy)) if answers else _program(text)
+    if (program.calls and FX_ANNOTATION.search(text)) or _is_model(text):
+        yield from _read_print(text, program)
+        return
     if program.calls:
         distinct = {(each.line, each.text, _identity(each)): each for each in program.calls}
         outcomes = [_call_outcome(each, program) for each in distinct.values()]
@@ -88,6 +96,33 @@ def read_code(text: str, answers: Mapping[Need, Answer] | None = None) -> Iterat
         yield from left_out
     else:
         yield InvalidCase((CaseError("", remark),), headline="Not modelled")
+    yield from _request(text, waiting)
+
+
+def _is_model(text: str) -> bool:
+    """A graph that only rearranges tensors asks about views. In any other, a view matters only to a gather."""
+    return is_whole_graph(text) and not {*VIEW_STEPS, *MOVES, "sym_size"}.issuperset(operators_in(text))
+
+
+def _read_print(text: str, program: Program) -> Iterator[Case | InvalidCase]:
+    places = Places(text)
+    sightings: list[Sighting | InvalidCase] = [*places.submodule_calls()]
+    waiting = []
+    for written in {(each.line, each.text): each for each in program.calls}.values():
+        call = _with_numbers(written, program)
+        if isinstance(call, BlockedError) and call.needs:
+            waiting.append(call)
+        elif isinstance(call, BlockedError) and UNKNOWN_WHETHER not in call.message:
+            sightings.append(_refusal(call.line or written.line, call.message, _name(written)))
+        else:
+            sighting = Sighting(
+                _operator(written), call if isinstance(call, Call) else _OPEN_STRIDES, notes=written.notes
+            )
+            sightings.append(places.placed(sighting, written.line, written.text))
+    return folded([*sightings, *_request(text, waiting)], "the graph", has_run=True)
+
+
+def _request(text: str, waiting: list[BlockedError]) -> Iterator[InvalidCase]:
     if waiting:
         needs = list(dict.fromkeys(need for each in waiting for need in each.needs))
         yield incomplete(text, waiting[0].line, needs)
@@ -103,17 +138,33 @@ def _identity(written: WrittenCall) -> object:
     return written.call if isinstance(written.call, Call) else written.call.message
 
 
+def _name(written: WrittenCall) -> str:
+    return shortened(written.text.replace("torch.ops.", ""), 80)
+
+
+def _operator(written: WrittenCall) -> str:
+    """A call that names no operator is written with square brackets."""
+    stated = written.call.operator if isinstance(written.call, Call) else written.text.partition("(")[0]
+    return next(filter(None, map(indexing_operator, reversed(re.findall(r"\w+", stated)))), "index")
+
+
+def _with_numbers(written: WrittenCall, program: Program) -> Call | BlockedError:
+    """A roll is tiled for its numbers, so a symbol cannot stand in it."""
+    call = written.call
+    if isinstance(call, Call) and call.operator == "roll":
+        needs = program.unknowns.needs_of(call.operands[0].view.sizes)
+        return BlockedError("", needs, written.line) if needs else call
+    return call
+
+
 def _call_outcome(written: WrittenCall, program: Program) -> Case | InvalidCase | BlockedError:
-    call, name = written.call, shortened(written.text.replace("torch.ops.", ""), 80)
+    call, name = _with_numbers(written, program), _name(written)
     if isinstance(call, BlockedError):
         return call if call.needs else _refusal(call.line or written.line, call.message, name)
-    # A roll is tiled for its numbers, so a symbol cannot stand in it.
-    if call.operator == "roll" and (needs := program.unknowns.needs_of(call.operands[0].view.sizes)):
-        return BlockedError("", needs, written.line)
     try:
         fields = case_of_call(call)
     except NotModelledError as error:
-        return NotModelled((CaseError(f"line {written.line}", f"{name} is not modelled: {error}"),), None, name)
+        return not_modelled(name, str(error), Usage(operator=_operator(written)), f"line {written.line}")
     except CaseError as error:
         return _refusal(written.line, error.message, name)
     views = [number for operand in call.operands for number in (*operand.view.sizes, *operand.view.strides)]

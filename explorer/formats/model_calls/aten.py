@@ -19,6 +19,8 @@ PARAMETERS = {
     "index": ("self", "indices"),
     "take": ("self", "index"),
     "roll": ("self", "shifts", "dims"),
+    "fft_fftshift": ("self", "dim"),
+    "fft_ifftshift": ("self", "dim"),
 }
 _OPERATIONS: dict[str, Callable[..., operators.Called]] = {
     **{name: getattr(operators, name) for name in PARAMETERS},

@@ -51,6 +51,7 @@ def folded(sightings: Iterable[Sighting | InvalidCase], source: str, *, has_run:
     """
     cases: dict[str, tuple[Case, list[Sighting]]] = {}
     left_out: dict[tuple[str, str, str], list[Sighting]] = defaultdict(list)
+    forms: dict[str, dict[str, None]] = defaultdict(dict)
     faults: list[InvalidCase] = []
     outcome_of = cache(_outcome)
     for each in sightings:
@@ -62,9 +63,10 @@ def folded(sightings: Iterable[Sighting | InvalidCase], source: str, *, has_run:
                 faults.append(InvalidCase((CaseError(each.place, str(error)),), None, each.name))
             case (str(identity), Case() as case):
                 cases.setdefault(identity, (case, []))[1].append(each)
+                forms[identity][case.description] = None
             case reason:
                 left_out[each.operator, str(reason), each.line].append(each)
-    yield from (_captioned(case, repeats, source) for case, repeats in cases.values())
+    yield from (_captioned(case, repeats, forms[identity], source) for identity, (case, repeats) in cases.items())
     yield from faults
     if not cases and not faults:
         yield nothing_to_judge(source, [key[:2] for key in left_out])
@@ -125,10 +127,10 @@ def _outcome(call: Call | str) -> tuple[str, Case] | CaseError | str:
     return (repr(fields), case) if isinstance(case, Case) else case.errors[0]
 
 
-def _captioned(case: Case, repeats: Sequence[Sighting], source: str) -> Case:
+def _captioned(case: Case, repeats: Sequence[Sighting], forms: Iterable[str], source: str) -> Case:
     first = repeats[0]
     origin = f"Read from {first.place} of {source}." if first.place else f"Read from {source}."
-    notes = dict.fromkeys([origin, case.description, *(note for each in repeats for note in each.notes)])
+    notes = dict.fromkeys([origin, *forms, *(note for each in repeats for note in each.notes)])
     values = {name: first.values[name] for name in case.symbols() if name in first.values} if first.values else {}
     return case.changed(
         name=first.name or f"{first.operator} {case.name}",

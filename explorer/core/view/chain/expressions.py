@@ -54,7 +54,7 @@ class Evaluator(ABC):
 
     def __init__(self, tracer: Tracer, text_length: int) -> None:
         self.tracer, self.unknowns = tracer, tracer.unknowns
-        self.frame = Frame(names={"__name__": "__main__"})
+        self.frame = Frame(names={"__name__": "__main__", "Ellipsis": ...})
         self.functions: list[Function | Method] = []
         self._evaluations_left = text_length + SPARE_EVALUATIONS
 

@@ -26,6 +26,8 @@ def function_result(
     if path == "torch.randint" and "size" not in keywords and arguments:
         # Without a lower bound, the sizes come second.
         arguments, keywords = arguments[:-1], {**keywords, "size": arguments[-1]}
+    if name in ("meshgrid", "broadcast_tensors") and not (arguments and isinstance(arguments[0], list | tuple)):
+        arguments = [tuple(arguments)]
     if (result := _without_tensors(tracer, path, arguments, keywords)) is not NotImplemented:
         return result
     if operation:
@@ -53,6 +55,8 @@ def _without_tensors(tracer: Tracer, path: str, arguments: Sequence[Value], keyw
             return None
         case "numpy.random.default_rng" | "numpy.random.RandomState", _:
             return "numpy.random"
+        case "device", [] if isinstance(keywords.get("type"), str):
+            return keywords["type"]  # As a printed graph writes it.
         case "dict", []:
             return dict(keywords)
         case _, [] if path.endswith(".is_available"):

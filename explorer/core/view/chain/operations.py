@@ -90,7 +90,7 @@ _ELEMENTWISE: dict[str, Operation] = {
     **_all("div divide true_divide", computed.divide),
     **_all("eq ne lt le gt ge logical_and logical_or", computed.compare),
     **_all("abs neg negative sign square floor ceil round trunc bitwise_not nan_to_num", computed.unary),
-    **_all("relu relu6 leaky_relu elu gelu silu softplus clamp_min clamp_max", computed.unary),
+    **_all("relu relu6 leaky_relu elu gelu silu softplus mish hardswish hardtanh clamp_min clamp_max", computed.unary),
     **_all(_FLOAT_FUNCTIONS, computed.unary_float),
     **_all("isnan isinf isfinite logical_not", computed.unary_test),
     **_all("clamp clip", computed.clamp),
@@ -160,9 +160,10 @@ OTHER_MEMBERS = re.compile(
 )
 # Operators that read or write by index, and have no case.
 NOT_MODELLED = re.compile(
-    r"(masked_|npu_)?scatter(_add|_reduce|_nd|_update)*|index_(put|add|copy|fill|sort|reduce)|put(_along_axis)?"
+    r"(_unsafe)?_?((masked_|npu_)?scatter(_add|_reduce|_nd|_update)*|index_(put|add|copy|fill|sort|reduce)|put(_along_axis)?"
     r"|embedding(_dense|_sparse)?_backward|masked_index(_put_accumulate)?"
     r"|masked_select|embedding_bag|(npu_)?gather(_nd|_elements|_v2|_d)?|roll|take(_along_axis)?|embedding(_lookup)?"
+    r")(_impl|_forward_only)?"
 )
 
 _TYPED = ("Tensor", *(f"{name}Tensor" for name in ("Float", "Double", "Half", "Long", "Int", "Bool")))
@@ -182,6 +183,12 @@ _TORCH: dict[str, Operation] = {
     "stack": computed.stack,
     "where": computed.where,
     "linear": computed.linear,
+    **_all("numpy_T matrix_H", dims.reverse_dims),
+    **_all("mT mH adjoint", dims.transpose_last_two),
+    "broadcast_tensors": computed.broadcast_tensors,
+    "meshgrid": computed.meshgrid,
+    **_all("fft.fftshift fft_fftshift", operators.fft_fftshift),
+    **_all("fft.ifftshift fft_ifftshift", operators.fft_ifftshift),
     **_all("dropout normalize", computed.unary),
     "embedding": operators.embedding,
     "nn.functional.embedding": operators.functional_embedding,

@@ -2,11 +2,11 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from explorer.core.view.chain import plain
-from explorer.core.view.chain.annotations import annotated, list_node
+from explorer.core.view.chain.annotations import annotated, list_node, printed_view
 from explorer.core.view.chain.arguments import as_number, as_sequence, each_of, is_unrolled
 from explorer.core.view.chain.calls import Call
 from explorer.core.view.chain.expressions import Evaluator
@@ -61,7 +61,10 @@ class _Reader(Evaluator):
     def __init__(self, tracer: Tracer, text_length: int) -> None:
         super().__init__(tracer, text_length)
         self.search = ViewSearch(tracer.unknowns)
+        self._top = self.frame
         self._running: list[Function] = []
+        self._declared: dict[str, ast.expr] = {}  # The annotations that stand before their names are set.
+        self._computed: set[str] = set()  # The names of results that are no views, such as that of `sort`.
         self._doubt = 0  # How many blocks around the statement may not run.
 
     def run(self, statements: Iterable[Statement]) -> None:
@@ -103,6 +106,7 @@ class _Reader(Evaluator):
     def bind(self, target: ast.expr, value: Value) -> None:
         match target:
             case ast.Name(id=name):
+                value = annotated(self._declared.pop(name, None), value, self._numbers)
                 self._set(self.frame.names, name, name, value)
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
                 for each, item in zip(targets, self._unpacked(target, targets, value), strict=True):
@@ -161,10 +165,11 @@ class _Reader(Evaluator):
         match statement.node:
             case ast.Assign(targets=targets, value=node):
                 self._assign(targets, self.value(node))
+                self._note_result(targets[0], node)
             case ast.AnnAssign(target=target, annotation=annotation, value=ast.expr() as node):
-                words = re.findall(r"\w+", self.statement.written(node.func)) if isinstance(node, ast.Call) else []
-                is_view = isinstance(node, ast.Subscript) or any(word in VIEW_STEPS for word in words)
-                self._assign([target], annotated(annotation, self.value(node), is_view, self._numbers))
+                self._assign([target], annotated(annotation, self.value(node), self._numbers, self._view_maker(node)))
+            case ast.AnnAssign(target=ast.Name(id=name), annotation=annotation):
+                self._declared[name] = annotation
             case ast.AugAssign(target=target, op=op, value=operand):
                 # A tensor is changed in place, and keeps its strides.
                 is_tensor = isinstance(self.value(target), Tensor)
@@ -185,6 +190,22 @@ class _Reader(Evaluator):
                 self._damaged(statement)
             case _:
                 self._run_block(statement)
+
+    def _note_result(self, target: ast.expr, node: ast.expr) -> None:
+        if isinstance(target, ast.Name) and isinstance(node, ast.Call) and not self._view_operator(node):
+            self._computed.add(target.id)
+
+    def _view_operator(self, node: ast.Call) -> str:
+        return next((word for word in re.findall(r"\w+", self.statement.written(node.func)) if word in VIEW_STEPS), "")
+
+    def _view_maker(self, node: ast.expr) -> Callable[[Sizes], Tensor | None] | None:
+        """Return what makes the result from its printed sizes, or None if the result is no view."""
+        match node:
+            case ast.Call(args=arguments) if operator := self._view_operator(node):
+                return lambda sizes: printed_view(operator, list(map(self.value, arguments)), sizes)
+            case ast.Subscript(value=base) if getattr(base, "id", "") not in self._computed:
+                return lambda sizes: None
+        return None
 
     def _run_block(self, statement: Statement) -> None:
         match statement.node:
@@ -274,7 +295,7 @@ class _Reader(Evaluator):
             elif each in defaults:
                 value = self.value(defaults[each])
             else:
-                value = annotated(each.annotation, Open("", has_name=False), False, self._numbers)
+                value = annotated(each.annotation, Open("", has_name=False), self._numbers)
             self._set(self.frame.names, each.arg, each.arg, value)
         if node.vararg:
             self.frame.names[node.vararg.arg] = tuple(arguments[len(positional) :])
@@ -282,9 +303,10 @@ class _Reader(Evaluator):
             self.frame.names[node.kwarg.arg] = given
 
     def _numbers(self, text: str) -> Sizes:
-        """Return a list in an annotation. Its names are symbols, whatever the code calls so."""
+        """Return a list in an annotation. Its names are symbols, unless the text gives them numbers at its top level."""
         statement, frame = self.statement, self.frame
-        self.statement, self.frame = replace(statement, source=text), Frame()
+        known = {name: value for name in re.findall(r"\w+", text) if type(value := self._top.names.get(name)) is int}
+        self.statement, self.frame = replace(statement, source=text), Frame(names=known)
         try:
             return each_of(lambda item: as_number(item, self.unknowns), as_sequence(self.value(list_node(text))))
         finally:

@@ -74,6 +74,8 @@ class Tracer:
                 return replace(result, is_called=True) if isinstance(result, Tensor) else result
             case Ranked():
                 return Ranked(*(self.followed(site, name, operands, each) for each in result))
+            case tuple([Tensor(), *_]):
+                return tuple(self.followed(site, name, [one], each) for one, each in zip(operands, result, strict=True))
             case Pieces():
                 return replace(result, whole=operands[0], text=site.step)
             case Tensor():

@@ -19,6 +19,7 @@ from explorer.core.symbolic import (
 )
 
 LEAST_SYMBOL_VALUE = 2
+UNKNOWN_WHETHER = "it is unknown whether"
 
 
 def less(left: Expr, right: Expr) -> bool:
@@ -63,7 +64,7 @@ def provably_less(left: Expr, right: Expr, least: int = LEAST_SYMBOL_VALUE) -> b
 
 
 def unknown(comparison: str, advice: str = "put a number in place of the symbol") -> CaseError:
-    return CaseError("", f"it is unknown whether {comparison}; {advice}")
+    return CaseError("", f"{UNKNOWN_WHETHER} {comparison}; {advice}")
 
 
 def exact_quotient(dividend: Expr, divisor: Expr) -> Expr:

@@ -8,7 +8,7 @@ from explorer.core.errors import CaseError
 from explorer.core.symbolic import Expr, total
 from explorer.core.view.chain.steps.compare import equal, provably_less
 from explorer.core.view.chain.steps.constructors import of_list
-from explorer.core.view.chain.steps.dims import unsqueeze
+from explorer.core.view.chain.steps.dims import expand, unsqueeze
 from explorer.core.view.chain.steps.memory_order import elementwise_layout, preserved, ufunc_layout
 from explorer.core.view.chain.steps.tensor import (
     DEFAULT_DTYPE,
@@ -40,6 +40,22 @@ def broadcast_sizes(first: Sizes, second: Sizes) -> Sizes:
     if not all(1 in pair or equal(*pair) for pair in pairs):
         raise CaseError("", f"the sizes {listed(first)} and {listed(second)} do not broadcast")
     return tuple(right if left == 1 else left for left, right in pairs)
+
+
+def broadcast_tensors(tensors: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    sizes = reduce(broadcast_sizes, (each.sizes for each in tensors))
+    return tuple(expand(each, sizes) for each in tensors)
+
+
+def meshgrid(tensors: tuple[Tensor, ...], *, indexing: Word | None = None) -> tuple[Tensor, ...]:
+    places = list(range(len(tensors)))
+    if indexing == "xy":
+        places[:2] = places[1::-1]
+    lines = []
+    for place, each in zip(places, tensors, strict=True):
+        require_rank(each, each.rank == 1, "one dimension")
+        lines.append(each.with_dims(each.view.dims[0] if dim == place else (1, 1) for dim in range(len(tensors))))
+    return broadcast_tensors(tuple(lines))
 
 
 def arithmetic(tensor: Term, other: Term, *, alpha: object = 1, dtype: Word | None = None) -> Tensor:

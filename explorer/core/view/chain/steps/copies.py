@@ -6,6 +6,7 @@ from explorer.core.errors import CaseError
 from explorer.core.view.chain.steps.memory_order import CHANNELS_LAST_ORDERS, is_packed, preserved
 from explorer.core.view.chain.steps.reshape import view
 from explorer.core.view.chain.steps.tensor import (
+    UNSTATED_DEVICE,
     Sizes,
     Tensor,
     Word,
@@ -59,10 +60,11 @@ def to(
     old = tensor.storage
     new_dtype = old.dtype if dtype is None else dtype_of(dtype)
     new_device = old.device if device is None else device_type(device)
-    stays = not copy and (new_dtype, new_device) == (old.dtype, old.device)
+    is_there = old.device in (new_device, UNSTATED_DEVICE) or new_device == UNSTATED_DEVICE
+    stays = not copy and new_dtype == old.dtype and is_there
     moved = tensor if stays and _has_format(tensor, memory_format) else clone(tensor, memory_format=memory_format)
     notes = tensor.notes
-    if moved.view != tensor.view and new_device != old.device and not {new_device, old.device} <= {*_DEVICES}:
+    if moved.view != tensor.view and not is_there and not {new_device, old.device} <= {*_DEVICES}:
         notes += ("A move to a device that the text does not name is taken to copy the tensor.",)
     is_assumed = old.dtype_is_assumed and dtype is None
     storage = replace(moved.storage, dtype=new_dtype, device=new_device, dtype_is_assumed=is_assumed)

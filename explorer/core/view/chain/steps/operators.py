@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from explorer.core.errors import CaseError
 from explorer.core.view.chain.calls import Call, Operand
+from explorer.core.view.chain.steps.compare import unknown
 from explorer.core.view.chain.steps.computed import broadcast_sizes
 from explorer.core.view.chain.steps.memory_order import elementwise_layout, kept_order
 from explorer.core.view.chain.steps.reshape import reshape
@@ -90,6 +91,22 @@ def index(tensor: Tensor, items: Sequence[Selector | Tensor]) -> Called:
 def roll(tensor: Tensor, shifts: Dims, dims: Dims | None = None) -> Called:
     call = Call("roll", (Operand(tensor.view, tensor.dtype),), shifts=shifts, dims=dims or ())
     return Called(call, tensor.copy_as(packed(tensor.sizes)))
+
+
+def fft_fftshift(tensor: Tensor, dim: Dims | None = None) -> Called:
+    return _roll_by_half(tensor, dim, 0)
+
+
+def fft_ifftshift(tensor: Tensor, dim: Dims | None = None) -> Called:
+    return _roll_by_half(tensor, dim, 1)
+
+
+def _roll_by_half(tensor: Tensor, dims: Dims | None, rounding: int) -> Called:
+    dims = tuple(range(tensor.rank) if dims is None else map(tensor.real_dim, dims))
+    sizes = [size for dim in dims if isinstance(size := tensor.sizes[dim], int)]
+    if len(sizes) < len(dims):
+        raise unknown("the shifts are fixed numbers")
+    return roll(tensor, tuple((size + rounding) // 2 for size in sizes), dims)
 
 
 def numpy_roll(tensor: Tensor, shift: Dims, axis: Dims | None = None) -> Called:

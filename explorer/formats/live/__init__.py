@@ -1,0 +1,1 @@
+"""Calls from live PyTorch objects. Only `explorer.scan` imports this folder, which needs PyTorch."""
