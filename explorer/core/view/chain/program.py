@@ -303,7 +303,7 @@ class _Reader(Evaluator):
             self.frame.names[node.kwarg.arg] = given
 
     def _numbers(self, text: str) -> Sizes:
-        """Return a list in an annotation. Its names are symbols, unless the text gives them numbers at its top level."""
+        """Return a list in an annotation. Its names are symbols, unless the top level gives them numbers."""
         statement, frame = self.statement, self.frame
         known = {name: value for name in re.findall(r"\w+", text) if type(value := self._top.names.get(name)) is int}
         self.statement, self.frame = replace(statement, source=text), Frame(names=known)
