@@ -24,7 +24,7 @@ BARE_DRAWN = "() => document.querySelector('.js-plotly-plot .point')"
 NETRON_DRAWN = """() => {
     const button = document.getElementById('message-button');
     if (button?.offsetParent) button.click();
-    return document.body.className === 'default' && document.querySelector('.graph-node');
+    return document.body?.className === 'default' && document.querySelector('.graph-node');
 }"""
 
 
