@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Locator, Page, Request, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, Request, WebSocket, sync_playwright
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -40,6 +40,8 @@ _PIXEL_OF_POINT = """(plot, [name, x, y]) => {
     const scale = width / plot.clientWidth;
     return [left + scale * (across._offset + across.d2p(x)), top + scale * (down._offset + down.d2p(y))];
 }"""
+_NAMES_OF_CELLS = """(cells) => cells.map(
+    (cell) => cell.dataset.cell + (cell.hasAttribute('stroke-dasharray') ? ' dashed' : ''))"""
 
 
 def free_port() -> int:
@@ -98,8 +100,9 @@ class Visitor:
             page.close()
         self.outside_requests: list[str] = []
         self.finished_runs = 0
+        self.sent_messages = 0
         self.page: Page = self.context.new_page()
-        self.page.on("websocket", lambda websocket: websocket.on("framereceived", self._note_message))
+        self.page.on("websocket", self._listen)
 
     @property
     def verdict(self) -> Locator:
@@ -184,6 +187,17 @@ class Visitor:
         """Return a drawn trace's data."""
         return self.chart(chart).evaluate("(plot, name) => plot.data.find((each) => each.name === name)", name)
 
+    def point_at(self, plot: Locator, trace: str, x: float, y: float) -> list[str]:
+        """Move the pointer to data coordinates of a named trace, and return the cells that are then lit."""
+        plot.scroll_into_view_if_needed()
+        self.page.mouse.move(*plot.evaluate(_PIXEL_OF_POINT, [trace, x, y]))
+        return self.lit_cells(plot)
+
+    def lit_cells(self, plot: Locator) -> list[str]:
+        """Return each as `TRACE ROW COLUMN`, with `dashed` after it if it is."""
+        cells: list[str] = plot.locator(".partners > g").evaluate_all(_NAMES_OF_CELLS)
+        return cells
+
     def click_point(self, chart: str, trace: str, x: float, y: float, hover: str = "") -> None:
         """Click at data coordinates of a named trace, once a hover label that holds `hover` has appeared."""
         plot = self.chart(chart)
@@ -204,6 +218,13 @@ class Visitor:
     def _note_request(self, request: Request) -> None:
         if urlsplit(request.url).hostname not in (LOOPBACK, None):
             self.outside_requests.append(request.url)
+
+    def _listen(self, websocket: WebSocket) -> None:
+        websocket.on("framereceived", self._note_message)
+        websocket.on("framesent", self._note_sending)
+
+    def _note_sending(self, _: bytes | str) -> None:
+        self.sent_messages += 1
 
     def _note_message(self, frame: bytes | str) -> None:
         # Not read off the page: a busy browser may never show the running state of a short run.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
+from importlib.resources import files
 
 from plotly.io import to_html
 from plotly.offline import get_plotlyjs
@@ -30,6 +31,7 @@ from explorer.formats.cases.json_text import case_text
 
 MAX_DETAILED_ROWS = 20
 _TITLE = "CANN Explorer report"
+_POINTING = files("explorer.documents").joinpath("pointing.js").read_text(encoding="utf-8")
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
 _PAGE_STYLE = f"""
 body {{ font: 15px/1.5 {FONT}; color: {TEXT}; background: white; }}
@@ -40,6 +42,7 @@ article ~ article {{ border-top: 1px solid var(--line); margin-top: 3rem; }}
 body > article > details {{ margin-top: 0.8rem; }}
 body > article > details > summary {{ font-weight: 600; cursor: pointer; }}
 figure {{ margin: 0; break-inside: avoid; }}
+@media screen {{ figure {{ overflow-x: auto; }} figure > div {{ min-width: 900px; }} }}
 .suggestion {{ margin: 0.6rem 0; }}
 footer {{ margin-top: 3rem; }}
 """
@@ -67,7 +70,8 @@ def offline_page(title: str, body_html: str) -> str:
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f'<meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
-        f"<style>{REPORT_STYLE}{_PAGE_STYLE}</style><script>{get_plotlyjs()}</script></head>"
+        f"<style>{REPORT_STYLE}{_PAGE_STYLE}</style><script>{get_plotlyjs()}</script>"
+        f"<script>{_POINTING}</script></head>"
         f"<body>{body_html}<footer>{text_html(_FOOTER, 'caption')}</footer></body></html>"
     )
 
@@ -80,6 +84,7 @@ def figure_html(figure: Figure) -> str:
         include_plotlyjs=False,
         auto_play=False,
         validate=False,
+        post_script="followPointer(document.getElementById('{plot_id}'))",
         config=chart_config(figure, "diagram"),
     )
     return f"<figure>{drawing}</figure>"

@@ -6,7 +6,17 @@ from typing import Any, Self
 
 from explorer.core.view.view import Index
 from explorer.figures.figure import Figure, Trace, labelled_axis, new_trace, shape
-from explorer.figures.theme import INK, PICTURE_HEIGHT, TEXT, legend_traces, new_figure, panel_title, plain, plain_lines
+from explorer.figures.theme import (
+    CHOSEN,
+    INK,
+    PICTURE_HEIGHT,
+    TEXT,
+    legend_traces,
+    new_figure,
+    panel_title,
+    plain,
+    plain_lines,
+)
 from explorer.figures.window import Window
 
 MAX_LABELLED_CELLS = 400  # Labels cost far more to draw than cells.
@@ -21,13 +31,18 @@ Domain = tuple[tuple[float, float], tuple[float, float]]
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """`label` and `hover` are plain text. A click sends `pick` back: text, since a browser rounds large integers."""
+    """`label` and `hover` are plain text. A click sends `pick` back: text, since a browser rounds large integers.
+
+    Cells that share one of their `links` light up together under the pointer. A link is a small positive number, or
+    its negative between cells that should be partners and are not.
+    """
 
     colour: str
     label: str = ""
     hover: str = ""
     pick: str = ""
     outlined: bool = False
+    links: Sequence[int] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +82,7 @@ def grid_figure(
     for number, (panel, (across, down)) in enumerate(zip(panels, domains or _side_by_side(panels), strict=True)):
         suffix = axes_suffix(number)
         x, y = f"x{suffix}", f"y{suffix}"
-        traces.append(_heatmap(panel, x, y))
+        traces.append(heatmap(panel, x, y))
         columns, rows = _column_count(panel), len(panel.cells)
         most_ticks = round(MAX_TICKS * 2 * (across[1] - across[0]))
         x_axis = _axis(panel.column_labels, panel.column_title, across, y, most_ticks)
@@ -123,13 +138,16 @@ def _side_by_side(panels: Sequence[Panel]) -> list[Domain]:
     return domains
 
 
-def _heatmap(panel: Panel, x: str, y: str) -> Trace:
+def heatmap(panel: Panel, x: str, y: str) -> Trace:
+    """Return the panel's cells on the named axes. `documents/pointing.js` reads the links in its `meta`."""
+
     def each_cell(read: Callable[[Cell], object], blank: object = "") -> list[list[object]]:
         return [[read(cell) if cell else blank for cell in row] for row in panel.cells]
 
     colours = list(dict.fromkeys(cell.colour for row in panel.cells for cell in row if cell)) or [INK]
     codes = {colour: code for code, colour in enumerate(colours)}
     is_labelled = len(panel.cells) * _column_count(panel) <= MAX_LABELLED_CELLS
+    links = each_cell(lambda cell: cell.links[0] if len(cell.links) == 1 else list(cell.links) or 0, 0)
     return new_trace(
         "heatmap",
         name=panel.name,
@@ -149,6 +167,7 @@ def _heatmap(panel: Panel, x: str, y: str) -> Trace:
         hovertemplate="%{hovertext}<extra></extra>",
         hoverongaps=False,
         customdata=each_cell(lambda cell: cell.pick),
+        meta={"links": links, "look": {"colour": CHOSEN, "casing": INK}} if any(map(any, links)) else None,
     )
 
 

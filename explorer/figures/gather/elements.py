@@ -1,6 +1,7 @@
 """The index, the input and the output side by side, and one thread's arithmetic."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from explorer.core.lowering.simt.element import Element, follow
 from explorer.core.lowering.simt.lookup import Launch, Lookup
@@ -57,6 +58,7 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
         for rank, value in enumerate(sorted({*on_axis, *(_value(lookup, each) for each in elements.values())}))
     }
     readers = {element.source: element for element in (*reversed(elements.values()), chosen)}
+    links, input_links = _links(elements.values())
 
     def colour(element: Element) -> str:
         return _VALUE_COLOURS[ranks[_value(lookup, element)] % len(_VALUE_COLOURS)]
@@ -66,7 +68,12 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
         hover = f"index {listed(index)} = {element.index_value}\nat offset {element.index_offset:,}"
         fill = CHOSEN if index == picked else colour(element)
         return Cell(
-            fill, last_digits(element.index_value, MAX_LABEL_DIGITS), hover, listed(index), outlined=index == picked
+            fill,
+            last_digits(element.index_value, MAX_LABEL_DIGITS),
+            hover,
+            listed(index),
+            index == picked,
+            links[index],
         )
 
     def output_cell(index: Index) -> Cell:
@@ -74,16 +81,23 @@ def elements_figure(lookup: Lookup, launch: Launch | None, window: Window, picke
         offset = element.reads.input_offset if element.reads else element.offset
         fill = BAD if element.is_wrong else CHOSEN if index == picked else colour(element)
         label = ("✗" if element.is_wrong else "") + ("" if offset is None else last_digits(offset, MAX_LABEL_DIGITS))
-        return Cell(fill, label, f"output {listed(index)}\n{outcome(element)}", listed(index), outlined=index == picked)
+        return Cell(
+            fill, label, f"output {listed(index)}\n{outcome(element)}", listed(index), index == picked, links[index]
+        )
 
     def input_cell(index: Index) -> Cell:
         offset, reader = offset_of(index, lookup.input_strides), readers.get(index)
         hover = f"input {listed(index)}\nat offset {offset:,}"
         if not reader:
-            return Cell(NEUTRAL, last_digits(offset, MAX_LABEL_DIGITS), hover)
+            return Cell(NEUTRAL, last_digits(offset, MAX_LABEL_DIGITS), hover, links=input_links[offset])
         fill = CHOSEN if reader is chosen else colour(reader)
         return Cell(
-            fill, last_digits(offset, MAX_LABEL_DIGITS), hover, listed(reader.coordinates), outlined=reader is chosen
+            fill,
+            last_digits(offset, MAX_LABEL_DIGITS),
+            hover,
+            listed(reader.coordinates),
+            reader is chosen,
+            input_links[offset],
         )
 
     def input_index(row: int, column: int) -> Index:
@@ -143,6 +157,22 @@ def working_text(element: Element) -> str:
         f"  ✗ {node} is read at offset {real}, not {right}" for node, real, right in element.misread[:MAX_MISREADS]
     ]
     return "\n".join(lines)
+
+
+def _links(elements: Iterable[Element]) -> tuple[dict[Index, list[int]], dict[int, list[int]]]:
+    """Return the links of each output element, and those of each offset in the input that is read, or should be."""
+    of_outputs, of_offsets = {}, defaultdict(list)
+    for link, element in enumerate(elements, start=1):
+        of_outputs[element.coordinates] = [link]
+        if element.offset is not None and not element.reads_wrong_input:
+            of_offsets[element.offset].append(link)
+            continue
+        if element.reads:
+            of_offsets[element.reads.input_offset].append(link)
+        if element.offset is not None:
+            of_outputs[element.coordinates].append(-link)
+            of_offsets[element.offset].append(-link)
+    return of_outputs, of_offsets
 
 
 def _value(lookup: Lookup, element: Element) -> int:

@@ -101,13 +101,14 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
     colour_of = _colours(tensor, window, colouring, places)
     landings = {position: axes.destination(position) for position in shown}
     is_labelled, cells = tensor.is_close_up(window), {}
-    for position in shown:
+    for link, position in enumerate(shown, start=1):
         hover = f"element {position:,}\n{tensor.named(position)} → {tensor.named(landings[position])}"
         number = position
         if place := places.get(position):
             hover += f"\ncore {place.core}, tile {place.number:,}"
             number = place.number if colouring is Colouring.TILE else position
-        cells[position] = Cell(colour_of(position), last_digits(number, 3) if is_labelled else "", hover, str(position))
+        label = last_digits(number, 3) if is_labelled else ""
+        cells[position] = Cell(colour_of(position), label, hover, str(position), links=[link])
     if picked in cells:
         cells[picked] = replace(cells[picked], colour=CHOSEN, outlined=True)
 

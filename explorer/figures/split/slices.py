@@ -1,6 +1,8 @@
 """The input coloured by slice, beside what the kernel really puts in the slices."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from explorer.core.row_major import position_of
@@ -32,15 +34,17 @@ def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = Non
     source = None
     if picked and cutting.holds(*picked):
         source = origin_of(cutting, tiling, cutting.positions(picked[0])[picked[1]]).received
+    shown = (along for piece in pieces for along in piece.coordinates if along is not None)
+    cells = _linked_cells(
+        excerpt, tiling, [excerpt.index(along, across) for along in shown for across in excerpt.across], picked, source
+    )
     inputs: list[Line] = []
     outputs: list[Line] = []
     for piece in pieces:
         outputs += [[None] * len(excerpt.across)] if outputs else []
         for along in piece.coordinates:
             pairs = [
-                (SKIPPED, SKIPPED)
-                if along is None
-                else _cells(excerpt, tiling, excerpt.index(along, across), picked, source)
+                (SKIPPED, SKIPPED) if along is None else cells[excerpt.index(along, across)]
                 for across in excerpt.across
             ]
             inputs.append([given for given, _ in pairs])
@@ -60,10 +64,26 @@ def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = Non
     return figure.with_layout(**{cut_axis: input_ticks, f"{cut_axis}2": _slice_ticks(cutting, pieces)})
 
 
+def _linked_cells(
+    excerpt: Excerpt, tiling: Tiling, indices: list[Index], picked: Element | None, source: int | None
+) -> dict[Index, tuple[Cell, Cell]]:
+    """Link each place to the element that it gets and, if that is wrong, to the one that it should get."""
+    found = {index: _cells(excerpt, tiling, index, picked, source) for index in indices}
+    receivers = defaultdict(list)
+    for link, (_, _, received) in enumerate(found.values(), start=1):
+        receivers[received].append(link)
+    cells = {}
+    for link, (index, (given, written, received)) in enumerate(found.items(), start=1):
+        flat = position_of(index, excerpt.cutting.cut_shape)
+        missed = [] if received == flat else [-link]
+        cells[index] = replace(given, links=receivers[flat] + missed), replace(written, links=[link, *missed])
+    return cells
+
+
 def _cells(
     excerpt: Excerpt, tiling: Tiling, index: Index, picked: Element | None, source: int | None
-) -> tuple[Cell, Cell]:
-    """Return the cell of an input element, and that of the place where NumPy puts it."""
+) -> tuple[Cell, Cell, int | None]:
+    """Return the cell of an input element, that of the place where NumPy puts it, and the element that gets there."""
     cutting, dim = excerpt.cutting, excerpt.cutting.cut_dim
     number = cutting.slice_holding(index[dim])
     in_slice = (*index[:dim], index[dim] - cutting.coordinates(number).start, *index[dim + 1 :])
@@ -74,12 +94,12 @@ def _cells(
     given = Cell(CHOSEN if flat == source else colour, str(flat), belongs, pick, flat == source)
     place = f"slice {number} {listed(in_slice)}, index {local}"
     if origin.received == flat:
-        return given, Cell(
-            CHOSEN if is_picked else colour, str(flat), f"{place}\nholds element {flat}", pick, is_picked
-        )
+        hover = f"{place}\nholds element {flat}"
+        return given, Cell(CHOSEN if is_picked else colour, str(flat), hover, pick, is_picked), flat
     got = "?" if origin.mishap else origin.received
     hover = f"{place}\n{origin.mishap or f'holds element {got}'}\nNumPy has element {flat}"
-    return given, Cell(BAD, f"{got}\n≠ {flat}" if excerpt.cuts_columns else f"{got} ≠ {flat}", hover, pick, is_picked)
+    label = f"{got}\n≠ {flat}" if excerpt.cuts_columns else f"{got} ≠ {flat}"
+    return given, Cell(BAD, label, hover, pick, is_picked), None if origin.mishap else origin.received
 
 
 def _panel(excerpt: Excerpt, name: str, title: str, lines: list[Line], along: Sequence[object], axis: str) -> Panel:

@@ -33,6 +33,7 @@ def elements_figure(addresses: AddressMap, window: Window, picked: Index | None 
     aliases = cache(addresses.aliases)
     lit = None if picked is None else addresses.address(picked)
     shown = {addresses.address(index): (row, index) for row, line in enumerate(window.indices) for index in line}
+    links = {address: [number] for number, address in enumerate(shown, start=1)}
 
     def colour(address: int) -> str:
         if address == lit:
@@ -44,7 +45,7 @@ def elements_figure(addresses: AddressMap, window: Window, picked: Index | None 
     def element_cell(index: Index) -> Cell:
         address = addresses.address(index)
         hover = f"element {listed(index)}\naddress {address:,}"
-        return Cell(colour(address), last_digits(address, 7), hover, listed(index), outlined=address == lit)
+        return Cell(colour(address), last_digits(address, 7), hover, listed(index), address == lit, links[address])
 
     def memory_cell(address: int) -> Cell:
         found = aliases(address)
@@ -55,7 +56,7 @@ def elements_figure(addresses: AddressMap, window: Window, picked: Index | None 
             f"\n×{found.count if found.count < 1000 else '…'}" if found.count > 1 else ""
         )
         index = shown[address][1] if address in shown else found.first[0]
-        return Cell(colour(address), label, hover, listed(index), outlined=address == lit)
+        return Cell(colour(address), label, hover, listed(index), address == lit, links.get(address, ()))
 
     elements = Panel.of_window("elements", "Elements, each labelled with its address", window, element_cell)
     memory = _memory_panel(addresses, sorted(shown), lit, memory_cell)

@@ -46,6 +46,7 @@ function listen(plot) {
   plot.on("plotly_relayout", (change) => {
     if (Object.keys(change).some((key) => key.includes("range"))) frameVisible(plot);
   });
+  followPointer(plot, () => !plot.component.data.sendsClicks);
 }
 
 async function draw(plot) {

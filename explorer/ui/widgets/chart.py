@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.resources import files
 from typing import Any
 
 from explorer.figures.figure import Figure
@@ -10,7 +11,9 @@ from explorer.figures.theme import PAPER, TEXT, chart_config
 from explorer.ui.component import mount, read_assets
 
 LEAST_GROWING_HEIGHT = 220
-_SCRIPT = read_assets("load_plotly.js", "chart.js")
+_SCRIPT = read_assets("load_plotly.js", "chart.js") + files("explorer.documents").joinpath("pointing.js").read_text(
+    "utf-8"
+)
 # Without a tab stop at its top, Streamlit's tab panel searches the whole drawing for one at every render.
 _HOLDER = '<div class="chart" role="figure" tabindex="0"></div>'
 _PAGE_COLOURS = {TEXT: "--st-text-color", PAPER: "--st-background-color"}
