@@ -16,6 +16,7 @@ Fields = dict[str, Any]
 
 _LOOKUP = "The ids are flattened and broadcast over the table's other dimensions, as the compiler gets an embedding."
 _ASSUMED_LOOKUP = f"{_LOOKUP} The same form is assumed for this lookup."
+_WRITING_WORDS = ("scatter", "put", "index_", "indexadd", "indexfill", "indexcopy", "backward", "grad")
 
 
 class NotModelledError(Exception):
@@ -30,7 +31,7 @@ def case_of_call(call: Call) -> Fields:
     {'dtype': 'int64', 'sizes': [12, 8], 'strides': [1, 0], 'broadcast': True}
     """
     if call.operator not in _CASES:
-        is_write = any(word in call.operator for word in ("scatter", "put", "index_", "backward"))
+        is_write = any(word in call.operator for word in _WRITING_WORDS)
         raise NotModelledError("it writes by index (a scatter)" if is_write else "no rule for this operator is known")
     return {"version": CASE_VERSION, **_CASES[call.operator](call)}
 

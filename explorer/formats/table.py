@@ -18,13 +18,15 @@ from explorer.formats.format import Format
 from explorer.formats.ge.patterns import GE_ONNX, GE_PROTO, GE_READABLE
 from explorer.formats.memory_log.patterns import MEMORY_LOG
 from explorer.formats.pasted.patterns import FAILED_ASSERTION, PASTED_VIEW
-from explorer.formats.profiles.patterns import PROFILER_TABLE, TRACE
-from explorer.formats.roll.patterns import ROLL_LOG, ROLL_SHEET, ROLL_STRING
-from explorer.formats.sheets.patterns import SHAPE_SHEET
+from explorer.formats.profiles.patterns import KERNEL_TABLE, ONNX_TEXT, OTHER_ASCEND_TABLE, PROFILER_TABLE, TRACE
+from explorer.formats.roll.patterns import ROLL_LOG, ROLL_STRING
+from explorer.formats.sheets.patterns import ATK_JSON, SHAPE_SHEET, SINGLE_OPERATOR_JSON, TEST_SHEET
 
 HEAD_LENGTH = 2**18
 FORMATS = (
     TRACE,
+    ATK_JSON,
+    SINGLE_OPERATOR_JSON,
     CASE_FILE,
     LINK,
     MEMORY_LOG,
@@ -34,11 +36,14 @@ FORMATS = (
     GE_ONNX,
     GE_PROTO,
     GE_READABLE,
+    ONNX_TEXT,
     CUT_OFF_SCRIPT,
     CUT_OFF_DUMP,
     ROLL_LOG,
     PROFILER_TABLE,
-    ROLL_SHEET,
+    OTHER_ASCEND_TABLE,
+    KERNEL_TABLE,
+    TEST_SHEET,
     SHAPE_SHEET,
     ROLL_STRING,
     FAILED_ASSERTION,

@@ -64,7 +64,7 @@ def test_a_bad_cell_names_its_line_and_spares_the_other_rows(column, cell, cause
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (sheet(HEADER, OTHER), "no row of the test sheet has the op_name roll; it tests add"),
+        (sheet(HEADER, OTHER), "no row of the test sheet is a gather, lookup or roll; it tests add"),
         (sheet(HEADER[:3], ROW[:3]), "line 1: the header needs one column input_shapes, and has 0"),
     ],
 )

@@ -20,7 +20,7 @@ MAX_FILES = 10_000
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 _HEAD_BYTES = 2**14
 _UTF_8_NAME_FLAG = 0x800
-_UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
+UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
 class File(NamedTuple):
@@ -49,7 +49,7 @@ class File(NamedTuple):
         try:
             with self.opener() as stream:
                 return stream.read(most_bytes)
-        except _UNREADABLE as error:
+        except UNREADABLE as error:
             raise unreadable(error) from None
 
     def whole(self) -> bytes:
@@ -143,7 +143,7 @@ def _found_at(path: Path) -> File:
 def _members(name: str, packed: Path | IO[bytes]) -> Iterator[File]:
     try:
         archive = zipfile.ZipFile(packed)
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         raise CaseError("", f"the zip is damaged or cut off ({error})") from None
     for member in archive.infolist():
         # Python unpacks the other methods in one go, however far they expand.

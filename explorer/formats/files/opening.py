@@ -21,6 +21,7 @@ from explorer.formats.files.contents import (
 )
 from explorer.formats.files.joining import with_logs_joined
 from explorer.formats.files.listing import File, folder_files, name_of, unreadable, zip_files
+from explorer.formats.files.model_files import refuse_model_file
 from explorer.formats.files.opened import Entry, Opened, PassedOver, entry_of
 from explorer.formats.files.stage_names import NAMELESS_MODEL, place_of, place_unread
 from explorer.formats.files.unpacking import MAX_FILE_BYTES, FileTooLargeError
@@ -76,6 +77,7 @@ class _Opening:
             file = (
                 File.at(source) if isinstance(source, Path) else File.of_bytes(name, source[1].read(MAX_FILE_BYTES + 1))
             )
+            refuse_model_file(file)
             if not file.is_zip:
                 self.entries += [stage] if (stage := self._listed(file)) else _entries_of(name, read_file(file))
             elif isinstance(source, Path) and source.is_file():

@@ -4,6 +4,7 @@ import logging
 import sys
 import threading
 import traceback
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -169,14 +170,16 @@ def _is_module(value: object) -> bool:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """PyTorch logs a page about each failure before it raises it."""
+    """PyTorch logs a page about each failure before it raises it, and warns of the scan's own hook."""
     logs = [logging.getLogger(each.__module__) for each in (FakeTensorMode, ShapeEnv)]
     logs.append(logging.getLogger("torch.fx.experimental.recording"))
     levels = [log.level for log in logs]
     for log in logs:
         log.setLevel(logging.CRITICAL)
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Using `torch.compile.module.` when there are global hooks")
+            yield
     finally:
         for log, level in zip(logs, levels, strict=True):
             log.setLevel(level)

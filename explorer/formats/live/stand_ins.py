@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import re
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,7 +35,8 @@ class StandIns:
     def enter(self, root: torch.nn.Module, prefix: str) -> None:
         """Give a module, and all inside it, their stand-in attributes."""
         new = [(path, each) for path, each in root.named_modules(prefix=prefix) if id(each) not in self.module_paths]
-        self.module_paths |= {id(module): path for path, module in new}
+        # `torch.compile` wraps a module, which is no part of its path.
+        self.module_paths |= {id(module): re.sub(r"\.?\b_orig_mod\b", "", path).lstrip(".") for path, module in new}
         for _, module in new:
             self._attributes.append((module, attributes := vars(module)))
             object.__setattr__(module, "__dict__", {name: self.of(value) for name, value in attributes.items()})

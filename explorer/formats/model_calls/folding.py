@@ -40,10 +40,12 @@ class Sighting:
     values: Mapping[str, int] = field(default_factory=dict)
 
 
-def folded(sightings: Iterable[Sighting | InvalidCase], source: str, *, has_run: bool) -> Iterator[Case | InvalidCase]:
-    """Yield each distinct case, then the faults, then the calls that are not modelled. `source` is such as "the trace".
+def folded(
+    sightings: Iterable[Sighting | Case | InvalidCase], source: str, *, has_run: bool
+) -> Iterator[Case | InvalidCase]:
+    """Yield each distinct case, then all that is no sighting, then the calls that are not modelled.
 
-    A call that `has_run` is no bad input, so it is not modelled if its case cannot be made.
+    `source` is such as "the trace". A call that `has_run` is no bad input: if it has no case, it is not modelled.
 
     >>> roll = Sighting("roll", Call("roll", (Operand(View.row_major([4, 8]), "float32"),), shifts=(1,)), time_us=2)
     >>> [(case.name, case.usage.calls, case.usage.time_us) for case in folded([roll, roll], "it", has_run=True)]
@@ -52,23 +54,23 @@ def folded(sightings: Iterable[Sighting | InvalidCase], source: str, *, has_run:
     cases: dict[str, tuple[Case, list[Sighting]]] = {}
     left_out: dict[tuple[str, str, str], list[Sighting]] = defaultdict(list)
     forms: dict[str, dict[str, None]] = defaultdict(dict)
-    faults: list[InvalidCase] = []
+    others: list[Case | InvalidCase] = []
     outcome_of = cache(_outcome)
     for each in sightings:
-        if isinstance(each, InvalidCase):
-            faults.append(each)
+        if not isinstance(each, Sighting):
+            others.append(each)
             continue
         match outcome_of(each.call):
             case CaseError() as error if not has_run:
-                faults.append(InvalidCase((CaseError(each.place, str(error)),), None, each.name))
+                others.append(InvalidCase((CaseError(each.place, str(error)),), None, each.name))
             case (str(identity), Case() as case):
                 cases.setdefault(identity, (case, []))[1].append(each)
                 forms[identity][case.description] = None
             case reason:
                 left_out[each.operator, str(reason), each.line].append(each)
     yield from (_captioned(case, repeats, forms[identity], source) for identity, (case, repeats) in cases.items())
-    yield from faults
-    if not cases and not faults:
+    yield from others
+    if not cases and not others:
         yield nothing_to_judge(source, [key[:2] for key in left_out])
     for (operator, reason, _), repeats in left_out.items():
         yield not_modelled(operator, reason, _usage(repeats), repeats[0].line or repeats[0].place)

@@ -75,6 +75,8 @@ class _Trace:
         if "ph" not in event:
             return event
         if event["ph"] == "X":
+            if isinstance(arguments := event.get("args"), dict) and isinstance(arguments.get("Input Dims"), str):
+                raise CaseError("", _NPU_TRACE)
             try:
                 self._take_span(event)
             except (KeyError, TypeError, ValueError, AttributeError):
@@ -90,9 +92,7 @@ class _Trace:
         elif name.startswith("Torch-Compiled Region"):
             self.compiled_us.append(_duration(event))
         elif category != "gpu_user_annotation" and name.startswith(("aten::", "npu::")):
-            if isinstance(sizes := arguments.get("Input Dims"), str):
-                raise CaseError("", _NPU_TRACE)
-            self.has_shapes = self.has_shapes or sizes is not None
+            self.has_shapes = self.has_shapes or "Input Dims" in arguments
             operator = indexing_operator(name.partition("::")[2]) or ""
             kept = arguments if operator else None
             span = _Event(float(event["ts"]), _duration(event), operator, kept, arguments.get("External id"))

@@ -1,18 +1,12 @@
-"""How to recognise a Roll's log, test sheet or tiling string."""
+"""How to recognise a Roll's log or tiling string."""
 
-from explorer.formats.format import Format, Prefixes, Reader, in_any_order
+from explorer.formats.format import Format, Prefixes, Reader
 
 
 def _roll_log_reader() -> Reader:
     from explorer.formats.roll.log import read_roll_log
 
     return read_roll_log
-
-
-def _roll_sheet_reader() -> Reader:
-    from explorer.formats.roll.sheet import read_roll_sheet
-
-    return read_roll_sheet
 
 
 def _roll_string_reader() -> Reader:
@@ -28,15 +22,6 @@ ROLL_LOG = Format(
     holds=r"Roll tilingKey is|OpName:\[Roll:|roll_tiling\w{0,20}\.cpp|cacheLineSize_ is: ",
     load_reader=_roll_log_reader,
     prefixes=Prefixes.KEPT,
-)
-ROLL_SHEET = Format(
-    name="roll_sheet",
-    title="Operator test sheet (CSV) with Roll rows",
-    how_to_get="`conversion/roll/tests/st` in ops-math",
-    holds="(?i)" + in_any_order("op[_ ]name", ".*", "input[_ ]shapes|testcase[_ ]name"),
-    load_reader=_roll_sheet_reader,
-    prefixes=Prefixes.DROPPED_IF_ON_ALL_LINES,
-    stands_alone=True,
 )
 ROLL_STRING = Format(
     name="roll_string",

@@ -1,8 +1,8 @@
-"""System-test (ST) sheets: CSV files whose cells are Python literals. Each `roll` row is a case."""
+"""System-test (ST) sheets: CSV files whose cells are Python literals. Gathers, lookups and rolls give cases."""
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
 
@@ -11,27 +11,41 @@ from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_python
 from explorer.core.words import shortened
 from explorer.formats.cases.json_text import check_case_count
+from explorer.formats.model_calls.cann import CannOperator, StatedTensor, cann_call, is_indexing, plain_name
+from explorer.formats.model_calls.folding import Sighting, folded
 from explorer.formats.sheets.rows import row_case, sheet_rows
 
 MAX_CELL_LENGTH = 10_000
 REQUIRED_COLUMNS = ("op_name", "input_dtypes", "input_shapes", "attributes")
 _HEADER = re.compile(r"^(?=.*op[_ ]name).*?[^,;|\t\n][,;|\t]", re.IGNORECASE | re.MULTILINE)
-_ROLL_ROW = re.compile(r'[\n,;|\t][ "]*+(?i:roll)[ "]*+(?![^\n,;|\t]).*')
+_JUDGED_ROW = re.compile(r'[\n,;|\t][ "]*+(?i:roll|gather\w*+)[ "]*+(?![^\n,;|\t]).*')
 # Spreadsheets curl the quotes that are typed into a cell.
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
-def read_roll_sheet(text: str) -> Iterator[Case | InvalidCase]:
-    """Yield each `roll` row's case. A damaged row does not stop the others."""
-    check_case_count(_ROLL_ROW.finditer(text))
+def read_test_sheet(text: str) -> Iterator[Case | InvalidCase]:
+    """Yield the cases. A damaged row does not stop the others."""
+    check_case_count(_JUDGED_ROW.finditer(text))
+    return folded(_outcomes(text), "the test sheet", has_run=False)
+
+
+def _outcomes(text: str) -> Iterator[Sighting | Case | InvalidCase]:
     operators = set()
     for line, cells in _rows(text):
         operators.add(operator := cells["op_name"].lower())
+        name = cells.get("testcase_name", "")
         if operator == "roll":
-            yield row_case(partial(_case, cells), f"line {line}, {{}}".format, "roll", cells.get("testcase_name", ""))
-    if "roll" not in operators:
+            yield row_case(partial(_roll, cells), f"line {line}, {{}}".format, "roll", name)
+        elif is_indexing(operator):
+            try:
+                call, notes = cann_call(_operator(cells))
+                yield Sighting(operator, call, name, f"line {line}", notes=notes)
+            except CaseError as error:
+                place = ", ".join(filter(None, [f"line {line}", error.field]))
+                yield InvalidCase((CaseError(place, error.message),), None, name)
+    if not any(map(is_indexing, operators)):
         others = shortened(", ".join(sorted(filter(None, operators))))
-        raise CaseError("", f"no row of the test sheet has the op_name roll{others and f'; it tests {others}'}")
+        raise CaseError("", f"no row of the test sheet is a gather, lookup or roll{others and f'; it tests {others}'}")
 
 
 def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
@@ -48,7 +62,7 @@ def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
         yield line, dict(zip_longest(columns, cells[: len(columns)], fillvalue=""))
 
 
-def _case(cells: Mapping[str, str]) -> dict[str, object]:
+def _roll(cells: Mapping[str, str]) -> dict[str, object]:
     case = {"version": CASE_VERSION, "kind": "roll", "name": cells.get("testcase_name", "")}
     case |= {"shape": _first(cells, "input_shapes"), "dtype": _first(cells, "input_dtypes")}
     if cells.get("output_shapes"):
@@ -62,11 +76,33 @@ def _case(cells: Mapping[str, str]) -> dict[str, object]:
     return case
 
 
+def _operator(cells: Mapping[str, str]) -> CannOperator:
+    def optional(column: str) -> Sequence[object]:
+        return [] if cells.get(column, "") in ("", "()", "None") else _items(cells, column)
+
+    shapes, dtypes = _items(cells, "input_shapes"), _items(cells, "input_dtypes")
+    layouts = [*optional("input_formats"), *[""] * len(shapes)]
+    attributes = _literal(cells, "attributes") if cells["attributes"] else {}
+    if not isinstance(attributes, dict):
+        raise CaseError("attributes", f"expected a dict, not {shortened(cells['attributes'])}")
+    # A lookup's axis is its third input, which a range of one number fixes.
+    match optional("input_data_ranges") if len(shapes) == 3 else None:
+        case [_, _, [int(low), int(high)]] if low == high and plain_name(cells["op_name"]) in ("gatherv2", "gatherv3"):
+            attributes = {"axis": low} | attributes
+    output = next(iter(optional("output_shapes")), None)
+    return CannOperator(cells["op_name"], list(map(StatedTensor, shapes, dtypes, layouts)), output, attributes)
+
+
 def _first(cells: Mapping[str, str], column: str) -> object:
+    first = _items(cells, column)[0]
+    return list(first) if isinstance(first, tuple) else first
+
+
+def _items(cells: Mapping[str, str], column: str) -> Sequence[object]:
     items = _literal(cells, column)
     if not isinstance(items, tuple | list) or not items:
         raise CaseError(column, f"expected a tuple with an item for each tensor, not {shortened(cells[column])}")
-    return list(items[0]) if isinstance(items[0], tuple) else items[0]
+    return items
 
 
 def _literal(cells: Mapping[str, str], column: str) -> object:
