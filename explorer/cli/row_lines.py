@@ -7,10 +7,9 @@ from explorer.cli.terminal import TONE_COLOURS, echo, print_paragraph, styled
 from explorer.core.overview.changes import Change, Trend
 from explorer.core.overview.ranking import measure_of, scope_numbers, tally
 from explorer.core.overview.row import Row
-from explorer.core.tone import VerdictTone
-from explorer.core.words import counted, first_and_more, shortened
+from explorer.core.words import clipped, counted, first_and_more, shortened
 
-MAX_REASON_LENGTH = 300
+MAX_REASON_LENGTH = 400
 
 
 def print_rows(rows: Sequence[Row], searched: Container[Row], changes: Sequence[Change] | None) -> None:
@@ -53,9 +52,10 @@ def _case(row: Row) -> str:
 
 def _details(row: Row, scopes: Mapping[str, int], is_searched: bool) -> list[str]:
     summary = row.summary
+    if not row.case:
+        return [_one_line(summary.verdict.reason)]
     verdict = summary.verdict.headline + (f" [{scopes[summary.scope.line]}]" if summary.scope else "")
-    has_reason = row.tone in (VerdictTone.FAILING, VerdictTone.UNJUDGED)
-    reason = shortened(summary.verdict.reason, MAX_REASON_LENGTH) if has_reason else ""
+    reason = clipped(summary.verdict.reason, MAX_REASON_LENGTH) if summary.is_failing else ""
     best = f"Try: {row.suggestion.title}" if is_searched and row.suggestion else ""
     return [_one_line(text) for text in (verdict, ", ".join(summary.codes), reason, best) if text]
 

@@ -83,6 +83,15 @@ def shortened(text: str, length: int = 60) -> str:
     return text if len(text) <= length else f"{text[: length // 2]}…{text[-((length - 1) // 2) :]}"
 
 
+def clipped(text: str, length: int) -> str:
+    """Return the start of a sentence that is too long, in whole words where it has spaces.
+
+    >>> clipped("The input is transposed.", 15)
+    'The input is…'
+    """
+    return text if len(text) <= length else f"{text[:length].rsplit(' ', 1)[0]}…"
+
+
 def nearest_hint(word: str, known: Iterable[str]) -> str:
     """Return a question that offers the known word nearest to a mistyped one.
 

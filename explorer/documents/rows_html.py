@@ -6,7 +6,7 @@ from html import escape
 from explorer.core.overview.ranking import NOT_SEARCHED, measure_of, scope_numbers, worth_searching
 from explorer.core.overview.row import Row
 from explorer.core.tone import TONE_MARKS, VerdictTone
-from explorer.core.words import first_and_more, shortened
+from explorer.core.words import clipped, first_and_more, shortened
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import text_html
 
@@ -48,7 +48,7 @@ def _case_html(row: Row, anchor: str | None) -> str:
 
 
 def _reason_html(row: Row) -> str:
-    reason = shortened(row.summary.verdict.reason, MAX_REASON_LENGTH)
+    reason = clipped(row.summary.verdict.reason, MAX_REASON_LENGTH)
     text = {VerdictTone.GOOD: "", VerdictTone.CAUTION: ", ".join(row.summary.codes)}.get(row.tone, reason)
     return text and f'<div class="text caption">{escape(text)}</div>'
 

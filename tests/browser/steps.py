@@ -20,3 +20,16 @@ def click_node(visitor, name, chart="graph"):
     index = boxes["customdata"].index(f"choose:0:{name}")
     # Near a corner, since the whole box takes a click.
     visitor.click_point(chart, "nodes", boxes["base"][index] + 8, boxes["y"][index] + 6, hover=name)
+
+
+def drop(visitor, texts):
+    files = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
+    visitor.page.locator("input[type=file]").first.set_input_files(files)
+
+
+def click_cell(visitor, across, row):
+    """The table is a canvas. Row -1 is its header."""
+    table = visitor.page.get_by_test_id("stDataFrame")
+    table.scroll_into_view_if_needed()
+    table.hover(position={"x": across, "y": 50 + 30 * row})
+    table.click(position={"x": across, "y": 50 + 30 * row}, delay=60)

@@ -1,21 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import STAGES
+from tests.browser.steps import STAGES, click_cell, drop
 
 SHEET = "Our model\nName;Sizes;Strides\nrows;4x8;12, 1\ndense;4x8;8, 1\nbad;4x8;1.5\nalso_dense;2x3;3, 1\n"
-
-
-def drop(visitor, texts):
-    files = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
-    visitor.page.locator("input[type=file]").first.set_input_files(files)
-
-
-def click_cell(visitor, across, row):
-    """The table is a canvas. Row -1 is its header."""
-    table = visitor.page.get_by_test_id("stDataFrame")
-    table.scroll_into_view_if_needed()
-    table.hover(position={"x": across, "y": 50 + 30 * row})
-    table.click(position={"x": across, "y": 50 + 30 * row}, delay=60)
 
 
 def test_pinned_case_is_compared_with_its_edit_and_survives_a_reload(visitor):
@@ -70,9 +57,9 @@ def test_sheet_gives_a_table_that_narrows_exports_sorts_and_opens(visitor):
     assert [line.split(",")[:2] for line in lines] == [["Status", "Name"], ["ok", "dense"], ["ok", "also_dense"]]
 
     visitor.press("Show all 4")
-    click_cell(visitor, 180, -1)
+    click_cell(visitor, 240, -1)
     visitor.settle()
-    click_cell(visitor, 180, 0)
+    click_cell(visitor, 60, 0)
     expect(visitor.page.get_by_role("textbox", name="Sizes", exact=True)).to_have_value("2, 3")
 
 

@@ -3,8 +3,9 @@ import re
 from playwright.sync_api import expect
 
 from scripts.browser import SERVE, Visitor, running_server
-from tests.browser.steps import PASTE_BOX, STAGES, paste
+from tests.browser.steps import PASTE_BOX, STAGES, click_cell, drop, paste
 from tests.formats.texts import NESTED
+from tests.overviews import FINE, ROLL, TRANSPOSED, json_lines, used
 
 
 def go_home(visitor):
@@ -36,7 +37,7 @@ def test_dropped_files_give_a_list_whose_stages_can_be_stepped_through(visitor):
     texts = STAGES | {"cut.txt": NESTED.partition("  dst")[0]}
     files = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
     visitor.page.locator("input[type=file]").set_input_files(files)
-    expect(visitor.main).to_contain_text("1 graph in 3 stages and 1 other case: 1 failing")
+    expect(visitor.main).to_contain_text("2 cases: 1 failing · 1 graph in 3 stages")
     expect(visitor.main).to_contain_text("cut.txt: line 15: the text is cut off")
 
     visitor.settle()
@@ -53,6 +54,7 @@ def test_dropped_files_give_a_list_whose_stages_can_be_stepped_through(visitor):
 
     visitor.press("Back to the list")
     expect(visitor.main).to_contain_text("1 graph in 3 stages")
+    expect(visitor.sidebar).to_be_hidden()
 
 
 def test_served_folder_opens_on_the_stage_that_the_candidates_are_made_from(browser, tmp_path):
@@ -73,3 +75,36 @@ def test_a_failed_stride_assertion_opens_side_by_side(visitor):
     expect(visitor.page).to_have_url(re.compile(r"/compare\?a="))
     expect(visitor.main).to_contain_text("Unsupported layout")
     expect(visitor.main).to_contain_text("Dense layout")
+
+
+def scan(gather, line):
+    call = used(gather | {"name": "top2"}, operator="gather", calls=32, lines=[f"moe.py:{line}"], modules=["router"])
+    return json_lines([call, used(ROLL, operator="roll", lines=["swin.py:9"])])
+
+
+def test_a_bar_opens_its_row_and_the_tab_key_opens_none(visitor):
+    visitor.open("/")
+    drop(visitor, {"scan.jsonl": scan(TRANSPOSED, 41)})
+    expect(visitor.chart("ranking")).to_contain_text("Ranked by bytes moved")
+    visitor.settle()
+    visitor.chart("ranking").focus()
+    canvas = visitor.page.get_by_test_id("data-grid-canvas")
+    for _ in range(8):
+        if not canvas.evaluate("(canvas) => canvas.contains(document.activeElement)"):
+            visitor.page.keyboard.press("Tab")
+    visitor.page.keyboard.press("ArrowDown")
+    expect(visitor.main.locator(".case-row")).to_contain_text("swin.py:9")
+    visitor.settle()
+    visitor.click_point("ranking", "ranking", 0.5, 0, "top2")
+    expect(visitor.verdict).to_contain_text("32 calls · moe.py:41 · in router")
+
+
+def test_two_scans_compare_row_by_row_through_a_reload(visitor):
+    visitor.open("/")
+    drop(visitor, {"old.jsonl": scan(TRANSPOSED, 41), "new.jsonl": scan(FINE, 44)})
+    visitor.page.get_by_role("button", name="Compare runs").click()
+    visitor.press("Take old.jsonl as the earlier run")
+    visitor.reload()
+    expect(visitor.main).to_contain_text("Since old.jsonl: 1 better, 1 same")
+    click_cell(visitor, 60, 0)
+    expect(visitor.page.locator(".verdict")).to_contain_text(["Does not compile", "SIMD runs"])

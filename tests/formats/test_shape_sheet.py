@@ -3,7 +3,9 @@ import io
 
 import pytest
 
+from explorer.core.analysis import analyze
 from explorer.core.case import InvalidCase
+from explorer.core.tone import judge
 from explorer.formats.data_frames import csv_bytes, data_frame
 from explorer.formats.reading import format_of, read_text
 from explorer.formats.sheets import shapes
@@ -24,7 +26,7 @@ def error_of(text):
 def test_template_gives_a_case_a_row():
     cases = read_upload(csv_bytes(data_frame(TEMPLATE_ROWS)))
     assert [case.kind for case in cases] == ["view"] * 3 + ["gather"] * 2 + ["roll", "split"]
-    assert not any(isinstance(case, InvalidCase) for case in cases)
+    assert [judge(analyze(case)).word for case in cases] == ["ok"] * 7
     embedding, roll = cases[4:6]
     assert (embedding.input.dtype, embedding.index.strides, embedding.index.broadcast) == ("float16", (1, 0), True)
     assert (roll.shape, roll.shifts, roll.dims) == ((8, 56, 56, 96), (-3, -3), (1, 2))

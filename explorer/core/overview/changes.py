@@ -30,6 +30,10 @@ class Change(NamedTuple):
     before: Row | None = None
     added: tuple[Fault, ...] = ()
 
+    @property
+    def after(self) -> Row | None:
+        return None if self.trend is Trend.GONE else self.row
+
 
 def changes_between(before: Sequence[Row], after: Sequence[Row]) -> list[Change]:
     """Return a change for each row of either run, in the order of `Trend` and then of the rows."""

@@ -56,11 +56,15 @@ class Row:
         """The case, unless it is a graph, which may be huge."""
         return None if hasattr(self.case, "nodes") else self.case
 
+    @property
+    def is_counted(self) -> bool:
+        """Its usage says more than that the case stands in a file once."""
+        return self.usage != Usage()
+
     def case_with_usage(self) -> Case:
         """Return the case with the usage of all its repeats."""
         assert self.case is not None
-        is_used = self.case.usage or self.usage.calls > 1
-        return self.case.model_copy(update={"usage": self.usage}) if is_used else self.case
+        return self.case.model_copy(update={"usage": self.usage}) if self.is_counted else self.case
 
     @cached_property
     def question(self) -> str | None:

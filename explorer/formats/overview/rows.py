@@ -25,8 +25,7 @@ def rows_of(
     repeats: dict[Hashable, dict[int, Case | InvalidCase]] = defaultdict(dict)
     for lead in opened.leads:
         case = edited.get(lead) or opened.entries[lead].case
-        is_staged = opened.entries[lead].stage
-        repeats[question_of(case) if isinstance(case, Case) and not is_staged else lead][lead] = case
+        repeats[question_of(case) if isinstance(case, Case) and not dumped_as(case) else lead][lead] = case
     rows = []
     for done, cases in enumerate(repeats.values()):
         first = next(iter(cases))

@@ -105,6 +105,7 @@ class _SavedRow(BaseModel):
     verdict: Verdict
     findings: list[_SavedFinding]
     tone: VerdictTone | None = None
+    bytes_moved: int | None = None
     file: str = ""
     case: dict[str, Any] | None = None
 
@@ -114,5 +115,6 @@ class _SavedRow(BaseModel):
         tone = self.tone or (VerdictTone.FAILING if fails else VerdictTone.CAUTION if faults else VerdictTone.GOOD)
         usage = Usage.model_validate({key: value for key, value in self if key in Usage.model_fields})
         case = parse_case(self.case) if self.case else None
-        summary = CaseSummary(tone, self.status, self.verdict, None, faults, "")
+        call_bytes = self.bytes_moved and self.bytes_moved // usage.calls
+        summary = CaseSummary(tone, self.status, self.verdict, None, faults, "", "", call_bytes)
         return Row(self.name, self.kind, summary, usage, self.file, case if isinstance(case, Case) else None)

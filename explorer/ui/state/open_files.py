@@ -1,31 +1,44 @@
 """The files that a visitor has open, and what their list remembers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.core.analysis import analyze
 from explorer.core.case import Case
 from explorer.core.compare.case_summary import CaseSummary
+from explorer.core.overview.changes import Change
+from explorer.core.overview.row import Row
 from explorer.formats.files.opened import Opened
+from explorer.formats.overview.rows import rows_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+class EarlierRun(NamedTuple):
+    name: str
+    rows: Sequence[Row]
 
 
 @dataclass(eq=False)
 class OpenFiles:
     """`other_reading` is a pasted view with its strides in the other unit. The server keeps files that it serves.
 
-    `verdicts` is the list's table, once it has been made, and `group` the verdict that the list is narrowed to.
+    The list is compared with `earlier`, or narrowed to the verdict `group`. `chosen` is the row last opened. `table`
+    and `changes` keep what the page has worked out from the rows.
     """
 
     opened: Opened
     other_reading: Case | None = None
     is_served: bool = False
-    verdicts: "DataFrame | None" = None
+    earlier: EarlierRun | None = None
     group: str | None = None
+    chosen: Row | None = field(default=None, init=False)
+    table: "tuple[Sequence[Row], DataFrame] | None" = field(default=None, init=False)
+    changes: list[Change] | None = field(default=None, init=False)
+    _rows: list[Row] | None = field(default=None, init=False)
     _edited: dict[int, Case] = field(default_factory=dict)
     _summaries: dict[int, CaseSummary] = field(default_factory=dict)
 
@@ -39,11 +52,19 @@ class OpenFiles:
         for position in edited.keys() | self._edited.keys():
             if edited.get(position) is not self._edited.get(position):
                 self._summaries.pop(position, None)
-                self.verdicts = None
+                self._rows = self.changes = None
         self._edited = edited
 
-    def is_edited(self, position: int) -> bool:
+    def rows(self) -> list[Row]:
+        if self._rows is None:
+            self._rows = rows_of(self.opened, self._edited, self._summaries)
+        return self._rows
+
+    def is_edited(self, position: int | None) -> bool:
         return position in self._edited
+
+    def title(self, row: Row) -> str:
+        return row.title + " (edited)" * self.is_edited(row.position)
 
     def is_known_to_fail(self, position: int) -> bool:
         """A stage is not read to find that out."""

@@ -14,11 +14,12 @@ from explorer.core.validation import parse_case
 from explorer.formats.files.contents import OnDemand, stage_reader
 from explorer.formats.files.listing import File
 from explorer.formats.files.opened import Entry, Opened, PassedOver
+from explorer.formats.overview.saved_rows import row_document, saved_rows
 from explorer.ui.state.address import set_view, view_of
 from explorer.ui.state.compared_pair import ComparedCase
 from explorer.ui.state.document import AnyDocument, Origin
 from explorer.ui.state.draft import Draft, Problem, Typed
-from explorer.ui.state.open_files import OpenFiles
+from explorer.ui.state.open_files import EarlierRun, OpenFiles
 from explorer.ui.state.store import Store
 
 # In characters. Browsers give a site about 5 million in all.
@@ -178,7 +179,7 @@ def _packed_files(files: OpenFiles) -> str:
     rows = (
         [content_data(each.content), *(getattr(each, at.name) for at in fields(each)[1:])] for each in opened.entries
     )
-    lines, room = [json.dumps([*head, kept])], MAX_UNPACKED_FILES
+    lines, room = [json.dumps([*head, kept, files.earlier and _run_data(files.earlier)])], MAX_UNPACKED_FILES
     for line in map(json.dumps, rows):
         if (room := room - len(line)) < 0:
             return ""
@@ -187,7 +188,7 @@ def _packed_files(files: OpenFiles) -> str:
 
 
 def _files_of(text: str) -> OpenFiles:
-    (passed_over, other, kept), *rows = map(json.loads, _unzipped(text).split("\n"))
+    (passed_over, other, kept, earlier), *rows = map(json.loads, _unzipped(text).split("\n"))
     stages = [File.of_bytes(name, data.encode("latin-1"))._replace(is_member=is_in) for name, data, is_in in kept]
     read = stage_reader()
 
@@ -199,7 +200,12 @@ def _files_of(text: str) -> OpenFiles:
 
     entries = tuple(Entry(content_of(content), *rest) for content, *rest in rows)
     left_out = tuple(PassedOver(source, reason, name, _usage_of(usage)) for source, reason, name, usage in passed_over)
-    return OpenFiles(Opened(entries, left_out), other and _valid(other))
+    run = earlier and EarlierRun(earlier[0], saved_rows(earlier[1]))
+    return OpenFiles(Opened(entries, left_out), other and _valid(other), earlier=run)
+
+
+def _run_data(run: EarlierRun) -> object:
+    return [run.name, [row_document(row) | {"case": row.case and row.case.document()} for row in run.rows]]
 
 
 def _case_data(case: Case | InvalidCase) -> object:

@@ -92,7 +92,10 @@ def start_with_files(files: OpenFiles) -> None:
     """Go to the case if there is just one to choose, to Compare with a pair, and otherwise to the list."""
     session_store().set_files(files)
     opened = files.opened
-    is_whole = not opened.damaged
+    # A model's calls that got no verdict must not hide behind its only case.
+    is_whole = not opened.damaged and not (
+        any(each.usage for each in opened.passed_over) and opened.entries[opened.first].case.usage
+    )
     joined = [entry for entry in opened.entries if entry.stage == JOINED_STAGE]
     if is_whole and opened.is_pair:
         open_pair(ComparedCase.of_entry(opened, 0), ComparedCase.of_entry(opened, 1))

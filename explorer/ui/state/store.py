@@ -67,7 +67,7 @@ class Store:
         if entry.is_on_demand and (files := self.files) and id(entry) in files.positions:
             opened = files.opened if entry.damage else files.opened.with_kernels_of(entry)
             if entry.damage or opened is not files.opened:
-                self.files = replace(files, opened=opened, verdicts=None)
+                self.files = replace(files, opened=opened)
         return case
 
     def resume(self, origin: str | Entry) -> AnyDocument:

@@ -2,9 +2,10 @@ from io import BytesIO
 
 from explorer.core.case import Usage
 from explorer.core.errors import CaseError
+from explorer.core.overview.changes import changes_between
 from explorer.core.overview.ranking import BYTES, NOT_SEARCHED, TIME, measure_of, tally
 from explorer.core.validation import parse_case
-from explorer.figures.ranking import ranking_figure
+from explorer.figures.ranking import changes_figure, ranking_figure
 from explorer.figures.theme import BAD, GOOD
 from explorer.formats.files.opening import open_files, opened_cases
 from explorer.formats.format import NotModelled
@@ -59,6 +60,17 @@ def test_csv_has_titles_and_keeps_a_name_as_text():
     header, line = rows_csv(rows_frame(rows_with(ROLL | {"name": "=1+1"}))).decode("utf-8-sig").splitlines()
     assert header.startswith("Status,Name,Kind,Calls,Time (µs),Bytes moved,Line,Module,Verdict,Best suggestion")
     assert line.startswith("ok,'=1+1,roll,1,,4000,")
+
+
+def test_green_bars_do_not_hide_a_failing_row():
+    [title] = ranking_figure(rows_with(TRANSPOSED, used(ROLL, time_us=30))).layout["annotations"]
+    assert "1 failing row only in the table" in title["text"]
+
+
+def test_the_chart_of_two_runs_has_a_bar_for_each_side_that_a_row_has():
+    changes = changes_between(rows_with(ROLL, FINE), rows_with(used(ROLL, calls=2)))
+    before, after, *_ = checked(changes_figure(changes)).data
+    assert (before.x, after.x, after.customdata) == ((131_072, 4000), (8000,), ("1",))
 
 
 def test_the_chart_ranks_by_size_alone_and_says_by_what():

@@ -3,11 +3,14 @@
 import streamlit as st
 
 from explorer.core.kinds import TOPICS
+from explorer.formats.data_frames import csv_bytes, data_frame
+from explorer.formats.sheets.shapes import TEMPLATE_ROWS
+from explorer.ui.pages.home.case_list import show_case_list
 from explorer.ui.state.compared_pair import COMPARE_PATH
 from explorer.ui.state.session import go_to, session_store
-from explorer.ui.widgets.case_list import show_case_list, show_template
+from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.opening import show_formats, show_opener
-from explorer.ui.widgets.text import show_text
+from explorer.ui.widgets.text import show_caption, show_text
 
 INTRODUCTION = (
     "See what Huawei's CANN compiler decides about a tensor view, a kernel or a model graph, why, and what would "
@@ -24,14 +27,15 @@ CARDS = (
 
 def show_home() -> None:
     files = session_store().files
-    st.html('<h1 class="home-title">CANN Explorer</h1>')
-    if not files:
-        show_text(INTRODUCTION)
+    with st.container():
+        if not files:
+            st.html('<h1 class="home-title">CANN Explorer</h1>')
+            show_text(INTRODUCTION)
     show_opener("home", side_by_side=True)
     if files:
         show_case_list(files)
     else:
-        show_template()
+        _show_template()
     st.html('<h3 class="list-title">Or start from a worked example</h3>')
     for start in range(0, len(CARDS), CARDS_A_ROW):
         for column, (path, title, question) in zip(
@@ -42,3 +46,9 @@ def show_home() -> None:
                 show_text(question)
     with st.expander("What can be opened, and how to get it from CANN"):
         show_formats()
+
+
+def _show_template() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show_download("Template CSV", "shapes.csv", lambda: csv_bytes(data_frame(TEMPLATE_ROWS)))
+        show_caption("To check all of a model's shapes at once, fill this in and drop it above.")
