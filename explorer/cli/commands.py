@@ -14,6 +14,7 @@ import typer
 from explorer import __version__
 from explorer.cli.gating import EXIT_FINDING, EXIT_INVALID, gate_of
 from explorer.cli.page_file import check_page_path, write_page
+from explorer.cli.progress import each_entry, shown_progress
 from explorer.cli.streams import GuardedVerbs
 from explorer.cli.terminal import origin_lines, print_errors, print_passed_over, print_report
 from explorer.core import analysis, suggestions
@@ -101,7 +102,7 @@ def analyze(
         run.print_rows(as_json=as_json, searches_all=suggest)
         raise typer.Exit(run.exit_status(gate))
     exit_code = 0
-    for position, entry in opened.read_all():
+    for position, entry in each_entry(opened):
         report = analysis.analyze(entry.case)
         outcome = analysis.replay(report) if replay else None
         changes = suggestions.suggest(report) if suggest else None
@@ -127,7 +128,7 @@ def _skip_needless_work() -> None:
 def convert(files: Files) -> None:
     """Print the cases in the files as JSON, one per line."""
     invalid: list[Case | InvalidCase] = []
-    for _, entry in _open(files).read_all():
+    for _, entry in each_entry(_open(files)):
         if isinstance(case := entry.case, Case):
             print(json.dumps(case.document(), separators=(",", ":")))
         else:
@@ -182,7 +183,8 @@ def schema() -> None:
 
 
 def _open(files: list[Path], *, lists_calls: bool = True) -> Opened:
-    opened = open_files(("standard input", sys.stdin.buffer) if file == STANDARD_INPUT else file for file in files)
+    with shown_progress():
+        opened = open_files(("standard input", sys.stdin.buffer) if file == STANDARD_INPUT else file for file in files)
     print_passed_over(each for each in opened.passed_over if lists_calls or not each.usage)
     return opened
 

@@ -8,6 +8,7 @@ from typing import Self
 import typer
 
 from explorer.cli.gating import EXIT_FINDING, EXIT_INVALID
+from explorer.cli.progress import shown_progress
 from explorer.cli.row_lines import print_rows
 from explorer.cli.terminal import echo, styled
 from explorer.core.errors import CaseError
@@ -33,13 +34,15 @@ class Run:
     @classmethod
     def of(cls, opened: Opened, baseline: Path | None = None) -> Self:
         before = _baseline_rows(baseline) if baseline else None
-        rows = rows_of(opened)
+        with shown_progress():
+            rows = rows_of(opened)
         has_invalid_input = bool(opened.damaged) or any(row.summary.status_word == Status.INVALID for row in rows)
         return cls(rows, None if before is None else changes_between(before, rows), has_invalid_input)
 
     def print_rows(self, *, as_json: bool, searches_all: bool) -> None:
         searched = set(self.rows) if searches_all else worth_searching(self.rows)
-        search_suggestions(searched)
+        with shown_progress():
+            search_suggestions(searched)
         if not as_json:
             print_rows(self.rows, searched, self.changes)
             return
