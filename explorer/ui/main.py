@@ -15,8 +15,8 @@ from explorer.ui.pages.home import show_home
 from explorer.ui.pages.reference import show_reference
 from explorer.ui.state.address import open_address
 from explorer.ui.state.compared_pair import COMPARE_PATH
+from explorer.ui.state.freeing import free_what_is_gone
 from explorer.ui.state.keeper import session_keeper
-from explorer.ui.state.leaving import close_session_with_tab
 from explorer.ui.state.session import finish_reading, go_to, open_served, session_store, take_destination
 from explorer.ui.widgets.progress import shown_reading
 from explorer.ui.widgets.text import show_error
@@ -38,7 +38,7 @@ def main() -> None:
     if not (keeper := session_keeper()).is_restored:
         keeper.ask()
         return
-    close_session_with_tab()
+    free_what_is_gone()
     keeper.arrive(page.url_path)
     if keeper.is_first_visit:
         keeper.is_first_visit = False

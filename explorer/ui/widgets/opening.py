@@ -15,7 +15,7 @@ from explorer.formats.files.opened import Entry, Opened
 from explorer.formats.files.opening import Source, open_files, opened_cases, together
 from explorer.formats.pasted.reader import other_reading
 from explorer.formats.table import FORMATS
-from explorer.ui.state.leaving import forget_uploads
+from explorer.ui.state.freeing import forget_uploads
 from explorer.ui.state.open_files import OpenFiles
 from explorer.ui.state.session import session_store, start_with_files, with_reading
 from explorer.ui.widgets.controls import text_control
