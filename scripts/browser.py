@@ -211,6 +211,12 @@ class Visitor:
             self.page.mouse.down()
             self.page.mouse.up()
 
+    def open_share_link(self) -> None:
+        """Open the Share tab's link as someone else would: in a new tab, which has kept nothing."""
+        link = self.share_link()
+        self.start_afresh()
+        self.open(link)
+
     def share_link(self) -> str:
         self.tab("Share")
         return self.main.locator("code", has_text="?case=").first.inner_text()

@@ -18,13 +18,15 @@ def test_edit_click_and_reopen_the_share_link(visitor):
     expect(visitor.main.get_by_role("alert").last).to_contain_text("'x' is not a whole number")
     expect(visitor.main).to_contain_text("reads input [2, 6]")
 
-    visitor.open(visitor.share_link())
+    visitor.open_share_link()
     expect(visitor.verdict).to_contain_text("Static power of two")
     expect(visitor.page.get_by_role("textbox", name="Index sizes")).to_have_value("4, 4")
 
 
 def test_bad_input_stays_beside_its_field_and_the_gather_opens_as_a_graph(visitor):
     visitor.open("/gather?sample=tiny_embedding")
+    with visitor.rerun():
+        visitor.sidebar.get_by_text("torch.gather", exact=True).click()
     picture = visitor.trace("gather-elements", "output")["text"]
     for label, text, message, mended in [
         ("Axis", "2", "the axis must be from -2 to 1", "0"),

@@ -18,7 +18,7 @@ def test_edit_click_and_reopen_the_share_link(visitor):
     visitor.click_point("slices", "slices", 1, 1, hover="guard uneven")
     expect(visitor.main).to_contain_text("Index 1 of slice 1 leaves through the guard uneven")
 
-    visitor.open(visitor.share_link())
+    visitor.open_share_link()
     expect(visitor.verdict).to_contain_text("2 sections do not divide the axis of 5")
 
 

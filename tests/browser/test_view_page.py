@@ -17,7 +17,7 @@ def test_edit_click_and_reopen_the_share_link(visitor):
     visitor.click_point("elements", "elements", 3, 2, hover="element [2, 3]")
     expect(visitor.main).to_contain_text("element [2, 3] is at 2×0 + 3×1 = 3, shared by 4 elements")
 
-    visitor.open(visitor.share_link())
+    visitor.open_share_link()
     expect(visitor.main).to_contain_text("element [2, 3] is at")
     expect(visitor.verdict).to_contain_text("zero_stride_compact")
     expect(visitor.page.get_by_role("textbox", name="Sizes", exact=True)).to_have_value("4, 8")
