@@ -23,7 +23,7 @@ from explorer.formats.overview.table import changes_frame
 from explorer.ui.pages.home.grid import show_grid
 from explorer.ui.pages.home.row_card import show_row
 from explorer.ui.state.compared_pair import ComparedCase
-from explorer.ui.state.leaving import forget_uploads
+from explorer.ui.state.freeing import forget_uploads
 from explorer.ui.state.open_files import EarlierRun, OpenFiles
 from explorer.ui.state.session import open_case, open_entry, open_pair, session_store
 from explorer.ui.widgets.chart import show_chart
