@@ -8,6 +8,7 @@ from tests.formats.texts import NESTED
 from tests.overviews import FINE, ROLL, SCATTER_CODE, TRANSPOSED, WARNED, json_lines, used
 
 MALFORMED = FINE | {"name": "malformed", "axis": "last"}
+TEST_SHEET = "Our tests\ntestcase_name;op_name;input_dtypes;input_shapes;attributes\n\n"
 BAD_CALL = used(TRANSPOSED, operator="gather", lines=["model.py:41"], modules=["layers.0.router"])
 
 
@@ -43,8 +44,15 @@ def test_summary_as_json_has_the_calls_that_are_not_modelled():
     assert "writes by index" in scatter["verdict"]["reason"]
 
 
-def test_summary_gives_a_rejected_row_of_a_sheet_its_line():
-    sheet = "name,sizes,strides\nfine,4x8,8x1\n\nkeys,4x8,1x4\n"
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "name,sizes,strides\nfine,4x8,8x1\n\nkeys,4x8,1x4\n",
+        TEST_SHEET + "a;roll;('int8',);((4, 8),);{'shifts': 1, 'dims': 7}\n",
+        TEST_SHEET + "a;gather_elements;('float32', 'int64');((4, 8), (5, 2));{'dim': 1}\n",
+    ],
+)
+def test_a_rejected_row_of_a_sheet_has_its_line(sheet):
     for options in (["--summary"], []):
         assert "standard input:4" in CliRunner().invoke(app, ["analyze", "-", *options], input=sheet).stdout
 

@@ -58,7 +58,7 @@ def _place(row: Row) -> Hashable | None:
 
 def _modules(row: Row) -> frozenset[str]:
     """A model with more layers has the same ones."""
-    return frozenset(re.sub(r"\b\d+\b", "", module) for module in row.usage.modules)
+    return frozenset(re.sub(r"(?<![A-Za-z\d])\d+", "", module) for module in row.usage.modules)
 
 
 def _verdict(row: Row) -> Hashable:

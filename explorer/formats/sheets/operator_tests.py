@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
@@ -11,6 +12,7 @@ from explorer.core.errors import CaseError
 from explorer.core.expressions import parse_python
 from explorer.core.words import shortened
 from explorer.formats.cases.json_text import check_case_count
+from explorer.formats.format import OnLine
 from explorer.formats.model_calls.cann import CannOperator, StatedTensor, cann_call, is_indexing, plain_name
 from explorer.formats.model_calls.folding import Sighting, folded
 from explorer.formats.sheets.rows import row_case, sheet_rows
@@ -23,26 +25,33 @@ _JUDGED_ROW = re.compile(r'[\n,;|\t][ "]*+(?i:roll|gather\w*+)[ "]*+(?![^\n,;|\t
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
-def read_test_sheet(text: str) -> Iterator[Case | InvalidCase]:
+def read_test_sheet(text: str) -> Iterator[Case | InvalidCase | OnLine]:
     """Yield the cases. A damaged row does not stop the others."""
     check_case_count(_JUDGED_ROW.finditer(text))
-    return folded(_outcomes(text), "the test sheet", has_run=False)
+    rows = list(_outcomes(text))
+    lines = {id(outcome): line for line, outcome in rows}
+    # A folded case is a new object, which has the name of its first row.
+    names = Counter(outcome.name for _, outcome in rows)
+    named_lines = {outcome.name: line for line, outcome in rows if names[outcome.name] == 1}
+    for case in folded((outcome for _, outcome in rows), "the test sheet", has_run=False):
+        line = lines.get(id(case)) or named_lines.get(case.name)
+        yield OnLine(line, case) if line else case
 
 
-def _outcomes(text: str) -> Iterator[Sighting | Case | InvalidCase]:
+def _outcomes(text: str) -> Iterator[tuple[int, Sighting | Case | InvalidCase]]:
     operators = set()
     for line, cells in _rows(text):
         operators.add(operator := cells["op_name"].lower())
         name = cells.get("testcase_name", "")
         if operator == "roll":
-            yield row_case(partial(_roll, cells), f"line {line}, {{}}".format, "roll", name)
+            yield line, row_case(partial(_roll, cells), f"line {line}, {{}}".format, "roll", name)
         elif is_indexing(operator):
             try:
                 call, notes = cann_call(_operator(cells))
-                yield Sighting(operator, call, name, f"line {line}", notes=notes)
+                yield line, Sighting(operator, call, name, f"line {line}", notes=notes)
             except CaseError as error:
                 place = ", ".join(filter(None, [f"line {line}", error.field]))
-                yield InvalidCase((CaseError(place, error.message),), None, name)
+                yield line, InvalidCase((CaseError(place, error.message),), None, name)
     if not any(map(is_indexing, operators)):
         others = shortened(", ".join(sorted(filter(None, operators))))
         raise CaseError("", f"no row of the test sheet is a gather, lookup or roll{others and f'; it tests {others}'}")
