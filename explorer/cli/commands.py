@@ -153,7 +153,9 @@ def write_report(
         typer.echo("No input could be read, so nothing was written.", err=True)
         raise typer.Exit(EXIT_INVALID)
     run = Run.of(opened)
-    write_page(output, rows_page(run.rows))
+    with shown_progress():
+        page = rows_page(run.rows)
+    write_page(output, page)
     raise typer.Exit(run.exit_status(Gate()))
 
 

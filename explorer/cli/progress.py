@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from explorer.core.words import shortened
 from explorer.formats.files.opened import Entry, Opened
-from explorer.formats.progress import watching
+from explorer.formats.progress import step, watching
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -30,11 +30,15 @@ def shown_progress() -> Iterator[Callable[[], None]]:
 
 
 def each_entry(opened: Opened) -> Iterator[tuple[int, Entry]]:
-    """Yield what `read_all` does, with no bar in the way of the caller's output."""
+    """Yield what `read_all` does, with no bar in the way of the caller's output on a terminal."""
     with shown_progress() as hide:
-        for each in opened.read_all():
-            hide()
-            yield each
+        for position, entry in opened.read_all():
+            if sys.stdout and sys.stdout.isatty():
+                hide()
+                yield position, entry
+            else:
+                with step(f"case {position + 1:,} of {len(opened.entries):,}", position, len(opened.entries)):
+                    yield position, entry
 
 
 @cache

@@ -10,17 +10,20 @@ import typer
 from explorer.cli.gating import EXIT_FINDING, EXIT_INVALID
 from explorer.cli.progress import shown_progress
 from explorer.cli.row_lines import print_rows
-from explorer.cli.terminal import echo, styled
+from explorer.cli.terminal import echo, print_paragraph, styled
 from explorer.core.errors import CaseError
 from explorer.core.overview.changes import Change, changes_between, trend_tally
 from explorer.core.overview.gate import Gate
 from explorer.core.overview.ranking import worth_searching
 from explorer.core.overview.row import Row
 from explorer.core.report import Status
-from explorer.core.words import first_and_more
+from explorer.core.words import counted, first_and_more
 from explorer.formats.files.opened import Opened
 from explorer.formats.overview.rows import rows_of, search_suggestions
 from explorer.formats.overview.saved_rows import earlier_rows, row_document
+
+# The search for one row takes several times as long as its verdict, and a gate waits for it.
+MAX_SEARCHED_GREEN_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Run:
     rows: list[Row]
     changes: list[Change] | None
     has_invalid_input: bool
+    other_stages: int
 
     @classmethod
     def of(cls, opened: Opened, baseline: Path | None = None) -> Self:
@@ -37,14 +41,20 @@ class Run:
         with shown_progress():
             rows = rows_of(opened)
         has_invalid_input = bool(opened.damaged) or any(row.summary.status_word == Status.INVALID for row in rows)
-        return cls(rows, None if before is None else changes_between(before, rows), has_invalid_input)
+        changes = None if before is None else changes_between(before, rows)
+        return cls(rows, changes, has_invalid_input, len(opened.entries) - len(opened.leads))
 
     def print_rows(self, *, as_json: bool, searches_all: bool) -> None:
-        searched = set(self.rows) if searches_all else worth_searching(self.rows)
+        searched = set(self.rows) if searches_all else worth_searching(self.rows, MAX_SEARCHED_GREEN_ROWS)
         with shown_progress():
             search_suggestions(searched)
         if not as_json:
             print_rows(self.rows, searched, self.changes)
+            if self.other_stages:
+                left_out = counted(self.other_stages, "other stage")
+                print_paragraph(
+                    f"Each graph is judged by its lead stage. Leave out --summary for {left_out}.", dim=True
+                )
             return
         # Rows that are gone are left out, so that the output can be the next baseline.
         trends = {change.row: {"change": change.trend} for change in self.changes or ()}
@@ -69,7 +79,8 @@ class Run:
 
 def _baseline_rows(path: Path) -> list[Row]:
     try:
-        return earlier_rows(path)
+        with shown_progress():
+            return earlier_rows(path)
     except CaseError as error:
         advice = "To write a baseline: cann-explorer analyze FILE... --summary --json > baseline.jsonl"
         echo(styled(f"The baseline cannot be read. {error}\n{advice}", fg="red"), err=True)

@@ -27,6 +27,7 @@ from explorer.figures.figure import Figure
 from explorer.figures.kinds import gallery
 from explorer.figures.ranking import ranking_figure
 from explorer.figures.theme import FONT, TEXT, chart_config
+from explorer.formats import progress
 from explorer.formats.cases.json_text import case_text
 
 MAX_DETAILED_ROWS = 20
@@ -59,9 +60,11 @@ def rows_page(rows: Sequence[Row]) -> str:
     cases = [row for row in rows if row.case]
     wanted = [row for row in cases if row.needs_attention or len(cases) == 1]
     anchors = {row: f"row-{number}" for number, row in enumerate(wanted[:MAX_DETAILED_ROWS], start=1)}
-    details = (_report_html(analyze(row.case_with_usage()), anchor, row.title) for row, anchor in anchors.items())
-    is_one_case = len(rows) == len(cases) == 1
-    return offline_page(_TITLE, ("" if is_one_case else _summary_html(rows, anchors, len(wanted))) + "".join(details))
+    parts = [] if len(rows) == len(cases) == 1 else [_summary_html(rows, anchors, len(wanted))]
+    for done, (row, anchor) in enumerate(anchors.items()):
+        with progress.step(f"diagrams of case {done + 1} of {len(anchors)}", done, len(anchors)):
+            parts.append(_report_html(analyze(row.case_with_usage()), anchor, row.title))
+    return offline_page(_TITLE, "".join(parts))
 
 
 def offline_page(title: str, body_html: str) -> str:

@@ -36,6 +36,12 @@ def test_summary_has_one_line_for_each_distinct_case():
     assert scopes[0].startswith("  [1] For Ascend 950, if fused")
 
 
+def test_summary_says_for_how_many_rows_it_sought_no_suggestion():
+    rolls = [ROLL | {"shape": [size]} for size in range(1000, 1023)]
+    assert "not searched for 3 rows" in analyze(rolls, "--summary").stdout
+    assert "not searched" not in analyze(rolls, "--summary", "--suggest").stdout
+
+
 def test_summary_as_json_has_the_calls_that_are_not_modelled():
     outcome = CliRunner().invoke(app, ["analyze", "-", "--summary", "--json"], input=SCATTER_CODE)
     gather, scatter = map(json.loads, outcome.stdout.splitlines())

@@ -10,7 +10,7 @@ from explorer.core.words import byte_size, counted, duration
 
 # A search for suggestions costs about as much as the case has nodes, and a case without any about as much as this.
 PLAIN_CASE_EFFORT = 20
-MAX_SEARCH_EFFORT = 100 * PLAIN_CASE_EFFORT
+MAX_SEARCHED_ROWS = 100
 NOT_SEARCHED = "(not searched)"
 
 
@@ -39,10 +39,11 @@ def ranked(rows: Iterable[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: (not row.summary.is_failing, -(TIME.of(row) or 0), -(BYTES.of(row) or 0)))
 
 
-def worth_searching(rows: Iterable[Row]) -> set[Row]:
+def worth_searching(rows: Sequence[Row], most_green: int = MAX_SEARCHED_ROWS) -> set[Row]:
     """Return the rows whose suggestions a table looks for: the first hundred or so, from those that need attention."""
-    chosen, room = set(), MAX_SEARCH_EFFORT
-    for row in sorted(rows, key=lambda row: not row.needs_attention):
+    chosen, room = set(), MAX_SEARCHED_ROWS * PLAIN_CASE_EFFORT
+    green = [row for row in rows if row.tone is VerdictTone.GOOD]
+    for row in [*(row for row in rows if row.tone is not VerdictTone.GOOD), *green[:most_green]]:
         effort = max(len(getattr(row.case, "nodes", ())), PLAIN_CASE_EFFORT) if row.case else 0
         if effort <= room:
             chosen.add(row)
