@@ -58,9 +58,10 @@ function listen() {
     setUnsent({ ...keeper.unsent, [key]: target.value });
   });
   for (const type of ["keydown", "focusout"]) document.addEventListener(type, finishTyping, { capture: true });
-  // Before Streamlit reads the address.
+  // Before Streamlit reads the address. Chromium calls a window's listeners as they were added, capturing or not.
   const nameShown = () => history.state?.shown && history.replaceState(history.state, "", returningQuery());
   addEventListener("popstate", nameShown, { capture: true });
+  window.navigation?.addEventListener("currententrychange", (event) => event.navigationType === "traverse" && nameShown());
   // A new server knows nothing of this page. Running it at once restores the store before the next edit.
   const app = document.querySelector("[data-test-connection-state]");
   const greet = () => app.dataset.testConnectionState === "CONNECTED" && keeper.send("finished", { at: Date.now() });
