@@ -25,6 +25,7 @@ from explorer.ui.tabs.share import show_share
 from explorer.ui.tabs.sweep import show_sweep
 from explorer.ui.tabs.what_if import show_suggestions
 from explorer.ui.widgets.chart import show_chart
+from explorer.ui.widgets.code_box import is_code_waiting
 from explorer.ui.widgets.controls import bound
 from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.fields import example_value_fields
@@ -87,8 +88,9 @@ def show_case_page(topic: Topic, page: Page[Any]) -> None:
         show_verdict(document.report, document.replay)
         if document.pictured is not document.report:
             show_error("The picture shows the last good case.")
-        elif document.draft.unreadable or document.draft.errors:
-            show_error(f"Showing the last good case. {document.problems[0]}")
+        elif reason := _why_outdated(document):
+            with st.container(key="outdated"):
+                show_error(f"Showing the last good case. {reason}")
     with st.container():
         if document.pictured.case is not None:
             show_tabs(document, "tab", tabs_for(document.pictured, page.tabs))
@@ -111,6 +113,13 @@ def show_case_page(topic: Topic, page: Page[Any]) -> None:
         with st.sidebar:
             show_caption("This case is too big for a link, so closing the tab would lose it.")
             show_download("Save the case", "case.json", partial(case_text, document.case))
+
+
+def _why_outdated(document: AnyDocument) -> str:
+    """Return why the verdict is not on what was last typed, if it is not."""
+    if document.draft.unreadable or document.draft.errors:
+        return str(document.problems[0])
+    return "The code has not filled the fields: see the note under it." if is_code_waiting(document) else ""
 
 
 def tabs_for(report: AnyReport, tabs: Sequence[Tab[DocumentT]]) -> dict[str, Tab[DocumentT]]:

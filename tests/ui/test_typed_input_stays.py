@@ -136,6 +136,17 @@ def test_code_leaves_typed_fields_to_a_button():
     assert page.press("Fill the fields").texts("Shifts", "Shape") == ["3", "6, 40"]
 
 
+@pytest.mark.parametrize("code", ["y = x.roll(3, 0)", "torch.ones(4).roll(3, 5)", "torch.ones(4, 8).t()"])
+def test_a_verdict_says_that_it_is_not_on_code_that_gave_no_case(code):
+    page = AppPage("small_image_roll").set("PyTorch code", code)
+    assert "Showing the last good case" in page.alerts
+    assert "last good case" not in page.set("Shifts", "1, 2").alerts
+
+
+def test_code_that_fills_the_fields_leaves_no_warning():
+    assert AppPage("small_image_roll").set("PyTorch code", "torch.ones(4).roll(3, 0)").alerts == ""
+
+
 def test_an_edited_sample_is_kept_in_the_list_and_can_be_restored():
     page = AppPage("sliced_rows").set("Sizes", "4, 9*").set("Sample", "Bias broadcast")
     assert page.set("Sample", "Sliced rows (edited)").texts("Sizes") == ["4, 9*"]

@@ -75,6 +75,12 @@ def code_field(document: AnyDocument, placeholder: str) -> None:
             show_error(f"The code has no {document.case.kind} yet. For a view, use the View page.")
 
 
+def is_code_waiting(document: AnyDocument) -> bool:
+    """Tell whether the last edit was code that gave the page no case."""
+    code, before = document.note(_CODE), document.past[-1] if document.past else document.draft
+    return bool(code and code.text.strip()) and code is not before.notes.get(_CODE) and document.case is before.case
+
+
 def show_case_as_code(document: AnyDocument, write: Callable[[Any], str]) -> None:
     def show() -> None:
         try:

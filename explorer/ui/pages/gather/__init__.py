@@ -45,7 +45,7 @@ def _case_data(fields: Fields, typed: list[str]) -> Fields:
 
 
 def _sidebar(document: GatherDocument) -> None:
-    code_field(document, "x = torch.randn(4, 8)\nx.gather(1, x.topk(3).indices)")
+    code_field(document, "x = torch.ones(4, 8)\nx[:, [0, 2, 5]]")
     with st.container():
         is_lookup = choose_mode(document) == LOOKUP
         (_lookup_form if is_lookup else _gather_form)(document)

@@ -33,7 +33,7 @@ FORM = Form(_fields_of, lambda fields, _: _PLATFORMS.case_data(fields))
 
 def show_form(document: RollDocument) -> None:
     case = document.case
-    code_field(document, "x = torch.randn(8, 56, 56, 96)\nx.roll((-3, -3), (1, 2))")
+    code_field(document, "x = torch.ones(8, 56)\nx.roll(-3, 1)")
     text_field(document, "shape", "Shape", integers, placeholder="8, 56, 56, 96")
     text_field(document, "shifts", "Shifts", integers, placeholder="-3, -3", tip="One for each dim, as in torch.roll.")
     text_field(document, "dims", "Dims", integers, placeholder="none: flattened")
