@@ -136,7 +136,7 @@ def test_code_leaves_typed_fields_to_a_button():
     assert page.press("Fill the fields").texts("Shifts", "Shape") == ["3", "6, 40"]
 
 
-@pytest.mark.parametrize("code", ["y = x.roll(3, 0)", "torch.ones(4).roll(3, 5)", "torch.ones(4, 8).t()"])
+@pytest.mark.parametrize("code", ["y = x.roll(3, 0)", "torch.ones(4).view(3).roll(1)", "torch.ones(4, 8).t()"])
 def test_a_verdict_says_that_it_is_not_on_code_that_gave_no_case(code):
     page = AppPage("small_image_roll").set("PyTorch code", code)
     assert "Showing the last good case" in page.alerts
