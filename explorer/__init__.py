@@ -12,6 +12,7 @@ from explorer.core.report import Report
 from explorer.core.suggestions import suggest
 from explorer.library import analyze, figures_of, load, view_of
 from explorer.scanning import Scan, scan
+from explorer.sweeping import sweep
 
 __version__ = "0.1.0"
 __all__ = [
@@ -26,5 +27,6 @@ __all__ = [
     "replay",
     "scan",
     "suggest",
+    "sweep",
     "view_of",
 ]
