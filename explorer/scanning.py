@@ -68,15 +68,20 @@ class Scan:
         lines = (f"{json.dumps(each, ensure_ascii=False)}\n" for each in documents)
         Path(path).write_text("".join(lines), encoding="utf-8")
 
+    def _ipython_display_(self) -> None:
+        from explorer.documents.notebook import display_rows
+
+        display_rows(self._rows)
+
     def __repr__(self) -> str:
         from explorer.core.overview.ranking import tally
+        from explorer.core.tone import TONE_MARKS
 
         lines = [f"Scan of {self._name}. {tally(self._rows)}"]
         for row in self._rows:
-            verdict, place = row.summary.verdict, first_and_more(row.usage.lines, 2)
-            what = [f"{row.usage.calls} x {row.name}", place, verdict.headline] if row.case else []
-            what = what or [f"{row.usage.calls} x" * (row.position is None), place, verdict.reason]
-            lines.append(f"  {row.summary.status_word}: {'  '.join(filter(None, what))}")
+            verdict, mark = row.summary.verdict, TONE_MARKS[row.tone]
+            call = [f"{row.usage.calls} x {row.name}", first_and_more(row.usage.lines, 2)] if row.usage.operator else []
+            lines.append("  ".join(filter(None, [mark, *call, verdict.headline if row.case else verdict.reason])))
         scopes = dict.fromkeys(row.summary.scope.line for row in self._rows if row.summary.scope)
         return "\n".join([*lines, *scopes])
 
@@ -85,7 +90,9 @@ class Scan:
         from explorer.formats.files.opening import opened_cases
         from explorer.formats.overview.rows import rows_of
 
-        return rows_of(opened_cases(self._name, self._found))
+        # A file must say why it has no case, but a model that needs none has not failed.
+        found = [each for each in self._found if each.usage or self.error]
+        return rows_of(opened_cases(self._name, found))
 
 
 def scan(model: Any, /, *args: Any, **kwargs: Any) -> Scan:

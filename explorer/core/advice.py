@@ -17,7 +17,7 @@ class Proposal:
 
     `fields` replace those of the case. `cost` is said in words, and `cost_bytes` (copied or padded) ranks it.
     `pytorch` is the line that makes the change, where there is one. One that rests on a condition is not `is_sure`,
-    and comes after those that are.
+    and comes after those that are. `after` is the changed case's report, if the adviser has made it already.
     """
 
     title: str
@@ -26,6 +26,7 @@ class Proposal:
     cost_bytes: int = 0
     pytorch: str = ""
     is_sure: bool = True
+    after: AnyReport | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from explorer.core.advice import health
 from explorer.core.analysis import analyze
 from explorer.core.case import Case
+from explorer.core.collector import collector_paused
 from explorer.core.errors import CaseError
 from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport, Status
@@ -30,6 +31,7 @@ class Suggestion:
         return words | {"case": self.case.document()}
 
 
+@collector_paused()
 def suggest(report: AnyReport) -> list[Suggestion]:
     """Return a few changes that are better than the case, best first: those that mend it, then the cheapest.
 
@@ -45,7 +47,7 @@ def suggest(report: AnyReport) -> list[Suggestion]:
     # A case within the limits may have changes that are not. Those found until then stand.
     with suppress(CaseError, ValidationError):
         for proposal in adviser.propose(report):
-            after = analyze(report.case.fields() | proposal.fields)
+            after = proposal.after or analyze(report.case.fields() | proposal.fields)
             if adviser.admits(after) and (health(after), adviser.merit(after)) > before:
                 better.append((proposal, after))
     better.sort(key=lambda tried: (-tried[0].cost_bytes, adviser.merit(tried[1])), reverse=True)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from explorer.formats.model_calls.folding import Sighting
 from explorer.formats.model_calls.source_lines import as_imported
@@ -51,10 +50,10 @@ class Places:
         line, module = self._places[number - 1]
         table = _FIRST_ARGUMENT.search(written)
         module = module or (self._owners.get(table[1], "") if table else "")
-        return replace(sighting, place=f"line {number}", line=line, module=module)
+        return sighting._replace(place=f"line {number}", line=line, module=module)
 
     def submodule_calls(self) -> Iterator[Sighting]:
         for number, found in enumerate(map(_SUBMODULE_CALL.match, self._lines), start=1):
             if found and found[1].rpartition(".")[2] not in self._classes:
                 module = re.sub(r'getattr\(|[")]', "", found[1]).replace(", ", ".").removeprefix("self.")
-                yield replace(self.placed(Sighting("a submodule", _HIDDEN), number, ""), module=module)
+                yield self.placed(Sighting("a submodule", _HIDDEN), number, "")._replace(module=module)

@@ -12,12 +12,18 @@ from types import FrameType
 from typing import Any
 
 import torch
-from torch._subclasses.fake_tensor import DataDependentOutputException, DynamicOutputShapeException, FakeTensorMode
+from torch._subclasses.fake_tensor import (
+    DataDependentOutputException,
+    DynamicOutputShapeException,
+    FakeTensor,
+    FakeTensorMode,
+)
 from torch.fx.experimental.symbolic_shapes import GuardOnDataDependentSymNode, ShapeEnv
 from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
+from explorer.core.collector import collector_paused
 from explorer.core.words import shortened
 from explorer.formats.live.operators import live_call, operator_name
 from explorer.formats.live.stand_ins import StandIns, modules_used_by
@@ -25,6 +31,7 @@ from explorer.formats.model_calls.folding import Sighting
 from explorer.formats.model_calls.source_lines import model_line, short_path
 
 _NEEDS_DATA = (GuardOnDataDependentSymNode, DataDependentOutputException, DynamicOutputShapeException)
+_DEVICE = torch.ops.prim.device.default
 _OWN_FOLDER = str(Path(__file__).parent)
 _INSIDE = "the calls inside it are not seen"
 
@@ -44,7 +51,7 @@ def forward_sightings(
     modules = [*modules_used_by(model), *((type(each).__name__, each) for each in inputs if _is_module(each))]
     with ExitStack() as stack:
         # In inference mode, operators that are made of others would arrive whole.
-        for context in (_quiet(), torch.inference_mode(False), torch.no_grad()):
+        for context in (_quiet(), collector_paused(), torch.inference_mode(False), torch.no_grad()):
             stack.enter_context(context)
         stack.enter_context(torch.compiler.set_stance("force_eager"))
         stack.callback(stand_ins.restore)
@@ -80,6 +87,9 @@ class _Recorder(TorchDispatchMode):  # type: ignore[misc]
             self._stand_ins.enter(module, type(module).__name__)
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        # Two calls in three only ask for a device.
+        if func is _DEVICE and type(args[0]) is FakeTensor:
+            return args[0].fake_device
         if func.namespace == "prim":
             return func(*args, **kwargs or {})
         self.has_begun, kwargs = True, kwargs or {}

@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from math import fsum
+from types import MappingProxyType
+from typing import NamedTuple
 
 from explorer.core.case import Case, InvalidCase, Usage
 from explorer.core.errors import CaseError
@@ -19,10 +21,10 @@ from explorer.formats.format import NotModelled
 
 MAX_NAMED_OPERATORS = 3
 _DATA_DEPENDENT = re.compile(r"u\d+")
+_Outcome = tuple[str, Case] | CaseError | str
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
+class Sighting(NamedTuple):
     """One call of a model, or the reason why it is not modelled.
 
     `place` is where the file states it, and `line` where the model's source makes it. `notes` say what was assumed,
@@ -37,7 +39,7 @@ class Sighting:
     module: str = ""
     time_us: float | None = None
     notes: tuple[str, ...] = ()
-    values: Mapping[str, int] = field(default_factory=dict)
+    values: Mapping[str, int] = MappingProxyType({})
 
 
 def folded(
@@ -55,12 +57,15 @@ def folded(
     left_out: dict[tuple[str, str, str], list[Sighting]] = defaultdict(list)
     forms: dict[str, dict[str, None]] = defaultdict(dict)
     others: list[Case | InvalidCase] = []
-    outcome_of = cache(_outcome)
+    outcome_of, outcomes = cache(_outcome), dict[int, tuple[Call | str, _Outcome]]()
     for each in sightings:
         if not isinstance(each, Sighting):
             others.append(each)
             continue
-        match outcome_of(each.call):
+        # Readers hand over one object for all repeats, and hashing it again would cost more than reading the row.
+        if id(each.call) not in outcomes:
+            outcomes[id(each.call)] = each.call, outcome_of(each.call)
+        match outcomes[id(each.call)][1]:
             case CaseError() as error if not has_run:
                 others.append(InvalidCase((CaseError(each.place, str(error)),), None, each.name))
             case (str(identity), Case() as case):
@@ -105,7 +110,7 @@ def with_values(call: Call, values: Mapping[str, Expr]) -> Call:
     return replace(call, operands=tuple(operands))
 
 
-def _outcome(call: Call | str) -> tuple[str, Case] | CaseError | str:
+def _outcome(call: Call | str) -> _Outcome:
     """Return the call's case with what tells it from others, or its fault, or why it is not modelled."""
     if isinstance(call, str):
         return call

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 _INSTALLED = re.compile(r".*/(?:site|dist)-packages/")
@@ -29,6 +30,11 @@ def short_path(file: str) -> str:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if cell := shell and shell.compile.format_code_name(file):
         return " ".join(cell)
+    return _from_nearest(file, (str(Path.cwd()), *sys.path))
+
+
+@lru_cache(maxsize=1024)
+def _from_nearest(file: str, roots: tuple[str, ...]) -> str:
     path = Path(file)
-    inside = (path.relative_to(root) for each in ("", *sys.path) if path.is_relative_to(root := Path(each).absolute()))
+    inside = (path.relative_to(root) for root in (Path(each).absolute() for each in roots) if path.is_relative_to(root))
     return min(inside, key=lambda each: len(each.parts), default=path).as_posix()

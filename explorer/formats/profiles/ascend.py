@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from math import isfinite
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _HOW_TO_RECORD = (
 _MICROSECONDS = {"ns": 1e-3, "us": 1.0, "µs": 1.0, "μs": 1.0, "ms": 1e3}
 _DURATION = re.compile(rf"(?:task)?duration\(?({'|'.join(_MICROSECONDS)})\)?")
 _MISSING = ("", "N/A", "NA", "NAN", "NULL")
+_GROUPED = re.compile(r"(\d{1,3}(?:([,. \u202f])\d{3})+)(?!\2)[.,](\d+)")
 _SHAPE = re.compile(r"\s*+(?:-?\d{1,19}(?:\s*+,\s*+-?\d{1,19})*+)?\s*+")
 
 
@@ -66,7 +67,7 @@ def _sightings(text: str) -> Iterator[Sighting | InvalidCase]:
             if len(cells) > 1:
                 yield InvalidCase((CaseError(f"line {line}", f"the row is cut short at {len(cells)} cells"),))
             continue
-        kernel = _Kernel(*("" if at is None else cells[at] for at in places))
+        kernel = _Kernel._make(["" if at is None else cells[at] for at in places])
         name = "" if name_at is None or name_at >= len(cells) else cells[name_at]
         try:
             call, notes = call_of(kernel, name.startswith("aclnnEmbedding_"))
@@ -109,14 +110,13 @@ def _shapes(cell: str) -> list[tuple[int, ...]]:
     return [tuple(map(int, shape.split(","))) if shape else () for shape in shapes]
 
 
-@lru_cache(maxsize=1024)
 def _duration(cell: str, microseconds: float) -> float | None:
     if cell.upper() in _MISSING:
         return None
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+    if "," in cell and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
         raise CaseError("", f"the comma in the duration {cell} may be a decimal point; save the numbers with a point")
     # Where a number has both signs, the later one is its decimal point.
-    grouped = re.fullmatch(r"(\d{1,3}(?:([,. \u202f])\d{3})+)(?!\2)[.,](\d+)", cell)
+    grouped = _GROUPED.fullmatch(cell)
     figure = f"{grouped[1].replace(grouped[2], '')}.{grouped[3]}" if grouped else cell.replace(",", ".")
     try:
         if isfinite(duration := float(figure) * microseconds) and duration >= 0:

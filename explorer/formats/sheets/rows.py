@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from explorer.core.case import Case, InvalidCase
@@ -51,6 +52,10 @@ def row_case(
 
 def _row_at(text: str, start: int, separator: str) -> tuple[list[str], int]:
     """Return the cells of the row that begins at `start`, and where it ends."""
+    # Nearly every row is one line.
+    end = text.find("\n", start) + 1 or len(text)
+    with suppress(csv.Error):
+        return next(csv.reader([text[start:end]], delimiter=separator, skipinitialspace=True, strict=True)), end
     taken: list[str] = []
 
     def lines() -> Iterator[str]:

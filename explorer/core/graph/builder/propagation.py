@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-import networkx
-
 from explorer.core.graph.builder.inference import Recipe, changed_tensor, dims_of, infer_output, view_fields
 from explorer.core.graph.case import GraphCase, Node, Tensor
 from explorer.core.symbolic import Expr
@@ -51,6 +49,8 @@ def _followed(output: Tensor, was: Tensor, now: Tensor) -> Tensor:
 
 def _producers_first(nodes: Mapping[str, Node]) -> Iterator[str]:
     """Nodes with no edge, and those on or behind a cycle, are left out."""
+    import networkx  # Advice on a plain gather edits no graph, and does not wait for this.
+
     edges = [(split_tensor_name(tensor, nodes)[0], name) for name, node in nodes.items() for tensor in node.inputs]
     with suppress(networkx.NetworkXUnfeasible):
         yield from filter(nodes.__contains__, networkx.topological_sort(networkx.DiGraph(edges)))

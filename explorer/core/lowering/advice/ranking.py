@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -64,7 +64,7 @@ def worthwhile(rules: Rules, report: GraphReport, choices: Sequence[Sequence[Edi
         # Getting SIMT refused would silence its errors, and mend nothing.
         if after.status is Status.OK and (_simt(after) or not _simt(report)) and (health(after), merit(after)) > best:
             best = (health(after), merit(after))
-            yield _together(edits, fields)
+            yield replace(_together(edits, fields), after=after)
 
 
 def compiles(report: GraphReport) -> bool:
