@@ -1,11 +1,17 @@
-"""A scan, a trace and a profile of a large model, each beside the least that a process must do with it."""
+"""A scan, a trace and a profile of a large model, each beside the least that a process must do with it.
 
+The package is compiled to bytecode first, as pip does when it installs it.
+"""
+
+import compileall
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import chdir
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
@@ -13,7 +19,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-REPEATS = 3
+import explorer
+
+REPEATS = 5
 TRACE_BYTES, PROFILE_ROWS, DISTINCT = 200_000_000, 20_000, 50
 SUMMARY = ("-m", "explorer", "analyze", "--summary", "--fail-on", "never")
 
@@ -91,19 +99,25 @@ def compare_summary(title: str, path: Path, floor_code: str) -> None:
     compare(title, *map(list, zip(*pairs, strict=True)))
 
 
-def main() -> None:
-    """CPU time and peak memory are those of whole processes. Only the scan's time is that of its call."""
-    with TemporaryDirectory() as folder:
-        write_profile(profile := Path(folder, "kernel_details.csv"))
-        compare_summary("profile, pandas.read_csv", profile, "import pandas, sys; pandas.read_csv(sys.argv[1])")
-        write_trace(trace := Path(folder, "trace.json"))
-        compare_summary("trace, json.loads", trace, "import json, sys; json.loads(open(sys.argv[1]).read())")
+def compare_scan() -> None:
     if not find_spec("torch"):
         print("scan: PyTorch is not installed")
         return
     passes = [[cost("-m", "benchmarks._decoder", side) for side in ("bare", "scan")] for _ in range(REPEATS)]
     sides = ([each._replace(cpu_seconds=float(each.output)) for each in side] for side in zip(*passes, strict=True))
     compare("scan, bare fake pass", *sides)
+
+
+def main() -> None:
+    """CPU time and peak memory are those of whole processes. Only the scan's time is that of its call."""
+    with TemporaryDirectory() as folder, chdir(folder):
+        for package in (Path(explorer.__file__).parent, Path(__file__).parent):
+            compileall.compile_dir(shutil.copytree(package, package.name), quiet=1)
+        write_profile(profile := Path(folder, "kernel_details.csv"))
+        compare_summary("profile, pandas.read_csv", profile, "import pandas, sys; pandas.read_csv(sys.argv[1])")
+        write_trace(trace := Path(folder, "trace.json"))
+        compare_summary("trace, json.loads", trace, "import json, sys; json.loads(open(sys.argv[1]).read())")
+        compare_scan()
 
 
 if __name__ == "__main__":

@@ -82,6 +82,10 @@ class _Recorder(TorchDispatchMode):  # type: ignore[misc]
     def ignore_compile_internals(cls) -> bool:
         return True  # `torch.cond` and its kin compile their own branches.
 
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        return False  # Nothing is compiled during a scan, and the guard would cost at each operator.
+
     def meet_module(self, module: torch.nn.Module, inputs: object) -> None:
         if id(module) not in self._stand_ins.module_paths and threading.get_ident() == self._thread:
             self._stand_ins.enter(module, type(module).__name__)

@@ -91,7 +91,12 @@ class StandIns:
         # Several times faster than `from_tensor`, which follows views to their bases.
         with torch.utils._python_dispatch._disable_current_modes():
             meta = torch.empty_strided(tensor.shape, tensor.stride(), dtype=tensor.dtype, device="meta")
-        fake = FakeTensor(self._mode, meta, self.device if tensor.is_meta else tensor.device)
+            # One number, such as a flag or a step, keeps its value, so that the model can branch on it.
+            is_known = tensor.numel() == 1 and not tensor.is_meta and not isinstance(tensor, FakeTensor)
+            constant = tensor.detach().clone() if is_known else None
+        fake = FakeTensor(self._mode, meta, self.device if tensor.is_meta else tensor.device, constant=constant)
+        if is_known:
+            self._mode.fake_tensor_converter.add_constant_storage_mapping(fake)
         vars(fake).update({name: each for name, each in vars(tensor).items() if name not in vars(fake)})
         vars(fake)["_is_param"] = isinstance(tensor, torch.nn.Parameter)
         return fake

@@ -164,6 +164,12 @@ def test_a_pass_that_stops_says_where_also_in_its_file(tmp_path):
     assert (case.shifts, rest.errors[0].message) == ((1,), str(scan.error))
 
 
+def test_a_tensor_of_one_number_keeps_its_value():
+    step = torch.tensor(2)
+    [case] = explorer.scan(lambda x, step: x.roll(int(step.add_(1))), torch.ones(8), step).cases
+    assert (case.shifts, int(step)) == ((3,), 2)
+
+
 def test_wrong_arguments_are_raised():
     with pytest.raises(TypeError, match="ids"):
         explorer.scan(Net())
