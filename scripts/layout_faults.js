@@ -27,8 +27,9 @@
     });
   }
   const main = document.querySelector('[class*="-tabs-pictures"] .chart');
-  if (main && box(main).top + Math.min(box(main).height, 450) > innerHeight + SLACK) faults.push(`${main.dataset.chart}: ends ${Math.round(box(main).bottom - innerHeight)} px below the fold`);
-  for (const element of document.querySelectorAll(".stMain, .stHtml, [data-testid=stSidebarContent], button p, label p")) {
+  // A phone has the picture below the verdict, out of sight.
+  if (main && innerWidth > innerHeight && box(main).top + Math.min(box(main).height, 450) > innerHeight + SLACK) faults.push(`${main.dataset.chart}: ends ${Math.round(box(main).bottom - innerHeight)} px below the fold`);
+  for (const element of document.querySelectorAll(".stMain, .stHtml, [aria-expanded=true] > [data-testid=stSidebarContent], button p, label p")) {
     if (element.offsetParent && element.clientWidth > 1 && element.scrollWidth > element.clientWidth + SLACK) faults.push(`${words(element)} is too wide`);
   }
   for (const element of document.querySelectorAll("[data-testid=stException]")) faults.push(`traceback: ${words(element)}`);

@@ -1,4 +1,4 @@
-"""Open every page, lesson, reference entry and picture of a sample at two window sizes.
+"""Open every page, lesson, reference entry and picture of a sample at three window sizes.
 
 It lists what is clipped, overlapping, tiny or below the fold. Patterns such as `^/roll` narrow it to those addresses.
 """
@@ -14,7 +14,7 @@ from explorer.formats.reference import code_entries, quirks
 from explorer.formats.samples import sample_paths
 from scripts.browser import Visitor, running_browser, running_server
 
-SIZES = ((1366, 768), (1920, 1080))
+SIZES = ((1366, 768), (1920, 1080), (390, 844))
 MOST_FAULTS_OF_A_SCREEN = 4
 _FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8")
 

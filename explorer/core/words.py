@@ -101,3 +101,14 @@ def nearest_hint(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
     nearest = get_close_matches(shortened(word).lower(), by_lower_case, n=1, cutoff=0)
     return f"did you mean {by_lower_case[nearest[0]]!r}?" if nearest else "there is none to choose from"
+
+
+def percentage(part: int, whole: int) -> str:
+    """Return a percentage that is never rounded to none or to all.
+
+    >>> percentage(1, 8), percentage(8, 8), percentage(1, 5000), percentage(4999, 5000)
+    ('12.5%', '100%', 'under 0.1%', 'over 99.9%')
+    """
+    if 0 < part * 1000 < whole:
+        return "under 0.1%"
+    return "over 99.9%" if 0 < (whole - part) * 1000 < whole else f"{100 * part / whole:.1f}".removesuffix(".0") + "%"

@@ -84,7 +84,7 @@ function followPointer(plot, holdsClicks = () => true) {
   }, { capture: true, signal });
   // Plotly would take a swipe for a zoom, and a picture wider than the screen could not be scrolled. A tap still clicks.
   plot.addEventListener("touchstart", (event) => {
-    if (plot.layout.dragmode !== "pan") event.stopPropagation();
+    if (plot.clientWidth > innerWidth || plot.layout.dragmode !== "pan") event.stopPropagation();
   }, { capture: true, passive: true, signal });
   plot.on("plotly_afterplot", forget);
   signal.onabort = () => layer.remove();

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from explorer.core.view.view import Index
 from explorer.figures.figure import Figure, Trace, labelled_axis, new_trace, shape
@@ -22,10 +22,12 @@ from explorer.figures.window import Window
 MAX_LABELLED_CELLS = 400  # Labels cost far more to draw than cells.
 MAX_OUTLINES = 48
 MAX_TICKS = 16
+LONG_LABEL_PIXELS = 11  # Left to itself, plotly makes such labels much smaller than their cells allow.
 PANEL_GAP = 0.075
 TITLE_WIDTH, DIGIT_WIDTH = 0.045, 0.0063  # Of the figure, left of a panel.
 GRIDS = {"type": "heatmap"}  # Picks out the panels' traces.
 
+KeyT = TypeVar("KeyT")
 Domain = tuple[tuple[float, float], tuple[float, float]]
 
 
@@ -73,13 +75,16 @@ def grid_figure(
     domains: Sequence[Domain] | None = None,
     height: int = PICTURE_HEIGHT,
     shapes: Sequence[Mapping[str, Any]] = (),
+    width: float = 1,
 ) -> Figure:
-    """Return the panels side by side, or each in its (x, y) domain of the figure.
+    """Return the panels side by side, or each in its (x, y) domain of the figure's first `width`.
 
     Panel k lies on the axes `x{k+1}` and `y{k+1}`, with the centre of the cell in row r and column c at (c, r).
     """
     traces, axes, titles, outlines = [], {}, [], []
-    for number, (panel, (across, down)) in enumerate(zip(panels, domains or _side_by_side(panels), strict=True)):
+    domains = domains or _side_by_side(panels, width)
+    for number, (panel, ((left, right), down)) in enumerate(zip(panels, domains, strict=True)):
+        across = left * width, right * width
         suffix = axes_suffix(number)
         x, y = f"x{suffix}", f"y{suffix}"
         traces.append(heatmap(panel, x, y))
@@ -121,14 +126,25 @@ def last_digits(number: int, room: int, kept: int | None = None) -> str:
     return text if len(text) <= room else f"{'-' * (number < 0)}…{text[-(kept or room - 1) :]}"
 
 
+def pair_labels(pairs: Mapping[KeyT, Sequence[object]], room: int) -> dict[KeyT, str]:
+    """Return coordinates as labels: on one line if all have `room` for that, and else one above the other.
+
+    >>> pair_labels({"a": (3, 14)}, 4), pair_labels({"a": (3, 14), "b": (10, 14)}, 4)
+    ({'a': '3,14'}, {'a': '3,\\n14', 'b': '10,\\n14'})
+    """
+    lines = {key: ",".join(map(str, pair)) for key, pair in pairs.items()}
+    fit = all(len(line) <= room for line in lines.values())
+    return lines if fit else {key: line.replace(",", ",\n") for key, line in lines.items()}
+
+
 def _column_count(panel: Panel) -> int:
     return max(map(len, panel.cells), default=0)
 
 
-def _side_by_side(panels: Sequence[Panel]) -> list[Domain]:
+def _side_by_side(panels: Sequence[Panel], width: float) -> list[Domain]:
     weights = [max(_column_count(panel) + 3, len(panel.title) / 4) for panel in panels]
     widest = max((len(str(label)) for panel in panels[1:] for label in panel.row_labels), default=0)
-    gap = max(PANEL_GAP, TITLE_WIDTH + DIGIT_WIDTH * min(widest, 20))
+    gap = max(PANEL_GAP, TITLE_WIDTH + DIGIT_WIDTH * min(widest, 20)) / width
     unit = (1 - gap * (len(panels) - 1)) / sum(weights)
     most_rows = max(len(panel.cells) for panel in panels) or 1
     domains, left = [], 0.0

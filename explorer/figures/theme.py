@@ -47,6 +47,7 @@ PICTURE_HEIGHT = 450  # What is left above the fold of a 768-pixel screen, under
 TOP_MARGIN = 30
 HIDDEN_AXIS: dict[str, Any] = {"visible": False, "fixedrange": True}
 
+_MIXING_STEPS = 5
 _ZOOM_BUTTONS = ["zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]
 _AXIS = {
     "gridcolor": FAINT,
@@ -115,6 +116,17 @@ def panel_title(text: str, axes: str = "") -> dict[str, Any]:
 
 def series_colour(number: int) -> str:
     return SERIES[number % len(SERIES)]
+
+
+def mixed(none: str, full: str, part: int, whole: int) -> str:
+    """Return the colour for a share, in steps. Only none and all get the two ends.
+
+    >>> [mixed("#000000", "#0000ff", part, 1000) for part in (0, 1, 999, 1000)]
+    ['#000000', '#000033', '#0000cc', '#0000ff']
+    """
+    step = 0 if part == 0 else _MIXING_STEPS if part == whole else 1 + (_MIXING_STEPS - 1) * part // whole
+    channels = zip(bytes.fromhex(none[1:]), bytes.fromhex(full[1:]), strict=True)
+    return "#" + bytes(low + (high - low) * step // _MIXING_STEPS for low, high in channels).hex()
 
 
 def legend_traces(meanings: Mapping[str, str], used: Container[str] | None = None) -> list[Trace]:

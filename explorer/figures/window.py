@@ -36,11 +36,22 @@ class Window:
 
     def showing(self, index: Sequence[int]) -> Self:
         """Return the window moved so that it holds the element; along a dimension where it already does, it stays."""
-        origin = []
-        for dim, coordinate in enumerate(index):
-            extent = self._extent(dim)
-            centred = max(0, min(coordinate - extent // 2, self.sizes[dim] - extent))
-            origin.append(self.origin[dim] if coordinate in self.along(dim) else centred)
+        centred = self.around(index).origin
+        origin = (self.origin[dim] if each in self.along(dim) else centred[dim] for dim, each in enumerate(index))
+        return replace(self, origin=tuple(origin))
+
+    def starting_at(self, index: Sequence[int]) -> Self:
+        """Return the window from the element on. A dimension that fits in it stays whole."""
+        fits = (self._extent(dim) >= size for dim, size in enumerate(self.sizes))
+        return replace(self, origin=tuple(0 if whole else each for each, whole in zip(index, fits, strict=True)))
+
+    def around(self, index: Sequence[int]) -> Self:
+        """Return the window with the element as near to its middle as the tensor's ends allow."""
+        extents = map(self._extent, range(len(index)))
+        origin = (
+            max(0, min(coordinate - extent // 2, size - extent))
+            for coordinate, extent, size in zip(index, extents, self.sizes, strict=True)
+        )
         return replace(self, origin=tuple(origin))
 
     def checked(self, index: Index | None) -> Index | None:
@@ -66,7 +77,7 @@ class Window:
     @property
     def indices(self) -> list[list[Index]]:
         """The full index of each element shown, row by row."""
-        return [[self._index(row, column) for column in self.columns] for row in self.rows]
+        return [[self.index(row, column) for column in self.columns] for row in self.rows]
 
     @property
     def is_whole(self) -> bool:
@@ -80,12 +91,12 @@ class Window:
         place = ", ".join(f"{span[0]}…{span[-1]}" if len(span) > 1 else str(span.start) for span in spans)
         return f"Showing {len(self.rows) * len(self.columns):,} of {prod(self.sizes):,} elements: [{place}]"
 
-    def _extent(self, dim: int) -> int:
-        return self.max_columns if dim == self.column_dim else self.max_rows if dim == self.row_dim else 1
-
-    def _index(self, row: int, column: int) -> Index:
+    def index(self, row: int, column: int) -> Index:
         moved = {self.row_dim: row, self.column_dim: column}
         return tuple(moved.get(dim, coordinate) for dim, coordinate in enumerate(self.origin))
+
+    def _extent(self, dim: int) -> int:
+        return self.max_columns if dim == self.column_dim else self.max_rows if dim == self.row_dim else 1
 
 
 def with_gaps(places: set[int], count: int) -> list[int | None]:

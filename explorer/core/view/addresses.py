@@ -52,6 +52,19 @@ class AddressMap:
             max(reach, 0) for reach in reaches
         )
 
+    def element_near(self, address: int) -> Index:
+        """Return the element at an address of the span, or one shortly before it.
+
+        >>> AddressMap((4, 8), (12, 1)).element_near(22)
+        (1, 7)
+        """
+        index, rest = [0] * len(self.sizes), address - self.bounds[0]
+        for dim in sorted(range(len(index)), key=lambda dim: -abs(self.strides[dim])):
+            if stride := self.strides[dim]:
+                steps = min(rest // abs(stride), self.sizes[dim] - 1)
+                index[dim], rest = steps if stride > 0 else self.sizes[dim] - 1 - steps, rest - steps * abs(stride)
+        return tuple(index)
+
     def aliases(self, address: int) -> Aliases:
         """Return the elements that lie at an address.
 

@@ -5,7 +5,8 @@ from explorer.core.lowering.simt.lookup import Launch, Lookup
 from explorer.core.words import listed
 from explorer.figures.animation import Beat, animated
 from explorer.figures.figure import Figure
-from explorer.figures.gather.elements import elements_figure, outcome, telling_dims, working_text
+from explorer.figures.gather.elements import elements_figure, outcome, working_text
+from explorer.figures.gather.excerpt import telling_dims
 from explorer.figures.window import Window
 
 MAX_ROWS, MAX_COLUMNS = 3, 4
@@ -16,7 +17,7 @@ def threads_animation(lookup: Lookup, launch: Launch | None, *, with_working: bo
     """Return the first output elements' reads, each with its thread's arithmetic or with just a sentence."""
     window = Window.of(lookup.sizes, MAX_ROWS, MAX_COLUMNS, telling_dims(lookup))
     indices = [index for row in window.indices for index in row]
-    figures = [elements_figure(lookup, launch, window, index) for index in indices]
+    figures = [elements_figure(lookup, launch, window, index, with_overviews=False) for index in indices]
     beats = []
     for index, figure in zip(indices, figures, strict=True):
         element, layout = follow(lookup, launch, index), figure.layout

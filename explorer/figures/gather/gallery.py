@@ -12,13 +12,13 @@ from explorer.figures.gather import cache_lines, elements
 from explorer.figures.gather.animation import threads_animation
 from explorer.figures.gather.candidates import candidates_figure
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
+from explorer.figures.gather.excerpt import first_window
 from explorer.figures.gather.masks import masks_figure
 from explorer.figures.gather.policy import policy_figure
 from explorer.figures.gather.shapes import failed_shape_check, shapes_figure
 from explorer.figures.gather.width import width_figure
 from explorer.figures.gather.windows import simd_windows, windows_figure
 from explorer.figures.picture import Gallery, Picture, Titled
-from explorer.figures.window import Window
 
 _ELEMENTS, _DYNAMIC = "Index, input and output", "The price of a dynamic shape"
 
@@ -39,8 +39,7 @@ def _numbers(report: TriedReport) -> tuple[Lookup, Any]:
 def _elements(report: TriedReport) -> Titled:
     lookup, launch = _numbers(report)
     picked = elements.telling_element(lookup, replay(report))
-    window = Window.of(lookup.sizes, elements.MAX_ROWS, elements.MAX_COLUMNS, elements.telling_dims(lookup))
-    window = window.showing(picked)
+    window = first_window(lookup).showing(picked)
     return f"{_ELEMENTS}. {window.caption}", elements.elements_figure(lookup, launch, window, picked)
 
 

@@ -18,7 +18,7 @@ def tiles_animation(tensor: RolledTensor) -> Figure:
     """Return the result being filled. Cores work side by side, so each one's first tile comes before any second."""
     plan = tensor.plan
     assert plan
-    figure = elements_figure(tensor, tensor.overview, Colouring.CORE)
+    figure = elements_figure(tensor, tensor.overview, Colouring.CORE, with_overviews=False)
     layout = figure.layout
     # Each cell of either panel carries the source index of its element.
     source, result = (

@@ -15,11 +15,15 @@ from explorer.core.roll.kind import RollReport
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.words import listed
 from explorer.figures.figure import Figure
-from explorer.figures.grid import Cell, Panel, grid_figure, last_digits
+from explorer.figures.grid import GRIDS, LONG_LABEL_PIXELS, Cell, Panel
+from explorer.figures.overview import grid_with_overviews, is_large
+from explorer.figures.roll.labels import close_up_labels
+from explorer.figures.roll.overview import plane_overviews
 from explorer.figures.theme import CHOSEN, INK, NEUTRAL, SERIES, TEXT, series_colour
 from explorer.figures.window import Window
 
 CLOSE_UP_ROWS, CLOSE_UP_COLUMNS = 12, 16
+LARGE_ROWS, LARGE_COLUMNS = 9, 10  # Beside the overviews, and with longer labels.
 SAMPLED_CELLS = 22  # Along each side.
 HEIGHT = 415
 _CORNER_COLOURS = [hex_to_rgb(colour) for colour in SERIES[:4]]
@@ -70,11 +74,17 @@ class RolledTensor:
 
     @property
     def close_up(self) -> tuple[int, int]:
-        """The most rows and columns that can carry labels. A single axis is folded into rows."""
-        return (1, CLOSE_UP_ROWS * CLOSE_UP_COLUMNS) if self.written.rank == 1 else (CLOSE_UP_ROWS, CLOSE_UP_COLUMNS)
+        """The rows and columns of a close-up. A single axis is folded into rows."""
+        rows, columns = self.close_up_grid
+        return (1, rows * columns) if self.written.rank == 1 else (rows, columns)
+
+    @property
+    def close_up_grid(self) -> tuple[int, int]:
+        return (LARGE_ROWS, LARGE_COLUMNS) if is_large(self.written.elements) else (CLOSE_UP_ROWS, CLOSE_UP_COLUMNS)
 
     def is_close_up(self, window: Window) -> bool:
-        rows, columns = self.close_up
+        """Whether every element of the window gets a cell, with a label."""
+        rows, columns = self.close_up if window.row_dim is None else (CLOSE_UP_ROWS, CLOSE_UP_COLUMNS)
         return len(window.rows) <= rows and len(window.columns) <= columns
 
     def position(self, index: Iterable[int]) -> int:
@@ -84,7 +94,14 @@ class RolledTensor:
         return listed(self.written.coordinates(position))
 
 
-def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, picked: int | None = None) -> Figure:
+def elements_figure(
+    tensor: RolledTensor,
+    window: Window,
+    colouring: Colouring,
+    picked: int | None = None,
+    *,
+    with_overviews: bool = True,
+) -> Figure:
     """Return a window of the source beside the part of the result that it goes to. A large window is sampled."""
     axes = tensor.normalised
     landing = None if picked is None else axes.destination(picked)
@@ -100,15 +117,14 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
     colouring = colouring if places else Colouring.VALUE
     colour_of = _colours(tensor, window, colouring, places)
     landings = {position: axes.destination(position) for position in shown}
-    is_labelled, cells = tensor.is_close_up(window), {}
+    tiles = places if colouring is Colouring.TILE else {}
+    labels, meaning = close_up_labels(tensor.written, window, shown, tiles) if tensor.is_close_up(window) else ({}, "")
+    cells = {}
     for link, position in enumerate(shown, start=1):
         hover = f"element {position:,}\n{tensor.named(position)} → {tensor.named(landings[position])}"
-        number = position
         if place := places.get(position):
             hover += f"\ncore {place.core}, tile {place.number:,}"
-            number = place.number if colouring is Colouring.TILE else position
-        label = last_digits(number, 3) if is_labelled else ""
-        cells[position] = Cell(colour_of(position), label, hover, str(position), links=[link])
+        cells[position] = Cell(colour_of(position), labels.get(position, ""), hover, str(position), links=[link])
     if picked in cells:
         cells[picked] = replace(cells[picked], colour=CHOSEN, outlined=True)
 
@@ -116,7 +132,7 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
     panels, shapes = [], []
     for (panel, sources), suffix in zip(sides, ("", "2"), strict=True):
         grid = [[*(cells[position] for position in row), *[None] * (len(sources[0]) - len(row))] for row in sources]
-        panels.append(replace(panel, cells=grid))
+        panels.append(replace(panel, cells=grid, title=panel.title if suffix else panel.title.strip() + meaning))
         distances = [[landings[position] - position for position in row] for row in sources]
         wraps = _borders(distances, suffix, {"color": INK, "width": 5.5})
         # The casing keeps the line visible on a dark page, where the text colour is as pale as the cells.
@@ -129,7 +145,16 @@ def elements_figure(tensor: RolledTensor, window: Window, colouring: Colouring, 
     legend = legend if len(set(legend.values())) == len(legend) else {}
     legend |= {"followed, in its tile" if chosen else "followed": CHOSEN} if picked in cells else {}
     height = min(HEIGHT, 130 + 40 * len(panels[0].cells))
-    return grid_figure(panels, legend, height=height, shapes=[shape for shape in shapes if shape["path"]])
+    is_small_part = is_large(axes.elements) and tensor.is_close_up(window) and not window.is_whole
+    overviews = plane_overviews(tensor.written, axes, window, moved) if with_overviews and is_small_part else []
+    figure = grid_with_overviews(
+        panels, legend, overviews, height=height, shapes=[each for each in shapes if each["path"]]
+    )
+    return (
+        figure.with_traces(GRIDS, textfont={"size": LONG_LABEL_PIXELS})
+        if meaning and len(window.columns) <= LARGE_COLUMNS
+        else figure
+    )
 
 
 def sampling_note(window: Window) -> str:
@@ -174,7 +199,7 @@ def _side(
     """Return a panel that has no cells yet, and the source index of the element that lies in each."""
     strides = tensor.written.strides
     if window.row_dim is None:
-        width = CLOSE_UP_COLUMNS if tensor.is_close_up(window) else SAMPLED_CELLS
+        width = tensor.close_up_grid[1] if tensor.is_close_up(window) else SAMPLED_CELLS
         line = lines[window.column_dim]
         positions = [line[start : start + width] for start in range(0, len(line), width)]
         rows = [row[0] for row in positions]

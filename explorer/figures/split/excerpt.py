@@ -6,6 +6,7 @@ from typing import Self
 from explorer.core.split.cutting import Cutting
 from explorer.core.view.view import Index
 from explorer.core.words import counted
+from explorer.figures.overview import CLOSE_UP_SHARE, is_large
 
 # Places along the cut, the gaps between slices included, and across it.
 CUT_COLUMNS, CUT_ROWS = 20, 14
@@ -42,12 +43,21 @@ class Excerpt:
         return self.other_dim is None or self.other_dim < self.cutting.cut_dim
 
     @property
+    def has_overview(self) -> bool:
+        return is_large(self.cutting.elements)
+
+    @property
+    def width(self) -> float:
+        """The share of the figure that the grids get."""
+        return CLOSE_UP_SHARE if self.has_overview else 1
+
+    @property
     def across(self) -> range:
         if self.other_dim is None:
             return range(1)
         whole = range(self.origin[self.other_dim], self.cutting.cut_shape[self.other_dim])
         # Side by side, a wrong cell has two numbers on one line.
-        columns = min(OTHER_COLUMNS, max(GRID_CHARACTERS // (2 * self._digits + 3), 2))
+        columns = min(OTHER_COLUMNS, max(int(GRID_CHARACTERS * self.width) // (2 * self._digits + 3), 2))
         return whole[: OTHER_ROWS if self.cuts_columns else columns]
 
     @property
@@ -91,6 +101,12 @@ class Excerpt:
         is_shown = any(along in piece.coordinates for piece in self.pieces)
         is_shown = is_shown and any(self.index(along, across) == index for across in self.across)
         return self if is_shown else replace(self, origin=index)
+
+    def around(self, index: Index) -> Self:
+        """Return the excerpt that starts at the input element, or just far enough before it to be full at the end."""
+        least = {self.cutting.cut_dim: LEAST_PER_SLICE, self.other_dim: OTHER_ROWS}
+        last = (max(0, size - least.get(dim, 1)) for dim, size in enumerate(self.cutting.cut_shape))
+        return replace(self, origin=tuple(map(min, index, last)))
 
     def index(self, along: int, across: int) -> Index:
         moved = {self.cutting.cut_dim: along, self.other_dim: across}

@@ -12,9 +12,11 @@ from explorer.core.split.tiling import Tiling
 from explorer.core.view.view import Index
 from explorer.core.words import listed
 from explorer.figures.figure import Figure
-from explorer.figures.grid import Cell, Domain, Panel, every_tick, grid_figure, used_legend
+from explorer.figures.grid import Cell, Domain, Panel, every_tick, used_legend
+from explorer.figures.overview import grid_with_overviews
 from explorer.figures.split.element import Element, element_pick
 from explorer.figures.split.excerpt import FIGURE_CHARACTERS, Excerpt, Piece
+from explorer.figures.split.overview import input_overviews
 from explorer.figures.theme import BAD, CHOSEN, NEUTRAL, series_colour
 
 SIDE_BY_SIDE_CHARACTERS = 96
@@ -57,8 +59,9 @@ def slices_figure(excerpt: Excerpt, tiling: Tiling, picked: Element | None = Non
         _panel(excerpt, "slices", "Slices, as the kernel writes them", outputs, [], ""),
     ]
     legend = used_legend(LEGEND, panels)
-    domains, height = _arrangement(panels, len(str(cutting.elements)), BAD in legend.values())
-    figure = grid_figure(panels, legend, domains=domains, height=height + 24 * bool(legend))
+    domains, height = _arrangement(panels, len(str(cutting.elements)), excerpt.width, BAD in legend.values())
+    overviews = input_overviews(excerpt) if excerpt.has_overview else []
+    figure = grid_with_overviews(panels, legend, overviews, domains=domains, height=height + 24 * bool(legend))
     cut_axis = "xaxis" if excerpt.cuts_columns else "yaxis"
     input_ticks = every_tick(along_labels) if cutting.extent < MOST_TICKED_EXTENT else {}
     return figure.with_layout(**{cut_axis: input_ticks, f"{cut_axis}2": _slice_ticks(cutting, pieces)})
@@ -110,17 +113,18 @@ def _panel(excerpt: Excerpt, name: str, title: str, lines: list[Line], along: Se
     return Panel(name, title, lines, along, across, axis, other)
 
 
-def _arrangement(panels: list[Panel], digits: int, has_wrong: bool) -> tuple[list[Domain], int]:
+def _arrangement(panels: list[Panel], digits: int, share: float, has_wrong: bool) -> tuple[list[Domain], int]:
     (input_columns, input_rows), (columns, rows) = ((len(each.cells[0]), len(each.cells)) for each in panels)
-    widest = max(CELL_WIDTH, (2 * digits + 3) / FIGURE_CHARACTERS)
-    if input_rows == rows and (input_columns + columns) * max(digits + 2, 6) > SIDE_BY_SIDE_CHARACTERS:
+    widest = max(CELL_WIDTH, (2 * digits + 3) / FIGURE_CHARACTERS) / share
+    if input_rows == rows and (input_columns + columns) * max(digits + 2, 6) > SIDE_BY_SIDE_CHARACTERS * share:
         width, height = min(widest, 1 / columns), min(FULL_HEIGHT, 150 + 90 * rows)
         # A wrong cell's label has two lines.
         upper, lower = (share * (1 - 68 / (height - 70)) for share in ((0.38, 0.62) if has_wrong else (0.5, 0.5)))
         above = ((0.0, min(1, input_columns * width)), (1 - upper, 1.0))
         return [above, ((0, min(1, columns * width)), (0, lower))], height
-    width = min(widest, (1 - PANEL_GAP) / (input_columns + columns))
-    left = max(input_columns * width + PANEL_GAP, 0.25)
+    gap = PANEL_GAP / share
+    width = min(widest, (1 - gap) / (input_columns + columns))
+    left = max(input_columns * width + gap, 0.25 / share)
     beside = ((left, min(1, left + columns * width)), (0.0, 1.0))
     return [((0, input_columns * width), (1 - input_rows / rows, 1)), beside], min(FULL_HEIGHT, 80 + 58 * rows)
 

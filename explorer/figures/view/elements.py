@@ -2,20 +2,25 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
+from math import prod
 
 from explorer.core.view.addresses import AddressMap, Aliases
 from explorer.core.view.kind import ViewReport
 from explorer.core.view.view import Index
 from explorer.core.words import listed
 from explorer.figures.figure import Figure
-from explorer.figures.grid import Cell, Panel, grid_figure, last_digits, used_legend
-from explorer.figures.theme import CHOSEN, DATA, DATA_ALTERNATE, FAINT, NEUTRAL, SHARED
+from explorer.figures.grid import Cell, Panel, used_legend
+from explorer.figures.overview import grid_with_overviews, is_large, other_dims_overview, plane_overview
+from explorer.figures.theme import CHOSEN, DATA, DATA_ALTERNATE, NEUTRAL, PADDING, SHARED
+from explorer.figures.view.overview import memory_overview
 from explorer.figures.window import Window
 
 MEMORY_COLUMNS = 32
 MEMORY_ROWS = 6
 LEAD_IN = 8
+ELEMENT_CHARACTERS, MEMORY_CHARACTERS = 6, 3
 ROW_PIXELS = 44
 HEIGHT = 420
 GAP_PIXELS, FRAME_PIXELS = 66, 100
@@ -23,17 +28,21 @@ LEGEND = {
     "element (shades alternate by row)": DATA,
     "shared address (×elements)": SHARED,
     "element outside the window": NEUTRAL,
-    "skipped": FAINT,
+    "skipped": PADDING,
     "followed": CHOSEN,
 }
 
 
 def elements_figure(addresses: AddressMap, window: Window, picked: Index | None = None) -> Figure:
-    """Return the window's elements and their stretch of memory. A click sends an element's index."""
+    """Return the window's elements and their stretch of memory. A click sends an element's index.
+
+    Where they leave much out, the whole tensor and the whole memory stand beside them.
+    """
     aliases = cache(addresses.aliases)
     lit = None if picked is None else addresses.address(picked)
     shown = {addresses.address(index): (row, index) for row, line in enumerate(window.indices) for index in line}
     links = {address: [number] for number, address in enumerate(shown, start=1)}
+    starts = _row_starts(sorted({*shown, *([] if lit is None else [lit])}), min(addresses.bounds[0], 0), lit)
 
     def colour(address: int) -> str:
         if address == lit:
@@ -45,21 +54,24 @@ def elements_figure(addresses: AddressMap, window: Window, picked: Index | None 
     def element_cell(index: Index) -> Cell:
         address = addresses.address(index)
         hover = f"element {listed(index)}\naddress {address:,}"
-        return Cell(colour(address), last_digits(address, 7), hover, listed(index), address == lit, links[address])
+        return Cell(colour(address), "", hover, listed(index), address == lit, links[address])
 
-    def memory_cell(address: int) -> Cell:
+    def memory_cell(address: int, label: str) -> Cell:
         found = aliases(address)
         hover = f"address {address:,}\n{describe_aliases(found)}"
         if address not in shown and not found.count:
-            return Cell(FAINT, hover=hover) if found.is_exact else Cell(NEUTRAL, "?", hover)
-        label = last_digits(address, 4) + (
-            f"\n×{found.count if found.count < 1000 else '…'}" if found.count > 1 else ""
-        )
+            return Cell(PADDING, hover=hover) if found.is_exact else Cell(NEUTRAL, "?", hover)
+        label += f"\n{f'×{found.count}' if found.count < 1000 else '≥1k'}" if found.count > 1 else ""
         index = shown[address][1] if address in shown else found.first[0]
         return Cell(colour(address), label, hover, listed(index), address == lit, links.get(address, ()))
 
-    elements = Panel.of_window("elements", "Elements, each labelled with its address", window, element_cell)
-    memory = _memory_panel(addresses, sorted(shown), lit, memory_cell)
+    elements = _labelled(Panel.of_window("elements", "", window, element_cell), addresses, window)
+    memory = _memory_panel(addresses, starts, memory_cell)
+    overviews = []
+    if is_large(prod(window.sizes)) and not window.is_whole:
+        overviews += [plane_overview("whole tensor", "Whole tensor", window), *other_dims_overview(window)]
+    if not _holds_all(starts, addresses) and is_large(addresses.bounds[1] - addresses.bounds[0]):
+        overviews.append(memory_overview(addresses, shown))
     upper, lower = len(elements.cells), len(memory.cells)
     row_pixels = min(ROW_PIXELS, (HEIGHT - FRAME_PIXELS - GAP_PIXELS) / (upper + lower))
     plot_pixels = (upper + lower) * row_pixels + GAP_PIXELS
@@ -68,7 +80,9 @@ def elements_figure(addresses: AddressMap, window: Window, picked: Index | None 
         ((0.0, min(1.0, len(memory.column_labels) / 16)), (0.0, lower * row_pixels / plot_pixels)),
     ]
     legend = used_legend(LEGEND, [elements, memory])
-    return grid_figure([elements, memory], legend, domains=domains, height=round(plot_pixels) + FRAME_PIXELS)
+    return grid_with_overviews(
+        [elements, memory], legend, overviews, domains=domains, height=round(plot_pixels) + FRAME_PIXELS
+    )
 
 
 def telling_dims(report: ViewReport) -> list[int]:
@@ -86,16 +100,51 @@ def describe_aliases(aliases: Aliases) -> str:
     return f"shared by {'' if aliases.is_exact else 'at least '}{aliases.count:,} elements: {examples}"
 
 
-def _memory_panel(addresses: AddressMap, shown: list[int], lit: int | None, cell_at: Callable[[int], Cell]) -> Panel:
+def _labelled(panel: Panel, addresses: AddressMap, window: Window) -> Panel:
+    """Label the elements with their addresses or, where those are long, with the distance from their row's first."""
+    lines = [list(map(addresses.address, line)) for line in window.indices]
+    labels, title = [list(map(str, line)) for line in lines], "Elements, each labelled with its address"
+    if max(len(label) for line in labels for label in line) > ELEMENT_CHARACTERS:
+        stride, steps = addresses.strides[window.column_dim], range(len(window.columns))
+        distances, title = (
+            [f"{step * stride:+}" for step in steps],
+            "Elements, labelled with the offset from the row's first address",
+        )
+        if len(distances[-1]) > ELEMENT_CHARACTERS:
+            distances, title = [f"+{step}s" for step in steps], f"{title}; s = {stride:,}"
+        labels = [distances] * len(lines)
+        starts = [
+            f"{row}: " * (window.row_dim is not None) + f"{line[0]:,}"
+            for row, line in zip(window.rows, lines, strict=True)
+        ]
+        panel = replace(panel, row_labels=starts, row_title=f"{panel.row_title}: address" * (len(lines) > 2))
+    cells = [
+        [cell and replace(cell, label=label) for cell, label in zip(*pair, strict=True)]
+        for pair in zip(panel.cells, labels, strict=True)
+    ]
+    return replace(panel, title=title, cells=cells)
+
+
+def _memory_panel(addresses: AddressMap, starts: list[int], cell_at: Callable[[int, str], Cell]) -> Panel:
     lowest, highest = addresses.bounds
-    starts = _row_starts(sorted({*shown, shown[0] if lit is None else lit}), min(lowest, 0), lit)
     columns = range(min(MEMORY_COLUMNS, highest + 1 - starts[0]))
-    cells = [[cell_at(start + column) if start + column <= highest else None for column in columns] for start in starts]
-    is_whole = starts[0] <= lowest and highest < starts[0] + len(starts) * MEMORY_COLUMNS
+    offsets = [f"+{column}" for column in columns]
+    is_short = all(len(str(end)) <= MEMORY_CHARACTERS for end in (starts[0], min(starts[-1] + columns[-1], highest)))
+
+    def cell(address: int, offset: str) -> Cell | None:
+        return cell_at(address, str(address) if is_short else offset) if address <= highest else None
+
+    cells = [[cell(start + column, offsets[column]) for column in columns] for start in starts]
     extent = f"addresses {lowest:,} to {highest:,}, in elements"
-    title = f"Memory: {extent}" if is_whole else f"Stretches of memory near these elements, out of {extent}"
-    labels = [f"{start:,}" for start in starts], [f"+{column}" for column in columns]
-    return Panel("memory", title, cells, *labels, "row starts at" * (len(starts) > 2))
+    title = f"Memory: {extent}" if _holds_all(starts, addresses) else f"Memory near them, out of {extent}"
+    return Panel(
+        "memory", title, cells, [f"{start:,}" for start in starts], offsets, "row starts at" * (len(starts) > 2)
+    )
+
+
+def _holds_all(starts: list[int], addresses: AddressMap) -> bool:
+    lowest, highest = addresses.bounds
+    return starts[0] <= lowest and highest < starts[0] + len(starts) * MEMORY_COLUMNS
 
 
 def _row_starts(wanted: list[int], floor: int, lit: int | None) -> list[int]:

@@ -97,6 +97,7 @@ function run(data, { parentElement, setTriggerValue }) {
   const plot = parentElement.querySelector(".chart");
   plot.component = { data, setTriggerValue };
   plot.dataset.chart = data.name;
+  plot.classList.toggle("panned", data.isPanned);
   plot.style.setProperty("--height", data.height);
   plot.ariaBusy = "true";
   // Charts take turns, with a frame between them, so that the main one shows before the next is drawn.

@@ -1,6 +1,7 @@
 """The View page."""
 
 from dataclasses import dataclass
+from math import prod
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from explorer.core.view.kind import ViewDecision
 from explorer.core.view.layout import classify
 from explorer.core.view.view import Index
 from explorer.core.words import listed
+from explorer.figures.overview import is_large
 from explorer.figures.view.animation import walk_animation
 from explorer.figures.view.elements import describe_aliases, elements_figure, telling_dims
 from explorer.figures.view.walk import walk_figure
@@ -24,7 +26,7 @@ from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.parsers import expression, expressions
 from explorer.ui.widgets.text import show_caption, show_formula
 from explorer.ui.widgets.view_fields import chain_field, from_chain, show_overrides, size_fields, with_chain_resolved
-from explorer.ui.widgets.window_controls import window_controls
+from explorer.ui.widgets.window_controls import move_window, window_controls
 
 
 @dataclass(slots=True)
@@ -65,13 +67,15 @@ def _more_fields(document: ViewDocument) -> None:
 def _show_elements(document: ViewDocument) -> None:
     def pick(point: Pick) -> None:
         document.marks.element = point.coordinates or None
+        if point.is_on_overview:
+            move_window(document, window.around(point.coordinates).origin)
 
     addresses = AddressMap.of(document.pictured.case)
     window = window_controls(
         document,
         addresses.sizes,
         max_rows=6,
-        hint="Click one to follow it.",
+        has_maps=is_large(prod(addresses.sizes)),
         prefer=telling_dims(document.pictured),
     )
     picked = window.checked(document.marks.element)

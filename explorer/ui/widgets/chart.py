@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from explorer.figures.figure import Figure
+from explorer.figures.overview import NEAR
 from explorer.figures.theme import PAPER, TEXT, chart_config
 from explorer.ui.component import mount, read_assets
 
@@ -26,6 +27,10 @@ class Pick:
     x: Any
     y: Any
     data: Any
+
+    @property
+    def is_on_overview(self) -> bool:
+        return str(self.data).startswith(NEAR)
 
     @property
     def coordinates(self) -> tuple[int, ...]:
@@ -56,6 +61,7 @@ def show_chart(
         "height": f"calc({height}px * var(--growth))" if height >= LEAST_GROWING_HEIGHT else f"{height}px",
         "colours": _PAGE_COLOURS,
         "config": chart_config(figure, name) | {"scrollZoom": scroll_zoom},
+        "isPanned": figure.layout.get("dragmode") == "pan",
         "sendsClicks": on_click is not None,
     }
     mount("chart", _SCRIPT, f"chart-{name}", data, {"click": clicked}, _HOLDER)

@@ -14,13 +14,15 @@ from explorer.ui.widgets.controls import choice_control, text_control
 from explorer.ui.widgets.parsers import integer
 from explorer.ui.widgets.text import show_caption, show_error
 
+_START = "start"
+
 
 def window_controls(
     document: AnyDocument,
     sizes: Sequence[int],
     max_rows: int = 8,
     max_columns: int = 16,
-    hint: str = "",
+    has_maps: bool = False,
     prefer: Collection[int] = (),
     start: Index | None = None,
 ) -> Window:
@@ -38,10 +40,19 @@ def window_controls(
             window = window.showing(start)
         if not window.is_whole:
             placeholder = f"Start at {', '.join(map(str, window.origin))}"
-            origin, problem = index_field(document, "start", "Start at", placeholder, sizes)
-            window = replace(window, origin=origin or window.origin)
-        show_hint(f"{window.caption}. {hint}", problem)
+            origin, problem = index_field(document, _START, "Start at", placeholder, sizes)
+            window = window.starting_at(origin) if origin else window
+        show_hint(f"{window.caption}. {click_hint(has_maps)}", problem)
     return window
+
+
+def click_hint(has_maps: bool) -> str:
+    return "Click a cell to follow it, or a map to move." if has_maps else "Click one to follow it."
+
+
+def move_window(document: AnyDocument, origin: Index, field: str = _START) -> None:
+    """Take a click on an overview, as if the window's new start had been typed."""
+    document.view.values[field] = ", ".join(map(str, origin))
 
 
 def index_field(

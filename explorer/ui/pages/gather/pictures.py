@@ -21,6 +21,7 @@ from explorer.documents.report_html import steps_html
 from explorer.figures.gather import cache_lines, elements
 from explorer.figures.gather.animation import threads_animation
 from explorer.figures.gather.dynamic import constant_report, dynamic_figure
+from explorer.figures.gather.excerpt import first_window, has_overviews, telling_dims
 from explorer.figures.gather.masks import masks_caption
 from explorer.figures.gather.policy import policy_facts, simt_steps
 from explorer.figures.window import Window
@@ -31,7 +32,7 @@ from explorer.ui.widgets.controls import choice_control
 from explorer.ui.widgets.fields import text_field
 from explorer.ui.widgets.parsers import integer, list_of
 from explorer.ui.widgets.text import show_caption, show_error, show_facts, show_formula
-from explorer.ui.widgets.window_controls import index_field, window_controls
+from explorer.ui.widgets.window_controls import index_field, move_window, window_controls
 
 
 @dataclass(slots=True)
@@ -66,23 +67,20 @@ def _show_elements(document: LoweredDocument) -> None:
     def pick(point: Pick) -> None:
         if point.data:
             document.marks.element = point.coordinates
+        if point.is_on_overview:
+            move_window(document, window.around(point.coordinates).origin)
 
     lookup, launch = _numbers(document)
     start = elements.telling_element(lookup, document.replay if document.pictured is document.report else None)
+    first, dims = first_window(lookup), telling_dims(lookup)
     window = window_controls(
-        document,
-        lookup.sizes,
-        elements.MAX_ROWS,
-        elements.MAX_COLUMNS,
-        "Click one to follow it.",
-        elements.telling_dims(lookup),
-        start,
+        document, lookup.sizes, first.max_rows, first.max_columns, has_overviews(lookup), dims, start
     )
     shown = [index for row in window.indices for index in row]
     wanted = document.marks.element, start, elements.element_within(window)
     picked = next(each for each in wanted if each is not None and each in shown)
     show_chart(elements.elements_figure(lookup, launch, window, picked), "gather-elements", pick)
-    with st.container(horizontal=True, wrap=False):
+    with st.container(horizontal=True, wrap=False, key="working"):
         with st.container():
             _show_if_fallback(document)
             show_formula(elements.working_text(follow(lookup, launch, picked)))

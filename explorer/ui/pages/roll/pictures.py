@@ -6,6 +6,7 @@ from explorer.core.errors import CaseError
 from explorer.core.roll.plan import Place, Plan
 from explorer.core.roll.tiling import Key
 from explorer.core.words import counted
+from explorer.figures.overview import is_large
 from explorer.figures.roll.buffer import buffer_figure
 from explorer.figures.roll.cores import cores_figure, describe_tile, tiles_figure
 from explorer.figures.roll.elements import Colouring, RolledTensor, elements_figure, sampling_note
@@ -16,22 +17,26 @@ from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.controls import bound, choice_control, text_control
 from explorer.ui.widgets.parsers import integer
 from explorer.ui.widgets.text import show_caption, show_formula
-from explorer.ui.widgets.window_controls import show_hint, window_controls
+from explorer.ui.widgets.window_controls import move_window, show_hint, window_controls
 
 OVERVIEW, CLOSE_UP = "Overview", "Close-up"
 _TYPED_TILE = "tile-number"
 _COLOURINGS = {f"By {colouring}": colouring for colouring in Colouring}
 _LEGENDS = {
-    Colouring.VALUE: ("Colours show where an element starts.", "Numbers are source indices."),
-    Colouring.CORE: ("Each colour is a core.", "Numbers are source indices."),
+    Colouring.VALUE: ("Colours show where an element starts.", "Numbers name places in the source."),
+    Colouring.CORE: ("Each colour is a core.", "Numbers name places in the source."),
     Colouring.TILE: ("Each colour is a tile.", "Every core numbers its own tiles from 0."),
 }
 
 
 def _show_elements(document: RollDocument) -> None:
     def follow(point: Pick) -> None:
-        marks = document.marks
-        marks.element, marks.probe = int(point.data) if point.data else None, _probe(document)
+        if point.is_on_overview:
+            move_window(document, window.around(point.coordinates).origin)
+            element: int | None = tensor.position(point.coordinates)
+        else:
+            element = int(point.data) if point.data else None
+        document.marks.element, document.marks.probe = element, _probe(document)
         _choose_tile(document, None)
 
     tensor, picked = RolledTensor.of(document.pictured), _picked_element(document)
@@ -44,8 +49,9 @@ def _show_elements(document: RollDocument) -> None:
         if not is_small and _switch(document, "Zoom", [OVERVIEW, CLOSE_UP], OVERVIEW) == CLOSE_UP:
             limits = tensor.close_up
         legend = st.container()
-    hint, start = "Click one to follow it.", None if picked is None else tensor.written.coordinates(picked)
-    window = window_controls(document, sizes, *limits, hint, tensor.shifted_dims, start)
+    has_maps = is_large(tensor.written.elements) and (is_small or limits == tensor.close_up)
+    start = None if picked is None else tensor.written.coordinates(picked)
+    window = window_controls(document, sizes, *limits, has_maps, tensor.shifted_dims, start)
     colours, numbers = _LEGENDS[colouring]
     cells = numbers if tensor.is_close_up(window) else sampling_note(window) or "Close-up numbers the elements."
     with legend:

@@ -17,9 +17,9 @@ from explorer.figures.split.slices import slices_figure
 from explorer.ui.page import Tab, show_picture
 from explorer.ui.pages.split.following import SplitDocument, clicked_element, element_picker, followed_element
 from explorer.ui.pages.split.trials import show_copy_rule, show_index_map, show_tensor_list
-from explorer.ui.widgets.chart import show_chart
+from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.text import show_caption, show_error, show_formula
-from explorer.ui.widgets.window_controls import index_field
+from explorer.ui.widgets.window_controls import click_hint, index_field, move_window
 
 
 def _typed_index(document: SplitDocument, name: str, placeholder: str, sizes: Sequence[int]) -> tuple[int, ...] | None:
@@ -30,6 +30,12 @@ def _typed_index(document: SplitDocument, name: str, placeholder: str, sizes: Se
 
 
 def _show_slices(document: SplitDocument) -> None:
+    def pick(point: Pick) -> None:
+        if point.is_on_overview:
+            move_window(document, excerpt.around(point.coordinates).origin, "start-at")
+        else:
+            element_picker(document)(point)
+
     decision, element = document.pictured.decision, followed_element(document)
     assert decision.tiling
     excerpt = Excerpt.of(cutting := decision.cutting)
@@ -38,8 +44,9 @@ def _show_slices(document: SplitDocument) -> None:
             origin = _typed_index(document, "Start at", ", ".join("0" * len(excerpt.origin)), cutting.cut_shape)
             excerpt = Excerpt.of(cutting, origin) if origin else _excerpt_with(document, element)
         with st.container():
-            show_caption(f"{excerpt.caption}, each labelled with its flat index in the input. Click one to follow it.")
-    show_chart(slices_figure(excerpt, decision.tiling, element), "slices", element_picker(document))
+            hint = click_hint(excerpt.has_overview)
+            show_caption(f"{excerpt.caption}, each labelled with its flat index. {hint}")
+    show_chart(slices_figure(excerpt, decision.tiling, element), "slices", pick)
     show_formula(element_story(decision, element))
 
 
