@@ -10,6 +10,8 @@ from explorer.core.errors import CaseError
 
 # RE2's own classes are ASCII, and a Chinese keyboard types full-width digits and spaces.
 DIGITS, SPACES = "0-9\uff10-\uff19", "\\s\u3000"
+# A comment, title or fence may stand above another program's JSON, which must not then be searched for views.
+BEFORE_JSON = r"(?:[^\n{\[]{0,500}+\n){0,5}+\s*+"
 
 
 class OnLine(NamedTuple):

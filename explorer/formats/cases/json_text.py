@@ -115,7 +115,7 @@ def _syntax_cause(error: json.JSONDecodeError, value_start: int) -> str:
     if slip := next((advice for pattern, advice in _SLIPS.items() if re.match(pattern, rest)), ""):
         return f"not valid JSON at column {error.colno} ({slip})"
     if not before:
-        return "a case file holds only JSON, so remove this title or other text"
+        return "the file must hold only JSON, so remove this title or other text"
     # Python 3.13 stops at the comma, and earlier ones after it.
     has_last_comma = re.match(r",\s*+[}\]]", before[-1] * before.endswith(",") + rest)
     advice = "remove the comma before the closing bracket" if has_last_comma else error.msg

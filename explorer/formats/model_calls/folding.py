@@ -15,7 +15,7 @@ from explorer.core.symbolic import Expr, substitute, symbol, symbols_in
 from explorer.core.validation import parse_case
 from explorer.core.view.chain.calls import Call, Operand
 from explorer.core.view.view import View
-from explorer.core.words import listed
+from explorer.core.words import counted, listed
 from explorer.formats.calls import NotModelledError, case_of_call
 from explorer.formats.format import NotModelled
 
@@ -137,7 +137,9 @@ def _outcome(call: Call | str) -> _Outcome:
 def _captioned(case: Case, repeats: Sequence[Sighting], forms: Iterable[str], source: str) -> Case:
     first = repeats[0]
     origin = f"Read from {first.place} of {source}." if first.place else f"Read from {source}."
-    notes = dict.fromkeys([origin, *forms, *(note for each in repeats for note in each.notes)])
+    untimed = sum(each.time_us is None for each in repeats)
+    gap = f"The time leaves out {counted(untimed, 'call')} without one." if 0 < untimed < len(repeats) else ""
+    notes = dict.fromkeys([origin, *forms, *(note for each in repeats for note in each.notes), gap])
     values = {name: first.values[name] for name in case.symbols() if name in first.values} if first.values else {}
     return case.changed(
         name=first.name or f"{first.operator} {case.name}",

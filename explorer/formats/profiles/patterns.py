@@ -1,6 +1,6 @@
 """How to recognise a profile, and what to say of those that are not read."""
 
-from explorer.formats.format import Format, Prefixes, Reader, in_any_order, unread_format
+from explorer.formats.format import BEFORE_JSON, Format, Prefixes, Reader, in_any_order, unread_format
 
 HOW_TO_TRACE = (
     'Run the model inside "with torch.profiler.profile(record_shapes=True) as prof:", '
@@ -22,10 +22,11 @@ TRACE = Format(
     name="trace",
     title="Trace of torch.profiler (JSON)",
     how_to_get="profile with `record_shapes=True`, and call `export_chrome_trace`",
-    starts=r'\s*+(?:\{(?s:.*?)"traceEvents"\s*+:|\[\s*+\{(?:[^{}]|\{[^{}]*+\}){0,2000}?"ph"\s*+:)',
+    starts=BEFORE_JSON + r'(?:\{(?s:.*?)"traceEvents"\s*+:|\[\s*+\{(?:[^{}]|\{[^{}]*+\}){0,2000}?"ph"\s*+:)',
     load_reader=_trace_reader,
     is_verbatim=True,
     is_one_value=True,
+    stands_alone=True,
     prefixes=Prefixes.KEPT,
 )
 PROFILER_TABLE = unread_format(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from explorer.formats.format import Format, Prefixes, Reader, in_any_order
+from explorer.formats.format import BEFORE_JSON, Format, Prefixes, Reader, in_any_order
 
 # A line with a cell that names a shape and a cell that names another field. Code has an assignment or a call.
 _CELLS, _SEPARATOR, _PADDING = r"(?:[^=(\n]|\B\()*", r"[,;|\t]", r"""[ "']*"""
@@ -60,7 +60,7 @@ TEST_SHEET = Format(
     stands_alone=True,
 )
 # Before a case file, whose kind would come first.
-_JSON_WITH = r'\s*+(?:\[\s*+)?\{(?:(?!"kind")(?s:.)){0,20000}?'
+_JSON_WITH = BEFORE_JSON + r'(?:\[\s*+)?\{(?:(?!"kind")(?s:.)){0,20000}?'
 ATK_JSON = Format(
     name="atk_json",
     title="ATK test cases (JSON)",
@@ -69,6 +69,7 @@ ATK_JSON = Format(
     load_reader=_atk_reader,
     is_verbatim=True,
     is_one_value=True,
+    stands_alone=True,
     prefixes=Prefixes.KEPT,
 )
 SINGLE_OPERATOR_JSON = replace(

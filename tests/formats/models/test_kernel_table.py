@@ -89,3 +89,8 @@ def test_a_bad_row_names_its_line_and_spares_the_others(row, cause):
 def test_a_profile_without_shapes_says_how_to_record_them():
     [message] = briefs(table(kernel()[:3], header=DETAILS[:3]))
     assert "Level1" in message
+
+
+def test_a_missing_duration_is_said():
+    [case] = read_text(table(kernel(), kernel(time="N/A")))
+    assert (case.usage.time_us, "leaves out 1 call" in case.description) == (2.5, True)

@@ -87,3 +87,9 @@ def test_a_single_operator_of_atc(operator, inputs, attributes, due):
     listed = [{"name": name, "type": "int", "value": value} for name, value in attributes.items()]
     entry = {"op": operator, "input_desc": inputs, "output_desc": [described([7, 4])], "attr": listed}
     assert due in briefs(json.dumps([entry]))[0]
+
+
+def test_json_may_stand_in_a_fence_but_not_under_a_comment():
+    text = json.dumps([{"name": "torch.index_select", "inputs": [TABLE, number("dim", 1), IDS]}])
+    assert briefs(f"My case:\n```json\n{text}\n```\nWhy?") == [LOOKUP]
+    assert "JSON has no comments" in briefs(f"// exported today\n{text}")[0]
