@@ -41,7 +41,7 @@ def sweep(
             raise CaseError("columns", f"this case has no column {shortened(name)!r}; {nearest_hint(name, readings)}")
     axes = [landscape.axis(name, _integers(name, islice(values, MAX_CELLS + 1))) for name, values in ranges.items()]
     table = landscape.sweep(axes, max((readings[name].depth for name in names), default=0)).table()
-    return data_frame(table)[[*ranges, *names]].infer_objects()
+    return data_frame(table)[[*ranges, *names]]
 
 
 def _integers(name: str, values: Iterable[object]) -> list[int]:
