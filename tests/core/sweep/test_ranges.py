@@ -5,10 +5,12 @@ from hypothesis import strategies as st
 from explorer.core.analysis import analyze
 from explorer.core.case import INT64_MAX, INT64_MIN
 from explorer.core.errors import CaseError
+from explorer.core.sweep.cliffs import cliffs
 from explorer.core.sweep.default_choice import telling_knobs, telling_reading
 from explorer.core.sweep.engine import Landscape
 from explorer.core.sweep.knobs import Knob
-from explorer.core.sweep.ranges import Span, default_span, fitted_span
+from explorer.core.sweep.ranges import Span, default_lengths, default_span, fitted_span
+from explorer.formats.samples import load_sample
 
 
 @given(st.integers(INT64_MIN, INT64_MAX), st.sampled_from([0, 1, 256]), st.sampled_from([1, 128]), st.booleans())
@@ -68,3 +70,22 @@ def test_the_first_map_is_of_a_reading_that_changes():
     fill = {"version": 1, "kind": "broadcast", "dtype": "float32", "dst_sizes": [20], "dst_strides": [1]}
     landscape = Landscape.around(analyze(fill))
     assert telling_reading(landscape, telling_knobs(landscape)).name == "Padding of an aligned row, %"
+
+
+@pytest.mark.parametrize(
+    ("sample", "cliff"),
+    [
+        # An axis span of 3 is no power of two.
+        ("dynamic_batch_top2", "Raising index size of dim 1 from 2 to 3 gives Static inner"),
+        ("mixtral_top2_weights", "Raising index size of dim 1 from 2 to 3 gives Static inner"),
+        # No power of two is 0.
+        ("bias_broadcast", "Raising stride of dim 0 from 0 to 1 gives Unsupported"),
+        ("broadcast_index_with_gap", "Raising index stride of dim 1 from 0 to 1 gives Rejected"),
+    ],
+)
+def test_the_first_map_has_the_nearest_cliff(sample, cliff):
+    landscape = Landscape.around(analyze(load_sample(sample)))
+    knobs = telling_knobs(landscape)
+    lengths = zip(knobs, default_lengths(landscape, 2), strict=False)
+    sweep = landscape.sweep([default_span(knob, n, powers=knobs[knob]).axis(knob, knob.value) for knob, n in lengths])
+    assert cliff in " ".join(cliffs(sweep, telling_reading(landscape, knobs), sweep.place_of({})))
