@@ -93,3 +93,14 @@ def test_odd_cases_draw_and_replay():
             outcome, plan = replay(report), report.decision.plan
             if plan and plan.wrong_elements is not None and outcome.checked == outcome.total:
                 assert outcome.mismatches == vector["expect"]["result"]["copy_plan"]["wrong_elements"]
+
+
+def test_a_clicked_input_cell_is_marked_though_the_kernel_reads_another_in_its_place():
+    decision = decision_of(shape=[4, 2304], axis=1, sections=3, dtype="float32")
+    # 6146 is [2, 1538] of the input, and so [2, 2] of the last slice, whose rows have 768 elements.
+    excerpt = Excerpt.of(decision.cutting, (0, 2))
+    figure = checked(slices_figure(excerpt, decision.tiling, (2, 2 * 768 + 2)))
+    rows = [list(row) for row in trace(figure, "input").text]
+    [outline] = [shape for shape in figure.layout.shapes if (shape.xref, shape.type) == ("x", "rect")]
+    assert rows[round((outline.y0 + outline.y1) / 2)][round((outline.x0 + outline.x1) / 2)] == "6146"
+    assert rows[0][0] == "✖2"

@@ -25,7 +25,7 @@ PANEL_GAP = 0.11
 FULL_HEIGHT = 395
 MOST_TICKED_EXTENT = 10**6  # Longer coordinates would touch.
 SKIPPED = Cell(NEUTRAL, "…", "not shown")
-LEGEND = {"followed": CHOSEN, "wrong: the element that it gets ≠ NumPy's (? is undefined)": BAD}
+LEGEND = {"followed": CHOSEN, "wrong: the element that it gets ≠ NumPy's (? is undefined, ✖ is read instead)": BAD}
 
 Line = list[Cell | None]
 
@@ -94,7 +94,9 @@ def _cells(
     origin = origin_of(cutting, tiling, cutting.positions(number)[local])
     colour, pick, is_picked = series_colour(number), element_pick(number, local), picked == (number, local)
     belongs = f"input {listed(index)}, element {flat}\nbelongs in slice {number}"
-    given = Cell(CHOSEN if flat == source else colour, str(flat), belongs, pick, flat == source)
+    given = Cell(CHOSEN if is_picked else colour, str(flat), belongs, pick, is_picked)
+    if flat == source and not is_picked:
+        given = Cell(BAD, f"✖{flat}", f"{belongs}\nis read in place of the followed element", pick)
     place = f"slice {number} {listed(in_slice)}, index {local}"
     if origin.received == flat:
         hover = f"{place}\nholds element {flat}"
