@@ -48,7 +48,8 @@ class Rules:
 
     `wrong_data_warnings` are the warnings with which a replay may differ. `other_chips` says why a `platform` is
     refused, for a kind that has no presets to say it. `moved_bytes` is the least that a call reads and writes, at
-    the example values, or None for a kind that runs no kernel.
+    the example values, or None for a kind that runs no kernel. `log_words` gives what the compiler's log says when it
+    fails with a type of finding.
     """
 
     kinds: Mapping[str, Kind]
@@ -61,6 +62,7 @@ class Rules:
     wrong_data_warnings: tuple[FindingType, ...] = ()
     other_chips: str = ""
     moved_bytes: Callable[[AnyReport], int | None] = lambda _: None
+    log_words: Callable[[Any], tuple[str, ...]] = lambda _: ()
     headline_names_path: bool = False
     expand: Callable[[Any], Case] = lambda case: case
     node_prefix: Callable[[Case], str] = lambda _: ""

@@ -1,5 +1,6 @@
 """The reference's entries: every finding code with an example, and the compiler's known quirks."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -25,10 +26,11 @@ class CodeEntry:
     severity: Severity
     meaning: str
     case: Example
+    log_words: Sequence[str] = ()
 
     @property
     def words(self) -> str:
-        return f"{self.code} {self.severity} {self.meaning}"
+        return " ".join([self.code, self.severity, self.meaning, *self.log_words])
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +63,17 @@ class Quirk:
 def code_entries() -> dict[str, CodeEntry]:
     examples = _read("examples.toml")
     entries = [
-        CodeEntry(topic.name, finding.code, finding.severity, finding.meaning, examples[finding.code])
+        CodeEntry(
+            topic.name,
+            finding.code,
+            finding.severity,
+            finding.meaning,
+            examples[finding.code],
+            rules.log_words(finding),
+        )
         for topic in TOPICS
-        for finding in rules_of(topic.kinds[0]).findings
+        for rules in [rules_of(topic.kinds[0])]
+        for finding in rules.findings
     ]
     meaning = "A case of any kind cannot be read. The message names the field or the line."
     entries.append(CodeEntry("view", INVALID_CODE, Severity.ERROR, meaning, examples[INVALID_CODE]))
@@ -84,8 +94,10 @@ def matches(query: str, words: str) -> bool:
 
     >>> matches("Idle  roll", "roll.idle_cores"), matches("idle split", "roll.idle_cores")
     (True, False)
+
+    The template arguments of a C++ name do not count.
     """
-    return all(word in words.casefold() for word in query.casefold().split())
+    return all(word in words.casefold() for word in re.sub(r"(?<=\w)<.*", "", query).casefold().split())
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -37,3 +37,10 @@ def test_a_finding_links_to_its_entry_and_keeps_the_edit(visitor):
         visitor.main.get_by_role("link", name="view.overlap").click()
     expect(opened.value.locator("h3")).to_have_text("view.overlap", timeout=60_000)
     expect(visitor.sidebar.get_by_role("textbox", name="Strides")).to_have_value("2, 1")
+
+
+def test_a_linked_term_is_marked_and_in_view(visitor):
+    for term in ("tiling key", "kStaticInner"):
+        visitor.open(f"/reference?term={term}")
+        expect(visitor.main.locator("tr.marked th")).to_have_text(f"▸ {term}")
+        expect(visitor.main.locator("tr.marked")).to_be_in_viewport(ratio=0.9)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from explorer.core.advice import Adviser
 from explorer.core.case import Case
 from explorer.core.graph.case import GraphCase
+from explorer.core.graph.checks.faults import SYMPTOMS
 from explorer.core.graph.checks.nodes import Checked, check_nodes
 from explorer.core.graph.checks.target import Target
 from explorer.core.graph.checks.verdict import kernel_verdict, record_checks, with_failure, with_faults
@@ -103,6 +104,7 @@ RULES = Rules(
     scope=graph_scope,
     other_chips="the compiler's operator tables were read for these two chip families only",
     moved_bytes=moved_bytes,
+    log_words=lambda finding: SYMPTOMS[finding].log_words if finding in SYMPTOMS else (),
     headline_names_path=True,
     # Inductor puts a kernel's name before each node's, which would leave two kernels with no node in common.
     node_prefix=lambda case: f"{case.name}/",

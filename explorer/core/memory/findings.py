@@ -2,6 +2,7 @@
 
 from explorer.core.report import FindingType, Severity
 
+ERROR_CODE = "E19999"
 _ERROR, _WARNING, _INFO = Severity.ERROR, Severity.WARNING, Severity.INFO
 
 

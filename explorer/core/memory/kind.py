@@ -7,11 +7,11 @@ from explorer.core.memory.case import MemoryCase
 from explorer.core.memory.checks.effective import effective_sizes
 from explorer.core.memory.decision import MemoryDecision, MemoryReport, decide
 from explorer.core.memory.diagnosis import add_findings
-from explorer.core.memory.findings import MemoryFinding
+from explorer.core.memory.findings import ERROR_CODE, MemoryFinding
 from explorer.core.memory.values import Extent, Failure, Layout
 from explorer.core.memory.verdict import memory_verdict
 from explorer.core.memory.wiring import Wiring
-from explorer.core.report import Status, Trace
+from explorer.core.report import Severity, Status, Trace
 from explorer.core.rules import Kind, Rules, Sweeper
 from explorer.core.scope import Evidence, Scope
 
@@ -115,4 +115,5 @@ RULES = Rules(
     _sweeper,
     scope=lambda _: _SCOPE,
     other_chips="GE makes the same checks on every chip",
+    log_words=lambda finding: (ERROR_CODE,) if finding.severity is Severity.ERROR else (),
 )

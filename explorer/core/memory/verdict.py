@@ -14,7 +14,7 @@ from explorer.core.memory.explain import (
     short_name,
     some_names,
 )
-from explorer.core.memory.findings import MemoryFinding
+from explorer.core.memory.findings import ERROR_CODE, MemoryFinding
 from explorer.core.memory.values import Failure, Layout, Mode, constraint_of
 from explorer.core.memory.wiring import Wiring
 from explorer.core.report import Verdict
@@ -63,7 +63,7 @@ def memory_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
         reason += " The log's table stops early, and its other rows could point to another tensor."
     if others := len({failure.node for failure in decision.failures}) - 1:
         reason += f" {counted(others, 'other node')} would fail next."
-    return Verdict(headline, reason, ("E19999", constraint.log_name))
+    return Verdict(headline, reason, (ERROR_CODE, constraint.log_name))
 
 
 def _diagnosis(decision: MemoryDecision, layout: Layout, first: Failure) -> str:

@@ -13,10 +13,12 @@ from explorer.core.kinds import KINDS, TOPICS
 from explorer.core.report import AnyReport
 from explorer.core.words import nearest_hint, shortened
 from explorer.course.catalogue import lesson_for_finding
+from explorer.documents.compiler_names import COMPILER_NAMES
 from explorer.documents.glossary import GLOSSARY
 from explorer.documents.report_html import SEVERITY_NOUNS, badge_html, findings_html
 from explorer.figures.kinds import gallery
 from explorer.formats.reference import Example, code_entries, example_case, matches, quirks
+from explorer.ui.component import mount
 from explorer.ui.state.session import go_to, open_case, session_store
 from explorer.ui.widgets.chart import show_chart
 from explorer.ui.widgets.controls import bound, text_control
@@ -30,6 +32,13 @@ EVIDENCE = {
     "run": ("seen on a CPU", "ok", "The compiler's own code did this when it was run on a CPU."),
     "read": ("read in the source", "warning", "This rests, at least in part, on reading the compiler's source."),
 }
+TERM_TABLES = {
+    "Glossary": dict(sorted(GLOSSARY.items(), key=lambda item: item[0].casefold())),
+    "The compiler's names": COMPILER_NAMES,
+}
+_REVEAL_MARKED = """function run() {
+  requestAnimationFrame(() => document.querySelector("tr.marked")?.scrollIntoView({ block: "center" }));
+}"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +75,7 @@ def show_reference() -> None:
     # Leaving the page empties its address, so Back finds the entry here.
     name, _, asked = controls.values.get("reference", "code ").partition(" ")
     name, asked = next(((name, st.query_params[name]) for name in SECTIONS if name in st.query_params), (name, asked))
+    asked = asked if asked in rows[name] else {key.casefold(): key for key in rows[name]}.get(asked.casefold(), asked)
     if asked and asked not in rows[name]:
         show_error(f"There is no {name} {shortened(asked)!r}; {nearest_hint(asked, rows[name])}")
     # A search that leaves nothing in this section leads to one where it does.
@@ -73,11 +83,12 @@ def show_reference() -> None:
     if not name:
         show_text(f"Nothing in the reference has all of the words {shortened(query)!r}.")
         return
-    chosen = next(key for key in (asked, FIRST_CODE, *found[name]) if key in found[name])
+    is_listed = bool(rows[name][found[name][0]].topic)
+    chosen = next((key for key in (asked, FIRST_CODE) if key in found[name]), found[name][0] if is_listed else "")
     controls.values["reference"] = f"{name} {chosen}"
     with st.sidebar:
         _show_sections(name, found)
-        if rows[name][chosen].topic:
+        if is_listed:
             _show_list(name, chosen, {key: rows[name][key] for key in found[name]})
     SECTIONS[name].show(chosen, found[name])
 
@@ -147,6 +158,8 @@ def _show_code(code: str, _: Sequence[str]) -> None:
     entry = code_entries()[code]
     _show_title(code, badge_html(SEVERITY_NOUNS[entry.severity], entry.severity))
     show_text(entry.meaning)
+    if entry.log_words:
+        show_caption(f"In the compiler's log: {' · '.join(entry.log_words)}")
     related = {f"Quirk: {quirk.title}": ("quirk", slug) for slug, quirk in quirks().items() if code in quirk.findings}
     _show_picture(_show_example(entry.case, [code], related))
 
@@ -167,14 +180,22 @@ def _show_quirk(slug: str, _: Sequence[str]) -> None:
     _show_picture(report)
 
 
-def _show_terms(_: str, terms: Sequence[str]) -> None:
-    _show_title("Glossary")
-    rows = "".join(f"<tr><th>{escape(term)}</th><td>{escape(GLOSSARY[term])}</td></tr>" for term in terms)
-    st.html(f'<table class="rows">{rows}</table>')
+def _show_terms(marked: str, terms: Sequence[str]) -> None:
+    for title, meanings in TERM_TABLES.items():
+        if rows := "".join(_term_html(term, meanings[term], term == marked) for term in terms if term in meanings):
+            _show_title(title)
+            st.html(f'<table class="rows">{rows}</table>')
+    mount("reveal", _REVEAL_MARKED, "reveal-term", marked)
+
+
+def _term_html(term: str, meaning: str, is_marked: bool) -> str:
+    if is_marked:
+        return f'<tr class="marked" aria-current="true"><th>▸ {escape(term)}</th><td>{escape(meaning)}</td></tr>'
+    return f"<tr><th>{escape(term)}</th><td>{escape(meaning)}</td></tr>"
 
 
 def _term_rows() -> dict[str, Row]:
-    return {term: Row(term, "", f"{term} {GLOSSARY[term]}") for term in sorted(GLOSSARY, key=str.casefold)}
+    return {term: Row(term, "", f"{term} {meaning}") for each in TERM_TABLES.values() for term, meaning in each.items()}
 
 
 def _show_title(title: str, badge: str = "") -> None:
