@@ -108,3 +108,13 @@ def test_two_scans_compare_row_by_row_through_a_reload(visitor):
     expect(visitor.main).to_contain_text("Since old.jsonl: 1 better, 1 same")
     click_cell(visitor, 60, 0)
     expect(visitor.page.locator(".verdict")).to_contain_text(["Does not compile", "SIMD runs"])
+
+
+def test_each_card_has_a_drawing_and_the_example_in_the_paste_box_opens(visitor):
+    visitor.open("/")
+    drawn = "(cards) => cards.map((card) => card.querySelector('img').naturalWidth > 0)"
+    assert visitor.main.locator("[class*=st-key-card-]").evaluate_all(drawn) == [True] * 10
+    visitor.press("Paste this example")
+    expect(visitor.field(PASTE_BOX)).to_have_value(visitor.field(PASTE_BOX).get_attribute("placeholder"))
+    visitor.press("Open")
+    expect(visitor.verdict).to_contain_text("kStaticInner")

@@ -24,6 +24,10 @@ from explorer.ui.widgets.text import show_caption, show_error
 from explorer.ui.widgets.unknown_fields import Questions, show_questions
 
 PASTED = "pasted text"
+EXAMPLE = """\
+scores = torch.randn(4096, 64)
+experts = torch.randint(0, 64, (4096, 6))
+weights = torch.gather(scores, 1, experts)"""
 MAX_SHOWN_ERRORS = 5
 _OPENINGS = "openings"
 
@@ -44,15 +48,21 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
         accept_multiple_files=True,
         key=f"{place}-upload-{_openings()}-{st.session_state.get(f'{place}-drops', 0)}",
     )
+    box = f"{place.partition('-')[0]}-paste"
     text = text_control(
         session_store().controls,
-        f"{place.partition('-')[0]}-paste",
+        box,
         "Or paste a traceback, log, dump or view",
         right.text_area,
-        height=98,
-        placeholder="torch.Size([4, 8]) (12, 1)",
+        height=108,
+        placeholder=EXAMPLE,
     )
-    is_pasted = right.button("Open", key=f"{place}-open", type="primary")
+    with right.container(horizontal=True, vertical_alignment="center"):
+        is_pasted = st.button("Open", key=f"{place}-open", type="primary")
+        if not text:
+            st.button(
+                "Paste this example", key=f"{place}-example", type="tertiary", on_click=_fill_example, args=(box,)
+            )
     files = session_store().files
     adds = files and left.checkbox(
         "Add to the open files",
@@ -87,6 +97,11 @@ def show_formats() -> None:
     read = {each.name: each for each in FORMATS if each.is_read}.values()
     rows = "".join(f"<tr><th>{escape(each.title)}</th><td>{_with_code(each.how_to_get)}</td></tr>" for each in read)
     st.html(f'<table class="rows formats"><tr><th>What is read</th><th>How to get it</th></tr>{rows}</table>')
+
+
+def _fill_example(box: str) -> None:
+    """Text that was typed just before the click stays."""
+    session_store().controls.values.setdefault(box, EXAMPLE)
 
 
 def _openings() -> int:

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from explorer.core.kinds import TOPICS
 from explorer.formats.data_frames import csv_bytes, data_frame
 from explorer.formats.sheets.shapes import TEMPLATE_ROWS
+from explorer.ui.pages.home.cards import show_cards
 from explorer.ui.pages.home.case_list import show_case_list
-from explorer.ui.state.compared_pair import COMPARE_PATH
-from explorer.ui.state.session import go_to, session_store
+from explorer.ui.state.session import session_store
 from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.opening import show_formats, show_opener
 from explorer.ui.widgets.text import show_caption, show_text
@@ -15,13 +14,6 @@ from explorer.ui.widgets.text import show_caption, show_text
 INTRODUCTION = (
     "See what Huawei's CANN compiler decides about a tensor view, a kernel or a model graph, why, and what would "
     "change it. No NPU is needed.\nBring what the compiler gave you, and it opens on the page that explains it."
-)
-CARDS_A_ROW = 5
-CARDS = (
-    *((topic.name, topic.title, topic.question) for topic in TOPICS),
-    (COMPARE_PATH, "Compare", "Why do two shapes, or two dumps, get different verdicts?"),
-    ("learn", "Learn", "New to this? Ten short lessons, from strides to a failing dump."),
-    ("reference", "Reference", "What does a finding or a term mean, and which quirks are known?"),
 )
 
 
@@ -36,14 +28,7 @@ def show_home() -> None:
         show_case_list(files)
     else:
         _show_template()
-    st.html('<h3 class="list-title">Or start from a worked example</h3>')
-    for start in range(0, len(CARDS), CARDS_A_ROW):
-        for column, (path, title, question) in zip(
-            st.columns(CARDS_A_ROW), CARDS[start : start + CARDS_A_ROW], strict=False
-        ):
-            with column.container(border=True, height="stretch", key=f"card-{path}"):
-                st.button(f"**{title}** →", type="tertiary", on_click=go_to, args=(path,))
-                show_text(question)
+    show_cards()
     with st.expander("What can be opened, and how to get it from CANN"):
         show_formats()
 
