@@ -4,6 +4,7 @@ import re
 
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport
+from explorer.core.titles import report_title
 from explorer.core.tone import judge
 from explorer.core.words import shortened
 from explorer.formats.cases.json_text import case_text
@@ -16,7 +17,7 @@ def report_markdown(report: AnyReport, replay: Replay | None) -> str:
     """Return the verdict, the findings and the case. Whatever may hold users' text stands in a code block."""
     verdict = report.verdict
     _, word, reason, replay = judge(report, replay)
-    lines = [shortened(report.name, 200), "  ".join([verdict.headline, *verdict.identifiers]), reason]
+    lines = [shortened(report_title(report), 200), "  ".join([verdict.headline, *verdict.identifiers]), reason]
     lines += [report.case.usage.phrase] if report.case.usage else []
     lines += [report.scope.line] if report.scope else []
     lines += [replay.summary] if replay else []

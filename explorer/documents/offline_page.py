@@ -12,6 +12,7 @@ from explorer.core.overview.ranking import measure_of, tally
 from explorer.core.overview.row import Row
 from explorer.core.report import AnyReport
 from explorer.core.suggestions import suggest
+from explorer.core.titles import report_title
 from explorer.core.words import counted
 from explorer.documents.report_html import (
     REPORT_STYLE,
@@ -105,7 +106,7 @@ def _summary_html(rows: Sequence[Row], anchors: dict[Row, str], wanted: int) -> 
 
 def _report_html(report: AnyReport, anchor: str = "", title: str = "") -> str:
     outcome = replay(report)
-    parts = [f"<h1>{escape(title or report.name or 'Unnamed case')}</h1>"]
+    parts = [f"<h1>{escape(title or report_title(report))}</h1>"]
     if report.case is not None and report.case.description:
         parts.append(f"<p>{text_html(report.case.description, 'caption')}</p>")
     parts.append(verdict_html(report, outcome))

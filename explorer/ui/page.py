@@ -112,7 +112,7 @@ def show_case_page(topic: Topic, page: Page[Any]) -> None:
     if link_query(document) is None:
         with st.sidebar:
             show_caption("This case is too big for a link, so closing the tab would lose it.")
-            show_download("Save the case", "case.json", partial(case_text, document.case))
+            show_download("Save the case", f"{document.file_stem}.json", partial(case_text, document.case))
 
 
 def _why_outdated(document: AnyDocument) -> str:

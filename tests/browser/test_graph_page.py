@@ -110,3 +110,14 @@ def test_paste_a_traceback_with_a_dtype_fault_see_the_node_apply_the_fix_and_get
 
     visitor.press("Undo")
     expect(visitor.verdict).to_contain_text("The compile failed")
+
+
+def test_show_node_brings_the_drawing_back_into_view(visitor):
+    visitor.open("/graph?sample=refused_simt_input")
+    visitor.main.evaluate("(main) => main.scrollTo(0, main.scrollHeight)")
+    expect(visitor.chart("graph")).not_to_be_in_viewport(ratio=0.9)
+    visitor.press("Show node")
+    expect(visitor.chart("graph")).to_be_in_viewport(ratio=0.99)
+    assert visitor.chart("graph").bounding_box()["y"] > sum(
+        visitor.verdict.bounding_box()[key] for key in ("y", "height")
+    )

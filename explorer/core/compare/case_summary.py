@@ -4,13 +4,12 @@ import re
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from explorer.core.case import Case
 from explorer.core.errors import CaseError
 from explorer.core.kinds import rules_of
 from explorer.core.report import AnyReport, Fault, Severity, Status, Verdict
 from explorer.core.scope import Scope
+from explorer.core.titles import input_phrase
 from explorer.core.tone import WRONG_DATA, VerdictTone, judge
-from explorer.core.words import counted, listed, shortened
 
 NOT_MODELLED = "not modelled"
 
@@ -34,7 +33,7 @@ class CaseSummary(NamedTuple):
     def of(cls, report: AnyReport) -> Self:
         tone, word, reason, _ = judge(report)
         verdict = replace(report.verdict, reason=reason)
-        inputs = "" if report.case is None else _input_phrase(report.case)
+        inputs = "" if report.case is None else input_phrase(report.case)
         faults = tuple(
             Fault(each.severity, each.code) for each in report.findings if each.severity is not Severity.INFO
         )
@@ -77,16 +76,3 @@ def _group(report: AnyReport, status_word: str) -> str:
     else:
         words = "accepted" if report.status is Status.OK else report.status.value
     return f"{report.kind} · {words}"
-
-
-def _input_phrase(case: Case) -> str:
-    if (nodes := getattr(case, "nodes", None)) is not None:
-        return counted(len(nodes), "node")
-    fields = case.document()
-    return shortened(_phrase({key: value for key, value in fields.items() if key not in Case.model_fields}), 300)
-
-
-def _phrase(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key} {_phrase(item)}" for key, item in value.items())
-    return listed(map(_phrase, value)) if isinstance(value, list) else str(value)

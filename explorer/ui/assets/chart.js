@@ -56,7 +56,7 @@ async function draw(plot) {
   const isNew = text !== plot.drawnText;
   if (isNew) {
     const isFirst = plot.drawnText === undefined;
-    const figure = { ...JSON.parse(text), config: data.config };
+    const figure = { ...JSON.parse(text), config: withCamera(data.config) };
     // After Plotly.react, "Reset axes" would go back to the ranges of an earlier figure.
     const startsAfresh = isFirst || figure.layout.uirevision !== plot.layout?.uirevision;
     plot.drawnText = text;

@@ -8,6 +8,7 @@ from explorer.core.analysis import analyze
 from explorer.core.case import Case, InvalidCase
 from explorer.core.compare.comparison import Comparison
 from explorer.core.report import AnyReport
+from explorer.core.titles import case_title
 from explorer.formats.cases.link import pack_case
 from explorer.formats.files.opened import Entry, Opened
 from explorer.formats.samples import load_sample, sample_title
@@ -35,7 +36,7 @@ class ComparedCase:
 
     @classmethod
     def of_case(cls, case: Case | InvalidCase) -> Self:
-        return cls(case, case.name or f"{case.kind or 'unreadable'} case")
+        return cls(case, case_title(case) if isinstance(case, Case) else case.name or "Unreadable case")
 
     @classmethod
     def of_document(cls, document: AnyDocument) -> Self:
@@ -51,7 +52,7 @@ class ComparedCase:
         return self.opened.entries[self.position] if self.opened else None
 
     def following(self, document: AnyDocument) -> Self:
-        title = self.title.removesuffix(_EDITED) + _EDITED * (not document.draft.is_original)
+        title = entry_title(self.entry) + _EDITED * (not document.draft.is_original) if self.entry else document.title
         return replace(self, case=document.case, title=title, is_sample=bool(document.sample), document_id=document.id)
 
     @cached_property

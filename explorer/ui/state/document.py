@@ -16,6 +16,7 @@ from explorer.core.field_errors import case_errors
 from explorer.core.kinds import KINDS
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Report, Severity
+from explorer.core.titles import case_title
 from explorer.formats.files.opened import Entry
 from explorer.formats.samples import sample_title
 from explorer.ui.state.draft import Draft, Fields, Form, Problem, Typed, as_text, value_at, with_values
@@ -78,8 +79,16 @@ class Document(Generic[CaseT, DecisionT, MarksT]):
 
     @property
     def title(self) -> str:
-        name = sample_title(self.origin) if isinstance(self.origin, str) else self.case.name
-        return (name or f"{self.case.kind} case") + " (edited)" * (not self.draft.is_original)
+        """An edited sample goes by its fields, unless they are nodes, which say too little."""
+        if isinstance(self.origin, str) and (self.sample or KINDS[self.case.kind].has_nodes):
+            return sample_title(self.origin) + " (edited)" * (not self.draft.is_original)
+        return case_title(self.case) + " (edited)" * bool(self.case.name and not self.draft.is_original)
+
+    @property
+    def file_stem(self) -> str:
+        is_edited_sample = isinstance(self.origin, str) and not self.case.name
+        name = f"{self.origin} edited" if is_edited_sample else case_title(self.case)
+        return re.sub(r"\W+", "_", name)[:80].strip("_") or self.case.kind
 
     @property
     def can_be_opened_again(self) -> bool:

@@ -12,12 +12,12 @@ from explorer.formats.code.unknowns import IncompleteCode
 from explorer.formats.files.opening import opened_cases
 from explorer.formats.format import NotModelled
 from explorer.formats.reading import read_text
-from explorer.ui.component import mount
 from explorer.ui.state.document import AnyDocument
 from explorer.ui.state.draft import Typed
 from explorer.ui.state.open_files import OpenFiles
 from explorer.ui.state.session import start_with_files
 from explorer.ui.widgets.controls import bound
+from explorer.ui.widgets.copyable import show_copyable
 from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.opening import PASTED, show_errors
 from explorer.ui.widgets.text import show_caption, show_error
@@ -26,18 +26,6 @@ from explorer.ui.widgets.unknown_fields import Cases, Questions, show_questions
 CODE_TIP = (
     "PyTorch or NumPy lines with the tensors and the call. They are parsed, never run. Ctrl+Enter fills the fields."
 )
-# The clipboard's own API is missing on a server that is reached by plain HTTP.
-_COPY = """function run(text, { parentElement }) {
-  const button = parentElement.querySelector("button");
-  button.textContent = "Copy";
-  button.onclick = () => {
-    const fill = (event) => { event.clipboardData.setData("text/plain", text); event.preventDefault(); };
-    document.addEventListener("copy", fill, { once: true });
-    button.textContent = document.execCommand("copy") ? "Copied" : "Select the text to copy it";
-  };
-}"""
-
-
 _CODE = "code"
 
 
@@ -88,8 +76,7 @@ def show_case_as_code(document: AnyDocument, write: Callable[[Any], str]) -> Non
         except CaseError as error:
             show_error(str(error))
             return
-        st.code(code, wrap_lines=True)
-        mount("copy", _COPY, f"{document.page}-copy", code, html='<button class="copy" type="button">Copy</button>')
+        show_copyable("code", code, "python")
 
     show_lazy_expander(document, "This case in PyTorch", show)
 

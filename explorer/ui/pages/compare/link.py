@@ -12,6 +12,7 @@ from explorer.ui.state.address import LOST, RETURNING
 from explorer.ui.state.compared_pair import COMPARE_PATH, ComparedCase, ComparedPair
 from explorer.ui.state.keeper import session_keeper
 from explorer.ui.state.session import session_store
+from explorer.ui.widgets.copyable import show_copyable
 from explorer.ui.widgets.download import show_download
 from explorer.ui.widgets.text import show_caption
 
@@ -32,7 +33,7 @@ def write_link(pair: ComparedPair) -> None:
 def show_share(pair: ComparedPair) -> None:
     if all(side.token for side in pair.sides):
         show_caption("This link holds both cases. The server stores nothing.")
-        st.code(f"{st.context.url or ''}{_query(pair)}", language=None, wrap_lines=True)
+        show_copyable("link", f"{st.context.url or ''}{_query(pair)}")
     if len(cases := [side.case for side in pair.sides if isinstance(side.case, Case)]) < len(pair.sides):
         show_caption("A case that could not be read cannot be shared.")
         return

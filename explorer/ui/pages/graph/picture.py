@@ -70,7 +70,7 @@ def show_findings_with_places(document: GraphDocument) -> None:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             show_findings([finding])
             if viewing.scene.blamed(finding):
-                st.button("Show node", key=f"graph-finding-{number}", on_click=go_to, args=(finding,))
+                st.button("Show node", key=f"to-picture-{number}", on_click=go_to, args=(finding,))
     if not findings or findings[MAX_FINDING_BUTTONS:]:
         show_findings(findings[MAX_FINDING_BUTTONS:])
 

@@ -14,6 +14,7 @@ from explorer.ui.pages.memory.focus import Focus, MemoryDocument
 from explorer.ui.pages.memory.tables import show_layout_list, show_sums
 from explorer.ui.widgets.chart import Pick, show_chart
 from explorer.ui.widgets.controls import flag_control
+from explorer.ui.widgets.copyable import show_copyable
 from explorer.ui.widgets.network_chart import neighbourhood_note, show_network
 from explorer.ui.widgets.text import show_caption, show_formula
 
@@ -104,7 +105,7 @@ def _show_log(document: MemoryDocument) -> None:
             "What GE prints for the first failure, where it stops, less the prefix of each line."
             + (f" The report under Share has {rest:,} more lines." if rest > 0 else "")
         )
-        st.code("\n".join(decision.log[:MAX_LOG_LINES]), language=None, wrap_lines=True)
+        show_copyable("log", "\n".join(decision.log[:MAX_LOG_LINES]))
     elif not decision.is_reproduced:
         show_caption("The log has too little after its headline for the messages to be printed again.")
     elif decision.failures:

@@ -13,6 +13,7 @@ from explorer.documents.text_html import with_terms
 from explorer.figures.roll.words import GROUP_COLOURS
 from explorer.ui.page import show_picture
 from explorer.ui.pages.roll.marks import RollDocument
+from explorer.ui.widgets.copyable import show_copyable
 
 _KEY_FIELD = DataField("Kernel", KEY_NAME, "which kernel runs")
 
@@ -20,7 +21,7 @@ _KEY_FIELD = DataField("Kernel", KEY_NAME, "which kernel runs")
 def show_tiling_data(document: RollDocument) -> None:
     report = document.pictured
     show_picture(document, "roll.tiling_data")
-    st.code(report.result["tiling_data"], language=None, wrap_lines=True)
+    show_copyable("tiling-string", report.result["tiling_data"])
     st.html(_fields_table(report))
 
 
