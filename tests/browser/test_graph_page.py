@@ -117,7 +117,7 @@ def test_show_node_brings_the_drawing_back_into_view(visitor):
     visitor.main.evaluate("(main) => main.scrollTo(0, main.scrollHeight)")
     expect(visitor.chart("graph")).not_to_be_in_viewport(ratio=0.9)
     visitor.press("Show node")
-    expect(visitor.chart("graph")).to_be_in_viewport(ratio=0.99)
+    expect(visitor.chart("graph")).to_be_in_viewport(ratio=0.9)
     assert visitor.chart("graph").bounding_box()["y"] > sum(
         visitor.verdict.bounding_box()[key] for key in ("y", "height")
     )

@@ -49,8 +49,8 @@ def test_a_saved_picture_looks_on_a_white_page_as_it_did_in_the_app(browser, ser
         chart.get_by_role("button", name="Save as SVG").click()
     download.value.save_as(saved := tmp_path / download.value.suggested_filename)
 
-    page.emulate_media(color_scheme="light")
-    page.goto(saved.as_uri())
+    page.goto("about:blank")  # It lacks the app's font.
+    page.set_content(f'<body style="background: white">{saved.read_text(encoding="utf-8")}</body>')
     page.evaluate("document.fonts.ready.then(() => {})")
     picture = page.locator("svg").first
     expect(picture.locator("> rect").first).to_have_css("fill", ground)
