@@ -32,6 +32,7 @@ from explorer.formats.model_calls.source_lines import model_line, short_path
 
 _NEEDS_DATA = (GuardOnDataDependentSymNode, DataDependentOutputException, DynamicOutputShapeException)
 _DEVICE = torch.ops.prim.device.default
+_GROUPED_MM = torch.ops.aten._grouped_mm.default if hasattr(torch, "_grouped_mm") else None
 _OWN_FOLDER = str(Path(__file__).parent)
 _INSIDE = "the calls inside it are not seen"
 
@@ -99,7 +100,7 @@ class _Recorder(TorchDispatchMode):  # type: ignore[misc]
         self.has_begun, kwargs = True, kwargs or {}
         if func is not torch.ops.aten.lift_fresh.default:
             args, kwargs = self._faked(args), {name: self._faked(each) for name, each in kwargs.items()}
-        result = _grouped_mm(*args, **kwargs) if func.name() == "aten::_grouped_mm" else func(*args, **kwargs)
+        result = _grouped_mm(*args, **kwargs) if func is _GROUPED_MM else func(*args, **kwargs)
         if (name := operator_name(func)) and not self.is_inside_call:
             self.record(name, live_call(name, args, kwargs))
         elif isinstance(func, torch._ops.HigherOrderOperator):

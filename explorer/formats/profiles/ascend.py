@@ -56,7 +56,9 @@ def _sightings(text: str) -> Iterator[Sighting | InvalidCase]:
     places, name_at = [column(*names) for names in _COLUMNS], column("opname", "name")
     if (type_at := places[0]) is None or None in places[1:3]:
         raise CaseError(f"line {header_line}", f"the profile has no shapes or dtypes of inputs. {_HOW_TO_RECORD}")
-    time_at, unit = next((at, found[1]) for at, found in enumerate(map(_DURATION.fullmatch, columns)) if found)
+    if not (timed := [(at, found[1]) for at, found in enumerate(map(_DURATION.fullmatch, columns)) if found]):
+        raise CaseError(f"line {header_line}", "the header has no column Duration(us) or Task Duration(us)")
+    time_at, unit = timed[0]
     width = 1 + max(time_at, *filter(None, places))
     call_of = cache(_call)
     for line, cells in rows:

@@ -94,3 +94,8 @@ def test_a_profile_without_shapes_says_how_to_record_them():
 def test_a_missing_duration_is_said():
     [case] = read_text(table(kernel(), kernel(time="N/A")))
     assert (case.usage.time_us, "leaves out 1 call" in case.description) == (2.5, True)
+
+
+def test_a_stray_quote_in_the_header_names_the_column():
+    [message] = briefs(table(kernel()).replace("(us)", '(us)"'))
+    assert "no column Duration(us)" in message

@@ -207,3 +207,11 @@ def test_a_saved_model_gets_one_message():
         [refusal] = open_files([("model", io.BytesIO(data))]).cases
         assert words in refusal.errors[0].message
         assert "explorer.scan" in refusal.errors[0].message
+
+
+def test_a_mixture_of_experts_is_scanned_in_float32():
+    def experts(x, weights, ends):
+        return torch._grouped_mm(x, weights, ends).roll(1)
+
+    [case] = explorer.scan(experts, torch.ones(8, 16), torch.ones(2, 16, 32), torch.tensor([4, 8]).int()).cases
+    assert (case.shape, case.dtype) == ((8, 32), "float32")
