@@ -118,10 +118,13 @@ def _show_table(files: OpenFiles, rows: Sequence[Row]) -> list[Row]:
 
 
 def _first_to_read(files: OpenFiles, rows: Sequence[Row]) -> list[Row]:
-    """Return the row that was clicked in the chart or else the first, and then one that opens if that does not."""
-    first = files.chosen if files.chosen in rows else None
-    best = next((row for row in rows if row.position == files.opened.first), rows[0])
-    first = first or (rows[0] if rows[0].summary.is_failing or not files.opened.kernels else best)
+    """Return the row last opened, the first failure or the best stage; and then one that opens, if that does not."""
+    first = rows[0]
+    if files.chosen and files.chosen in rows:
+        first = files.chosen
+    elif files.opened.kernels and not first.summary.is_failing:
+        best = files.opened.first
+        first = next((row for row in rows if row.position == best), first)
     return list(dict.fromkeys([first, first if first.case else next((row for row in rows if row.case), first)]))
 
 
