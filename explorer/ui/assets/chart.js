@@ -36,8 +36,7 @@ function keepAnchoredRanges(plot, { uirevision, xaxis, yaxis }) {
 }
 
 function listen(plot) {
-  plot.removeAllListeners("plotly_click");
-  plot.removeAllListeners("plotly_relayout");
+  for (const event of ["click", "relayout", "afterplot"]) plot.removeAllListeners(`plotly_${event}`);
   plot.on("plotly_click", ({ points: [point] }) => {
     const { data, setTriggerValue } = plot.component;
     const pick = { x: point.x, y: point.y, data: point.customdata ?? null };
@@ -46,6 +45,8 @@ function listen(plot) {
   plot.on("plotly_relayout", (change) => {
     if (Object.keys(change).some((key) => key.includes("range"))) frameVisible(plot);
   });
+  plot.on("plotly_afterplot", () => writeCellLabels(plot));
+  writeCellLabels(plot);
   followPointer(plot, () => !plot.component.data.sendsClicks);
 }
 
@@ -61,6 +62,7 @@ async function draw(plot) {
     const startsAfresh = isFirst || figure.layout.uirevision !== plot.layout?.uirevision;
     plot.drawnText = text;
     figure.layout.height = plot.clientHeight || figure.layout.height;
+    figure.data = withoutCellLabels(figure.data);
     keepAnchoredRanges(plot, figure.layout);
     await (startsAfresh ? Plotly.newPlot : Plotly.react)(plot, figure);
     frameVisible(plot);

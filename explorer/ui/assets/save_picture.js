@@ -20,7 +20,8 @@ async function embeddedFont(plot) {
 
 async function savePicture(plot) {
   const { width, height } = plot._fullLayout;
-  const text = await window.Plotly.toImage(plot, { format: "svg", imageDataOnly: true, width, height });
+  const figure = { data: withCellLabels(plot.data), layout: plot.layout };
+  const text = await window.Plotly.toImage(figure, { format: "svg", imageDataOnly: true, width, height });
   const picture = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   const add = (tag) => picture.insertBefore(document.createElementNS(picture.namespaceURI, tag), picture.firstChild);
   const fill = getComputedStyle(plot).getPropertyValue("--st-background-color").trim();

@@ -12,9 +12,8 @@ from explorer.figures.theme import PAPER, TEXT, chart_config
 from explorer.ui.component import mount, read_assets
 
 LEAST_GROWING_HEIGHT = 220
-_SCRIPT = read_assets("load_plotly.js", "save_picture.js", "chart.js") + files("explorer.documents").joinpath(
-    "pointing.js"
-).read_text("utf-8")
+_POINTING = files("explorer.documents").joinpath("pointing.js").read_text("utf-8")
+_SCRIPT = read_assets("load_plotly.js", "save_picture.js", "cell_labels.js", "chart.js") + _POINTING
 # Without a tab stop at its top, Streamlit's tab panel searches the whole drawing for one at every render.
 _HOLDER = '<div class="chart" role="figure" tabindex="0"></div>'
 _PAGE_COLOURS = {TEXT: "--st-text-color", PAPER: "--st-background-color"}
