@@ -22,7 +22,7 @@ from explorer.figures.window import Window
 MAX_LABELLED_CELLS = 400  # Labels cost far more to draw than cells.
 MAX_OUTLINES = 48
 MAX_TICKS = 16
-LONG_LABEL_PIXELS = 11  # Left to itself, plotly makes such labels much smaller than their cells allow.
+LONG_LABEL_PIXELS = 10.5  # Left to itself, plotly makes such labels much smaller than their cells allow.
 PANEL_GAP = 0.075
 TITLE_WIDTH, DIGIT_WIDTH = 0.045, 0.0063  # Of the figure, left of a panel.
 GRIDS = {"type": "heatmap"}  # Picks out the panels' traces.

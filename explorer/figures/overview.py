@@ -187,6 +187,8 @@ def _with_map(figure: Figure, overview: Overview, suffix: str, down: Span, pixel
         "text": None,
         "texttemplate": None,
     }
+    if trace["hovertext"] == trace["customdata"]:
+        trace |= {"hovertext": None, "hovertemplate": "%{customdata}<extra></extra>"}
     row_labels = overview.row_labels or [f"{rows.name}\n{rows.size:,}" if rows.name else ""]
     column_label = f"{columns.name}: {columns.size:,}" if columns.name else ""
     axes = {

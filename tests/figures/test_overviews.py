@@ -120,7 +120,7 @@ def test_the_share_of_the_input_that_is_read_is_numpys():
 
 def test_a_huge_index_is_sampled_and_says_so():
     figure = checked(named_figure(analyze(load_sample("trillion_element_gather")), "gather.elements"))
-    assert "a sample of 1,024 values" in notes(figure)
+    assert "a sample of 600 values" in notes(figure)
 
 
 def test_a_wrong_read_is_linked_only_to_what_it_should_have_read():
@@ -141,7 +141,7 @@ def test_too_many_cuts_are_thinned_and_it_says_so():
     assert paths(figure, "whole input")[0][1::4] == [number / 1000 for number in range(16, 1000, 16)]
 
 
-@pytest.mark.parametrize(("size", "start", "label"), [(56, 40, "41,42"), (10**6, 999_000, "+1,+2")])
+@pytest.mark.parametrize(("size", "start", "label"), [(56, 40, "41,42"), (10**6, 999_000, "+1,<br>+2")])
 def test_a_rolls_close_up_has_whole_labels_and_both_planes(size, start, label):
     tensor = roll_elements.RolledTensor.of(roll([size, size], [3, -3], [0, 1], "int8"))
     window = Window((size, size), 0, 1, (start, start), *tensor.close_up)

@@ -29,7 +29,8 @@ def telling_dims(lookup: Lookup) -> list[int]:
 
 def first_window(lookup: Lookup) -> Window:
     """Return the window on the output's start. Overviews and long index values leave room for fewer columns."""
-    columns = MAX_COLUMNS if not has_overviews(lookup) else 5 if lookup.values.limit <= 10**MAX_LABEL_DIGITS else 3
+    digits = len(str(lookup.values.limit - 1))
+    columns = min(5, max(3, 9 - digits)) if has_overviews(lookup) else MAX_COLUMNS
     return Window.of(lookup.sizes, MAX_ROWS, columns, telling_dims(lookup))
 
 

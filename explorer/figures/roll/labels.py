@@ -36,4 +36,4 @@ def close_up_labels(
         for position, each in distances.items()
         if max(map(abs, each)) < 10**INDEX_DIGITS
     }
-    return pair_labels(pairs, COORDINATE_DIGITS + 1), ": steps from the start"
+    return pair_labels(pairs, COORDINATE_DIGITS), ": steps from the start"

@@ -89,7 +89,7 @@ def test_a_long_axis_shows_the_rows_that_are_picked():
 def test_a_wrapping_gather_opens_on_its_first_wrong_row():
     title, figure = next(checked_gallery(analyze(load_sample("division_wraps_at_32_bits"))))
     assert "…524288" in title
-    assert cells_of_colour(trace(figure, "output"), BAD) == [(5, column) for column in range(5)]
+    assert cells_of_colour(trace(figure, "output"), BAD) == [(5, column) for column in range(4)]
 
 
 @pytest.mark.parametrize(
