@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from textwrap import wrap
 from typing import Any, Self
@@ -105,6 +105,7 @@ def plane_overview(
     note: str = "",
     shown: Iterable[tuple[range, range]] = (),
     cuts: Mapping[int | None, Sequence[int]] | None = None,
+    links: Mapping[Index, Sequence[int]] | None = None,
     cell_at: Callable[[Index], Cell] = lambda index: Cell(NEUTRAL, hover=near(index), pick=near(index)),
 ) -> Overview:
     """Return the window's two dimensions, whole. It frames the window, or else the `shown` rows and columns."""
@@ -113,6 +114,10 @@ def plane_overview(
     columns = Side.of_dim(window.sizes, window.column_dim, COLUMN_BINS, column_cuts)
     across = list(map(columns.aim, columns.bins))
     cells = [[cell_at(window.index(row, column)) for column in across] for row in map(rows.aim, rows.bins)]
+    for index, numbers in (links or {}).items():
+        line = cells[0 if window.row_dim is None else rows.bin_of(index[window.row_dim])]
+        column = columns.bin_of(index[window.column_dim])
+        line[column] = replace(line[column], links=[*line[column].links, *numbers])
     frames = [(rows.span(down), columns.span(along)) for down, along in shown or [(window.rows, window.columns)]]
     return Overview(name, title, note, rows, columns, cells, frames, (row_cuts, column_cuts))
 

@@ -1,6 +1,6 @@
 """The part of a tensor that a picture shows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import prod
@@ -97,6 +97,18 @@ class Window:
 
     def _extent(self, dim: int) -> int:
         return self.max_columns if dim == self.column_dim else self.max_rows if dim == self.row_dim else 1
+
+
+def stretches(places: Iterable[int]) -> list[range]:
+    """Return rising places as runs of neighbours.
+
+    >>> stretches([0, 1, 5])
+    [range(0, 2), range(5, 6)]
+    """
+    runs: list[range] = []
+    for place in places:
+        runs.append(range(runs.pop().start if runs and runs[-1].stop == place else place, place + 1))
+    return runs
 
 
 def with_gaps(places: set[int], count: int) -> list[int | None]:

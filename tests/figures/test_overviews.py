@@ -120,7 +120,7 @@ def test_the_share_of_the_input_that_is_read_is_numpys():
 
 def test_a_huge_index_is_sampled_and_says_so():
     figure = checked(named_figure(analyze(load_sample("trillion_element_gather")), "gather.elements"))
-    assert "a sample of 600 values" in notes(figure)
+    assert "a sample of 1,024 values" in notes(figure)
 
 
 def test_a_wrong_read_is_linked_only_to_what_it_should_have_read():
@@ -148,3 +148,20 @@ def test_a_rolls_close_up_has_whole_labels_and_both_planes(size, start, label):
     figure = checked(roll_elements.elements_figure(tensor, window, roll_elements.Colouring.VALUE))
     assert trace(figure, "source").text[1][2] == trace(figure, "result").text[1][2] == label
     assert trace(figure, "whole result").customdata[0][0] == f"near [{size - 3}, 3]"
+
+
+def test_a_rolls_close_up_shows_where_every_element_lands_even_across_a_wrap():
+    tensor = roll_elements.RolledTensor.of(roll([56, 56], [-3, -3], [0, 1]))
+    window = Window.of([56, 56], *tensor.close_up)
+    figure = checked(roll_elements.elements_figure(tensor, window, roll_elements.Colouring.VALUE))
+    rolled = np.roll(np.arange(56 * 56).reshape(56, 56), (-3, -3), (0, 1))
+    expected = rolled[np.ix_([*range(6), 53, 54, 55], [*range(7), 53, 54, 55])]
+    assert np.array(trace(figure, "result").customdata).astype(int).tolist() == expected.tolist()
+
+
+def test_a_destination_outside_the_close_up_is_lit_on_the_map():
+    tensor = roll_elements.RolledTensor.of(roll([10_000], [-3], [0]))
+    window = Window.of([10_000], *tensor.close_up)
+    figure = checked(roll_elements.elements_figure(tensor, window, roll_elements.Colouring.VALUE))
+    link_of_element_5 = trace(figure, "source").meta["links"][0][5]
+    assert link_of_element_5 in trace(figure, "whole result").meta["links"][0][0]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from textwrap import wrap
 
 from explorer.core.lowering.simt.element import Element, follow
 from explorer.core.lowering.simt.lookup import Launch, Lookup
@@ -34,6 +35,7 @@ from explorer.figures.theme import BAD, CHOSEN, NEUTRAL, SERIES
 from explorer.figures.window import Window
 
 MAX_MISREADS = 3
+HOVER_CHARACTERS = 26
 ROW_PIXELS, PLOT_PIXELS, FRAME_PIXELS = 42, 200, 100
 PANEL_GAP = 0.08
 WIDEST_CELL = 0.06
@@ -84,7 +86,8 @@ def elements_figure(
         label = labels[element.source] if element.source and not element.reads_wrong_input else ""
         if are_offsets and element.reads and len(read := str(element.reads.input_offset)) <= MAX_LABEL_DIGITS:
             label = read
-        hover = f"output {listed(index)}\n{outcome(element)}"
+        # Narrow, so that it does not hide the partners.
+        hover = "\n".join([f"output {listed(index)}", *wrap(outcome(element), HOVER_CHARACTERS)])
         return Cell(fill, "✗" * element.is_wrong + label, hover, listed(index), index == picked, links[index])
 
     def input_cell(index: Index) -> Cell:

@@ -107,7 +107,8 @@ def elements_figure(
     landing = None if picked is None else axes.destination(picked)
     moved = _result_window(tensor, window, landing)
     source_lines = _lines(tensor, window, picked)
-    result_lines = _landing_lines(tensor, moved, landing, source_lines)
+    holds_picked = picked is None or window.showing(tensor.written.coordinates(picked)) == window
+    result_lines = _landing_lines(tensor, moved, landing, source_lines, holds_picked and window.row_dim is not None)
     sides = [
         _side("source", tensor, window, source_lines, lambda position: position),
         _side("result", tensor, moved, result_lines, axes.reversed().destination),
@@ -146,7 +147,11 @@ def elements_figure(
     legend |= {"followed, in its tile" if chosen else "followed": CHOSEN} if picked in cells else {}
     height = min(HEIGHT, 130 + 40 * len(panels[0].cells))
     is_small_part = is_large(axes.elements) and tensor.is_close_up(window) and not window.is_whole
-    overviews = plane_overviews(tensor.written, axes, window, moved) if with_overviews and is_small_part else []
+    overviews = []
+    if with_overviews and is_small_part:
+        landed = {position for row in sides[1][1] for position in row}
+        unseen = {landings[position]: cell.links for position, cell in cells.items() if position not in landed}
+        overviews = plane_overviews(tensor.written, axes, window, moved, result_lines, unseen)
     figure = grid_with_overviews(
         panels, legend, overviews, height=height, shapes=[each for each in shapes if each["path"]]
     )
@@ -183,13 +188,18 @@ def _lines(tensor: RolledTensor, window: Window, marked: int | None) -> _Lines:
     return {dim: _sampled(window.along(dim), most, kept[dim]) for dim in dims}
 
 
-def _landing_lines(tensor: RolledTensor, window: Window, marked: int | None, source_lines: _Lines) -> _Lines:
-    """Along a whole dimension, sample where the source's samples land, so that both sides show the same elements."""
+def _landing_lines(
+    tensor: RolledTensor, window: Window, marked: int | None, source_lines: _Lines, may_jump: bool
+) -> _Lines:
+    """Take the lines on which the source's lines land, so that both sides show the same elements.
+
+    In a close-up they may jump at a wrap. One that is folded into rows, or follows an element from afar, keeps its own.
+    """
     sizes, shifts = tensor.written.sizes, tensor.written.shifts
     return _lines(tensor, window, marked) | {
         dim: sorted((coordinate + shifts[dim]) % sizes[dim] for coordinate in line)
         for dim, line in source_lines.items()
-        if shifts[dim] and len(window.along(dim)) == sizes[dim]
+        if shifts[dim] and (may_jump or len(window.along(dim)) == sizes[dim])
     }
 
 

@@ -6,7 +6,7 @@ from explorer.figures.grid import Cell
 from explorer.figures.overview import Overview, near, other_dims_overview, plane_overview
 from explorer.figures.split.excerpt import Excerpt
 from explorer.figures.theme import NEUTRAL, series_colour
-from explorer.figures.window import Window
+from explorer.figures.window import Window, stretches
 
 MAX_CUTS = 63
 
@@ -24,16 +24,12 @@ def input_overviews(excerpt: Excerpt) -> list[Overview]:
         colour = series_colour(number) if step == 1 else NEUTRAL
         return Cell(colour, hover=f"slice {number:,}\n{near(index)}", pick=near(index))
 
-    stretches: list[range] = []
-    for along in (each for piece in excerpt.pieces for each in piece.coordinates if each is not None):
-        stretches.append(
-            range(stretches.pop().start if stretches and stretches[-1].stop == along else along, along + 1)
-        )
+    runs = stretches(each for piece in excerpt.pieces for each in piece.coordinates if each is not None)
     if excerpt.cuts_columns:
-        dims, shown = (excerpt.other_dim, cut_dim), [(excerpt.across, each) for each in stretches]
+        dims, shown = (excerpt.other_dim, cut_dim), [(excerpt.across, each) for each in runs]
     else:
         assert excerpt.other_dim is not None
-        dims, shown = (cut_dim, excerpt.other_dim), [(each, excerpt.across) for each in stretches]
+        dims, shown = (cut_dim, excerpt.other_dim), [(each, excerpt.across) for each in runs]
     window = Window(cutting.cut_shape, *dims, excerpt.origin, 1, 1)
     plane = plane_overview(
         "whole input", "Whole input", window, note=note, shown=shown, cuts={cut_dim: cuts}, cell_at=cell_at
