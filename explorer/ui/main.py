@@ -52,7 +52,9 @@ def main() -> None:
     if unopened:
         show_error(f"This address could not be opened. {unopened.errors[0]}")
     if damage:
-        show_error(f"That stage could not be opened. {shortened(str(damage.errors[0]), 1000)}")
+        show_error(
+            f"That stage could not be opened, so the page is unchanged. {shortened(str(damage.errors[0]), 1000)}"
+        )
     page.run()
     if losses := keeper.keep():
         with st.container(key="losses"):

@@ -95,7 +95,7 @@ def test_damaged_stage_names_its_file_and_still_leads():
     opened = opened_from({"d.zip": zipped(members)})
     cut_off, empty = errors_of(opened)
     assert cut_off.startswith("d.zip/ascgraph_2_copy_AfterMergeAxis_0.txt: line 15: the text is cut off")
-    assert empty.startswith("d.zip/ascgraph_3_copy_AfterDoTiling_0.txt: ")
+    assert empty == "d.zip/ascgraph_3_copy_AfterDoTiling_0.txt: the file is empty"
     assert (opened.first, opened.kernels) == (1, {"copy": (0, 1, 2)})
 
 

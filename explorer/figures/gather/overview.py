@@ -18,7 +18,7 @@ from explorer.figures.overview import Overview, Side, near
 from explorer.figures.theme import DATA, FAINT, mixed
 
 MOST_COUNTED, SAMPLED = 4096, 1024  # Index values.
-LINE_BINS, AXIS_BINS, OTHER_BINS = 40, 20, 12
+LINE_BINS, AXIS_BINS, OTHER_BINS = 40, 16, 10
 _PALEST = "#e3eefa"
 
 

@@ -75,7 +75,7 @@ def read_member(file: File) -> Contents:
         is_damaged = isinstance(cases[0], InvalidCase) and cases[0].errors[0].field.startswith("line")
         if text_format.name != "case" or any(case.kind for case in cases) or (is_damaged and '"kind"' in text):
             return Contents(with_source(file.name, cases), text_format.name, lines)
-    raise CaseError("", "no dump, log or case")
+    raise CaseError("", "no dump, log or case" if text else "the file is empty")
 
 
 def with_source(name: str, cases: Iterable[Case | InvalidCase]) -> list[Case | InvalidCase]:
