@@ -85,10 +85,11 @@ class Visitor:
         base_url: str,
         theme: Literal["light", "dark"] = "light",
         size: Sequence[int] = (1366, 768),
+        locale: str = "en-US",
     ) -> None:
         self.base_url = base_url
         self.context = browser.new_context(
-            viewport={"width": size[0], "height": size[1]}, color_scheme=theme, reduced_motion="reduce"
+            viewport={"width": size[0], "height": size[1]}, color_scheme=theme, reduced_motion="reduce", locale=locale
         )
         self.context.set_default_timeout(TIMEOUT_SECONDS * 1000)
         self.context.on("request", self._note_request)

@@ -16,7 +16,7 @@ from explorer.core.kinds import TOPICS
 from scripts.browser import TIMEOUT_SECONDS, Visitor, running_browser, running_server
 
 ROOT = Path(__file__).parents[1]
-PAGES_WITH_CHARTS = (*(topic.name for topic in TOPICS), "compare", "learn?lesson=strides")
+PAGES_WITH_CHARTS = (*(topic.name for topic in TOPICS), "compare", "learn?lesson=strides&language=zh-CN")
 
 
 def build_wheel(folder: Path) -> str:

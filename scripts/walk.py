@@ -10,6 +10,7 @@ from pathlib import Path
 
 from explorer.core.kinds import KINDS
 from explorer.course.catalogue import course
+from explorer.course.translation import LANGUAGES
 from explorer.formats.reference import code_entries, quirks
 from explorer.formats.samples import sample_paths
 from scripts.browser import Visitor, running_browser, running_server
@@ -22,7 +23,7 @@ _FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8
 def addresses() -> Iterator[str]:
     yield from ("/", "/compare")
     yield from (f"/{KINDS[path.parent.name].name}?sample={name}" for name, path in sample_paths().items())
-    yield from (f"/learn?lesson={slug}" for slug in course())
+    yield from (f"/learn?lesson={slug}&language={language}" for slug in course() for language in LANGUAGES)
     yield from (f"/reference?code={code}" for code in code_entries())
     yield from (f"/reference?quirk={slug}" for slug in quirks())
 

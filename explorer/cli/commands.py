@@ -163,14 +163,18 @@ def write_report(
 def handout(
     lesson: Annotated[str, typer.Argument(help="A lesson's slug, such as strides, or its Markdown file.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PAGE.html", help="The file to write.")],
+    language: Annotated[str, typer.Option(help="en, or zh-CN for Simplified Chinese.")] = "en",
 ) -> None:
     """Check a lesson, and write it as one HTML file that works offline."""
     from explorer.course.catalogue import lesson_named
     from explorer.course.handout import handout_page
+    from explorer.course.translation import LANGUAGES, language_named
 
+    if not (known := language_named(language)):
+        raise typer.BadParameter(f"lessons are in {' and '.join(LANGUAGES)}", param_hint="--language")
     check_page_path(output, [Path(lesson)])
     try:
-        write_page(output, handout_page(lesson_named(lesson)))
+        write_page(output, handout_page(lesson_named(lesson), known))
     except CaseError as error:
         typer.echo(error, err=True)
         raise typer.Exit(EXIT_INVALID) from None

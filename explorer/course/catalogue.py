@@ -10,11 +10,13 @@ from explorer.core.errors import CaseError
 from explorer.core.words import nearest_hint, shortened
 from explorer.course.model import Header, Lesson
 from explorer.course.parsing import read_header, read_lesson, slug_of
+from explorer.course.translation import ENGLISH, Wording, page_wording, read_translation
 from explorer.formats.files.unpacking import text_of
 
 LESSONS_FOLDER = Path(__file__).parent / "lessons"
 FOLDER_VARIABLE = "CANN_EXPLORER_LESSONS"
 PartT = TypeVar("PartT")
+_BY_MODEL = "A model translated this lesson. Verdicts and pictures are in English."
 
 
 class LessonLink(NamedTuple):
@@ -54,6 +56,18 @@ def lesson_named(name: str) -> Lesson:
     if isinstance(lesson := lessons[name], CaseError):
         raise CaseError(lesson.field, lesson.message)
     return lesson
+
+
+def wording_of(lesson: Lesson, language: str) -> Wording:
+    """Return a lesson's words in a language. Raise `CaseError` if its translation does not match it.
+
+    A translation has the lesson's file name, in a folder beside it that is named for the language.
+    """
+    page, path = page_wording(language), lesson.path.parent / language / lesson.file
+    if language == ENGLISH or not path.is_file():
+        return page
+    texts = read_translation(text_of(path.read_bytes()), path, lesson)
+    return Wording(language, {**page.texts, **texts}, page(_BY_MODEL) if path.is_relative_to(LESSONS_FOLDER) else "")
 
 
 def _paths() -> dict[str, Path]:

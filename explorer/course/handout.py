@@ -4,6 +4,7 @@ from contextlib import suppress
 from html import escape
 
 from explorer.core.errors import CaseError
+from explorer.course.catalogue import wording_of
 from explorer.course.checks import check_lesson
 from explorer.course.facts import AnalysedExhibit, analyse_exhibit, fact_text, right_answer
 from explorer.course.lesson_html import (
@@ -16,45 +17,49 @@ from explorer.course.lesson_html import (
     title_html,
 )
 from explorer.course.model import Challenge, Exhibit, Lesson, Question
+from explorer.course.translation import ENGLISH, Wording
 from explorer.documents.offline_page import figure_html, offline_page
 from explorer.documents.report_html import verdict_html
 from explorer.documents.text_html import text_html
 
 
-def handout_page(lesson: Lesson) -> str:
+def handout_page(lesson: Lesson, language: str = ENGLISH) -> str:
     """Return the lesson with its controls at their start. Raise `CaseError` if it is broken."""
     check_lesson(lesson)
-    facts = lesson_facts(lesson)
-    note = "A handout has no controls: a diagram's other settings are folded under it. Animations do play."
-    parts = [f"<style>{LESSON_STYLE}</style>", title_html(lesson), text_html(note, "caption")]
+    facts, say = lesson_facts(lesson), wording_of(lesson, language)
+    note = say("A handout has no controls: a diagram's other settings are folded under it. Animations do play.")
+    parts = [f"<style>{LESSON_STYLE}</style>", title_html(lesson, say), text_html(note, "caption")]
     for block in lesson.blocks:
         if isinstance(content := block.content, str):
-            parts.append(prose_html(content, facts))
+            parts.append(prose_html(say(content), facts))
         else:
-            parts.append(f'<section class="exhibit">{_exhibit_html(lesson, content)}</section>')
-    return offline_page(lesson.title, "".join(parts))
+            parts.append(f'<section class="exhibit">{_exhibit_html(lesson, content, say)}</section>')
+    return offline_page(say(lesson.title), "".join(parts), language)
 
 
-def _exhibit_html(lesson: Lesson, exhibit: Exhibit) -> str:
+def _exhibit_html(lesson: Lesson, exhibit: Exhibit, say: Wording) -> str:
     facts, pictures = lesson_facts(lesson), _pictures_html(exhibit, analyse_exhibit(exhibit))
     if isinstance(exhibit, Question):
         options = "".join(f"<li>☐ {escape(fact_text(option))}</li>" for option in exhibit.options)
-        answer = text_html(right_answer(exhibit), "formula") + prose_html(exhibit.explain, facts) + pictures
-        return (
-            f'<b>Predict</b>{prose_html(exhibit.ask, facts)}<ul class="goals">{options}</ul>{_folded("Answer", answer)}'
-        )
-    start = (settings_html(exhibit.start) if exhibit.controls else "") + pictures
+        answer = text_html(right_answer(exhibit), "formula") + prose_html(say(exhibit.explain), facts) + pictures
+        ask = f'{prose_html(say(exhibit.ask), facts)}<ul class="goals">{options}</ul>'
+        return f"<b>{say('Predict')}</b>{ask}{_folded(say('Answer'), answer)}"
+    start = (settings_html(exhibit.start, say) if exhibit.controls else "") + pictures
     if isinstance(exhibit, Challenge):
         solved = lesson_facts(lesson, {exhibit.name: exhibit.solution})
-        solution = settings_html(exhibit.solution) + prose_html(exhibit.explain, solved)
+        solution = settings_html(exhibit.solution, say) + prose_html(say(exhibit.explain), solved)
         solution += _pictures_html(exhibit, analyse_exhibit(exhibit, exhibit.solution))
-        folded = _folded("Hint", prose_html(exhibit.hint, facts)) + _folded("Solution", solution)
-        choices = (f"{each.label}: {' · '.join(each.choices)}" for each in exhibit.controls if each.choices)
-        task = prose_html(exhibit.task, facts) + "".join(map(text_html, choices))
-        return f"<b>Challenge</b>{task}{goals_html(exhibit, None)}{start}{folded}"
+        folded = _folded(say("Hint"), prose_html(say(exhibit.hint), facts)) + _folded(say("Solution"), solution)
+        task = prose_html(say(exhibit.task), facts) + "".join(
+            text_html(f"{say(each.label)}: {' · '.join(map(say, each.choices))}")
+            for each in exhibit.controls
+            if each.choices
+        )
+        return f"<b>{say('Challenge')}</b>{task}{goals_html(exhibit, None, say)}{start}{folded}"
     return start + "".join(
         _folded(
-            f"{control.label}: {choice}", _pictures_html(exhibit, analyse_exhibit(exhibit, {control.label: choice}))
+            f"{say(control.label)}: {say(choice)}",
+            _pictures_html(exhibit, analyse_exhibit(exhibit, {control.label: choice})),
         )
         for control in exhibit.controls
         for choice in list(control.choices)[1:]

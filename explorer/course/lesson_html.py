@@ -13,6 +13,7 @@ from explorer.core.errors import CaseError
 from explorer.course.facts import PLACEHOLDER, AnalysedExhibit, analyse_exhibit, fact_text
 from explorer.course.model import Challenge, Lesson, Settings
 from explorer.course.paths import value_at
+from explorer.course.translation import Wording
 from explorer.documents.report_html import badge_html
 from explorer.documents.text_html import text_html, with_terms
 from explorer.figures.figure import Figure
@@ -33,22 +34,23 @@ def prose_html(markdown: str, facts: Facts) -> str:
     return f'<div class="prose">{_MARKDOWN.render(markdown, {"facts": facts})}</div>'
 
 
-def title_html(lesson: Lesson) -> str:
-    about = text_html(f"{lesson.header.summary} About {lesson.header.minutes} minutes.", "caption")
-    return f'<h1 class="lesson-title">{escape(lesson.title)}</h1>{about}'
+def title_html(lesson: Lesson, say: Wording) -> str:
+    about = f"{say(lesson.header.summary)} {say('About {minutes} minutes.', minutes=lesson.header.minutes)} {say.note}"
+    return f'<h1 class="lesson-title">{escape(say(lesson.title))}</h1>{text_html(about.strip(), "caption")}'
 
 
-def goals_html(challenge: Challenge, outcome: AnalysedExhibit | None) -> str:
+def goals_html(challenge: Challenge, outcome: AnalysedExhibit | None, say: Wording) -> str:
     """Return the goals, each marked by the outcome, if there is one."""
-    marks = {True: badge_html("✓ met", "ok"), False: badge_html("not met", "warning")}
+    marks = {True: badge_html(say("✓ met"), "ok"), False: badge_html(say("not met"), "warning")}
     items = (
-        f"<li>{marks[outcome.meets(goal)] if outcome else '☐'} {escape(goal.say)}</li>" for goal in challenge.goals
+        f"<li>{marks[outcome.meets(goal)] if outcome else '☐'} {escape(say(goal.say))}</li>" for goal in challenge.goals
     )
     return f'<ul class="goals">{"".join(items)}</ul>'
 
 
-def settings_html(settings: Settings) -> str:
-    return text_html("\n".join(f"{label}: {setting_text(value)}" for label, value in settings.items()), "formula")
+def settings_html(settings: Settings, say: Wording) -> str:
+    lines = (f"{say(label)}: {say(setting_text(value))}" for label, value in settings.items())
+    return text_html("\n".join(lines), "formula")
 
 
 def setting_text(value: object) -> str:

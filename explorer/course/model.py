@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, StrictBool, StrictInt, StrictStr, model_validator
@@ -147,9 +148,13 @@ class Block:
 @dataclass(frozen=True, slots=True)
 class Lesson:
     slug: str
-    file: str
+    path: Path
     header: Header
     blocks: tuple[Block, ...]
+
+    @property
+    def file(self) -> str:
+        return self.path.name
 
     @property
     def title(self) -> str:

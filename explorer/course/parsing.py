@@ -2,8 +2,9 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from markdown_it import MarkdownIt
 from pydantic import ValidationError
@@ -18,6 +19,7 @@ from explorer.formats.reading import read_text
 from explorer.formats.samples import load_sample
 
 MAX_LESSON_LENGTH = 500_000
+HeaderT = TypeVar("HeaderT", bound=Model)
 _BLOCK_TYPES: dict[str, type[Model]] = {
     "lesson": Header,
     "diagram": Exhibit,
@@ -35,6 +37,18 @@ def slug_of(path: Path) -> str:
 def read_lesson(text: str, path: Path) -> Lesson:
     """Return the lesson, or raise `CaseError` with the file and the line. No case is analysed."""
     file = path.name
+    parts = read_parts(text, file, _BLOCK_TYPES)
+    header = one_header(parts, Header, file)[1]
+    first_lines: dict[str, int] = {}
+    for line, part in parts.items():
+        if isinstance(part, Exhibit) and first_lines.setdefault(part.name, line) != line:
+            raise lesson_error(file, line, f"name: an earlier block is named {part.name!r} too")
+    blocks = tuple(Block(line, part) for line, part in parts.items() if isinstance(part, str | Exhibit))
+    return Lesson(slug_of(path), path, header, blocks)
+
+
+def read_parts(text: str, file: str, block_types: Mapping[str, type[Model]]) -> dict[int, str | Model]:
+    """Return the blocks and the Markdown between them, each by its first line."""
     if len(text) > MAX_LESSON_LENGTH:
         raise CaseError(file, f"{len(text):,} characters are past the limit of {MAX_LESSON_LENGTH:,}")
     lines, done = re.split(r"\r\n?|\n", text), 0
@@ -43,15 +57,15 @@ def read_lesson(text: str, path: Path) -> Lesson:
         if token.type != "fence" or not token.map:
             continue
         (start, end), name = token.map, token.info.strip().lower()
-        if name in _BLOCK_TYPES:
+        if name in block_types:
             if prose := "\n".join(lines[done:start]).rstrip():
                 parts[done + 1] = prose
-            parts[start + 1], done = _read_block(_BLOCK_TYPES[name], token.content, file, start + 1), end
+            parts[start + 1], done = _read_block(block_types[name], token.content, file, start + 1), end
         elif re.search(r"^(figures|ask|task|summary) *=", token.content, re.MULTILINE) and name != "toml":
-            raise lesson_error(file, start + 1, f"unknown block {name!r}; {nearest_hint(name, _BLOCK_TYPES)}")
+            raise lesson_error(file, start + 1, f"unknown block {name!r}; {nearest_hint(name, block_types)}")
     if prose := "\n".join(lines[done:]).rstrip():
         parts[done + 1] = prose
-    return _assembled(parts, slug_of(path), file)
+    return parts
 
 
 def read_header(text: str, path: Path) -> Header:
@@ -62,16 +76,11 @@ def read_header(text: str, path: Path) -> Header:
     raise lesson_error(path.name, 1, _ONE_HEADER)
 
 
-def _assembled(parts: dict[int, str | Model], slug: str, file: str) -> Lesson:
-    headers = {line: part for line, part in parts.items() if isinstance(part, Header)}
+def one_header(parts: Mapping[int, str | Model], header_type: type[HeaderT], file: str) -> tuple[int, HeaderT]:
+    headers = {line: part for line, part in parts.items() if isinstance(part, header_type)}
     if len(headers) != 1:
         raise lesson_error(file, max(headers, default=1), _ONE_HEADER)
-    first_lines: dict[str, int] = {}
-    for line, part in parts.items():
-        if isinstance(part, Exhibit) and first_lines.setdefault(part.name, line) != line:
-            raise lesson_error(file, line, f"name: an earlier block is named {part.name!r} too")
-    blocks = tuple(Block(line, part) for line, part in parts.items() if isinstance(part, str | Exhibit))
-    return Lesson(slug, file, headers[min(headers)], blocks)
+    return headers.popitem()
 
 
 def _read_block(block_type: type[Model], source: str, file: str, line: int) -> Model:
@@ -82,7 +91,7 @@ def _read_block(block_type: type[Model], source: str, file: str, line: int) -> M
         within = int(place[1] or source.count("\n")) if place else 0
         raise lesson_error(file, line + within, f"not valid TOML: {_TOML_PLACE.sub('', str(error))}") from None
     try:
-        return block_type.model_validate(fields if block_type is Header else _with_case(fields))
+        return block_type.model_validate(_with_case(fields) if issubclass(block_type, Exhibit) else fields)
     except (CaseError, ValidationError) as error:
         cause = case_errors(error)[0]
         raise lesson_error(file, line + _line_of_key(source, cause.field), cause) from None

@@ -2,7 +2,7 @@
 
 GLOSSARY = {
     "stride": "How far apart in memory two neighbours start: in elements along a dimension, in bytes between tensors.",
-    "stride mask": "One bit a dimension, set unless its stride is 0. Dimension 0 is the lowest bit.",
+    "stride mask": "One bit per dimension, set unless its stride is 0. Dimension 0 is the lowest bit.",
     "span": "The range of addresses that some dimensions take, from their first element to their last.",
     "broadcast": "A dimension with stride 0: every coordinate on it reads the same address.",
     "dense": "Row-major with no gap, overlap or broadcast, and no symbolic size.",
@@ -11,9 +11,9 @@ GLOSSARY = {
     "GM": "Global memory: the device's large off-chip memory, shared by all cores.",
     "UB": "Unified buffer: a vector core's small on-chip memory, which data must pass through to be computed on.",
     "DMA": "Direct memory access: a block copy between GM and UB.",
-    "SIMT": "Single instruction, multiple threads: each thread works out one element's addresses and reads GM.",
+    "SIMT": "Single instruction, multiple threads: each thread computes one element's addresses and reads GM.",
     "SIMD": "Single instruction, multiple data: a window of the input is copied to UB and gathered in registers.",
-    "SK": "The candidate that cuts a kernel into stages, which hand over through workspaces in GM.",
+    "SK": "The candidate that cuts a kernel into stages, which pass their results through workspaces in GM.",
     "inner span": "How many elements of a gather's output lie after the axis: the product of the later sizes.",
     "axis span": "How many elements of a gather's output lie from the axis on: its size there times the inner span.",
     "magic division": "Division by a constant as a multiplication, an addition and a shift.",

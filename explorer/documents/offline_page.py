@@ -68,10 +68,10 @@ def rows_page(rows: Sequence[Row]) -> str:
     return offline_page(_TITLE, "".join(parts))
 
 
-def offline_page(title: str, body_html: str) -> str:
+def offline_page(title: str, body_html: str, language: str = "en") -> str:
     """Return a whole document, with plotly's script inside it."""
     return (
-        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        f'<!doctype html><html lang="{language}"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f'<meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
         f"<style>{REPORT_STYLE}{_PAGE_STYLE}</style><script>{get_plotlyjs()}</script>"

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from scripts.browser import Visitor
+
 
 def test_the_first_lesson_opens_with_its_fields_filled(visitor):
     visitor.open("/learn")
@@ -59,3 +61,21 @@ def test_a_lesson_is_played_through_and_outlasts_a_visit_to_a_full_page(visitor,
     expect(page.get_by_text("The walk never reorders")).to_be_hidden()
     page.get_by_text("Answer", exact=True).click()
     expect(page.get_by_text("overlap: 1 < 10")).to_be_visible()
+
+
+def test_a_chinese_browser_starts_in_chinese_and_the_switch_keeps_the_answers(visitor):
+    reader = Visitor(visitor.context.browser, visitor.base_url, locale="zh-CN")
+    reader.open("/learn?lesson=layout-classes")
+    with reader.rerun():
+        reader.main.get_by_role("radio", name="有广播", exact=True).click()
+    expect(reader.main).to_contain_text("步长 [0, 1] 对应的类别是 zero_stride_compact")
+    reader.type("你的步长", "8, 0, 1")
+    expect(reader.main).to_contain_text("已完成。")
+
+    with reader.rerun():
+        reader.sidebar.get_by_role("radio", name="English").click()
+    expect(reader.main.get_by_role("radio", name="a broadcast", exact=True)).to_be_checked()
+    expect(reader.main).to_contain_text("Solved")
+    reader.reload()
+    expect(reader.field("Your strides")).to_have_value("8, 0, 1")
+    reader.context.close()

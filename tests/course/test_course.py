@@ -1,10 +1,13 @@
 """The shipped lessons: their answers, worked out separately, and the shortcuts that must not pass."""
 
+import re
+
 import pytest
 
 from explorer.course.catalogue import course, lesson_for_finding
 from explorer.course.facts import analyse_exhibit, right_answer
 from explorer.course.model import Challenge, Question
+from explorer.formats.reference import code_entries
 
 LESSONS = course()
 CHALLENGES = {
@@ -50,8 +53,8 @@ def test_a_challenge_fails_at_its_start_and_passes_with_its_solution(name):
         ("strides.evens", {"Your strides": [13, 0]}),
         ("layout-classes.mask", {"Your strides": [0, 0, 1]}),
         ("gather.patches", {"Index strides": [0, 0, 0]}),
-        ("address-policies.boxes", {"Numbers a box": 8}),
-        ("address-policies.boxes", {"Numbers a box": 32}),
+        ("address-policies.boxes", {"Numbers per box": 8}),
+        ("address-policies.boxes", {"Numbers per box": 32}),
         ("masks-and-width.shard", {"Rows in a shard": 2**25 - 1}),
         ("masks-and-width.shard", {"Rows in a shard": 2**25 + 1}),
         ("dynamic-shapes.serving", {"Pin": "all three"}),
@@ -84,14 +87,27 @@ def test_the_six_choices_reach_the_six_policies():
     [
         ("view.permuted", "layout-classes"),
         ("view.dynamic_not_dense", "dynamic-shapes"),
-        ("roll.unaligned_shift", "alignment"),
-        ("memory.overrun", "debugging"),
-        ("view.empty_handed", "layout-classes"),
+        ("roll.padded_rows", "alignment"),
+        ("memory.misplaced", "debugging"),
     ],
 )
-def test_a_finding_leads_to_the_lesson_that_names_it_most_closely(code, slug):
+def test_a_finding_leads_to_the_lesson_that_explains_it(code, slug):
     assert lesson_for_finding(code).slug == slug
 
 
-def test_a_finding_that_no_lesson_explains_leads_nowhere():
-    assert lesson_for_finding("reduce.padded") is None
+@pytest.mark.parametrize("code", ["reduce.padded", "roll.small_shares", "roll.low_ub_fill", "graph.cycle"])
+def test_a_finding_that_no_lesson_explains_leads_nowhere(code):
+    assert lesson_for_finding(code) is None
+
+
+def test_lessons_name_real_findings_one_by_one():
+    assert {code for lesson in LESSONS.values() for code in lesson.header.findings} <= code_entries().keys()
+
+
+@pytest.mark.parametrize("name", CHALLENGES)
+def test_a_verdict_does_not_print_the_number_that_a_challenge_asks_for(name):
+    challenge = CHALLENGES[name]
+    verdict = analyse_exhibit(challenge).report.verdict
+    shown = f"{verdict.headline} {verdict.reason}" if challenge.verdict else ""
+    numbers = {int(digits.replace(",", "")) for digits in re.findall(r"\d[\d,]*", shown)}
+    assert not [answer for answer in challenge.solution.values() if answer in list(numbers)]

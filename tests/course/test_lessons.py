@@ -18,7 +18,7 @@ LESSON = """```lesson
 title = "Padded <rows>"
 summary = "A gap."
 minutes = 2
-findings = "view.overlap"
+findings = ["view.overlap", "roll.*"]
 ```
 
 The rows are
@@ -99,6 +99,7 @@ def test_a_teachers_folder_joins_the_course_and_a_broken_file_stops_no_other(tmp
     assert lessons["rows"].blocks == read().blocks
     assert str(lessons["notes"]).startswith("12-notes.md, line 1")
     assert lesson_for_finding("view.overlap").slug == "rows"
+    assert [lesson_for_finding(code).slug for code in ("roll.no_op", "roll.idle_cores")] == ["rows", "roll"]
 
 
 def test_a_handout_folds_the_answers_away():

@@ -13,6 +13,7 @@ from explorer.core.kinds import KINDS, TOPICS
 from explorer.core.report import AnyReport
 from explorer.core.words import nearest_hint, shortened
 from explorer.course.catalogue import lesson_for_finding
+from explorer.documents.chinese_terms import CHINESE_NAMES, in_english
 from explorer.documents.compiler_names import COMPILER_NAMES
 from explorer.documents.glossary import GLOSSARY
 from explorer.documents.report_html import SEVERITY_NOUNS, badge_html, findings_html
@@ -67,15 +68,20 @@ def show_reference() -> None:
         "reference-search",
         "Search",
         st.sidebar.text_input,
-        placeholder="Search the reference",
+        placeholder="Search in English or 中文",
         label_visibility="collapsed",
     )
     rows = {name: section.rows() for name, section in SECTIONS.items()}
-    found = {name: [key for key, row in each.items() if matches(query, row.words)] for name, each in rows.items()}
+    queries = {query, in_english(query)}
+    found = {
+        name: [key for key, row in each.items() if any(matches(wanted, row.words) for wanted in queries)]
+        for name, each in rows.items()
+    }
     # Leaving the page empties its address, so Back finds the entry here.
     name, _, asked = controls.values.get("reference", "code ").partition(" ")
     name, asked = next(((name, st.query_params[name]) for name in SECTIONS if name in st.query_params), (name, asked))
-    asked = asked if asked in rows[name] else {key.casefold(): key for key in rows[name]}.get(asked.casefold(), asked)
+    if asked not in rows[name]:
+        asked = {key.casefold(): key for key in rows[name]}.get(in_english(asked).casefold(), asked)
     if asked and asked not in rows[name]:
         show_error(f"There is no {name} {shortened(asked)!r}; {nearest_hint(asked, rows[name])}")
     # A search that leaves nothing in this section leads to one where it does.
@@ -173,7 +179,7 @@ def _show_quirk(slug: str, _: Sequence[str]) -> None:
     label, style, sentence = EVIDENCE[quirk.evidence]
     _show_title(quirk.title, badge_html(label, style))
     show_text(quirk.text)
-    show_caption(f"How sure: {sentence} Nothing ran on a device.\nIn practice: {quirk.reach}")
+    show_caption(f"How sure: {sentence}\nIn practice: {quirk.reach}")
     report = _show_example(quirk.case, quirk.findings, {f"`{code}`": ("code", code) for code in quirk.findings})
     if quirk.result:
         show_facts({path: _plain(value) for path, value in quirk.values_in(report).items()})
@@ -189,13 +195,20 @@ def _show_terms(marked: str, terms: Sequence[str]) -> None:
 
 
 def _term_html(term: str, meaning: str, is_marked: bool) -> str:
+    cells = f"<td>{escape(meaning)}</td>"
+    if term in CHINESE_NAMES:
+        cells = f'<td lang="zh-CN">{" / ".join(CHINESE_NAMES[term])}</td>{cells}'
     if is_marked:
-        return f'<tr class="marked" aria-current="true"><th>▸ {escape(term)}</th><td>{escape(meaning)}</td></tr>'
-    return f"<tr><th>{escape(term)}</th><td>{escape(meaning)}</td></tr>"
+        return f'<tr class="marked" aria-current="true"><th>▸ {escape(term)}</th>{cells}</tr>'
+    return f"<tr><th>{escape(term)}</th>{cells}</tr>"
 
 
 def _term_rows() -> dict[str, Row]:
-    return {term: Row(term, "", f"{term} {meaning}") for each in TERM_TABLES.values() for term, meaning in each.items()}
+    return {
+        term: Row(term, "", " ".join([term, meaning, *CHINESE_NAMES.get(term, ())]))
+        for each in TERM_TABLES.values()
+        for term, meaning in each.items()
+    }
 
 
 def _show_title(title: str, badge: str = "") -> None:

@@ -2,6 +2,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from explorer import analyze
+from explorer.documents.chinese_terms import CHINESE_NAMES
+from explorer.documents.glossary import GLOSSARY
 from explorer.formats.reference import matches
 from explorer.formats.samples import load_sample, sample_paths
 from explorer.ui.pages.reference import SECTIONS
@@ -22,9 +24,12 @@ def reference(search="", **asked):
         ("30001", "Roll, unaligned rows"),
         ("kStaticInner", "only the inner span is a power of two"),
         ("not support dtypes", "graph.dtype_unsupported"),
+        ("空闲核", "roll.idle_cores"),
+        ("步长掩码", "Dimension 0 is the lowest bit"),
+        ("统一缓冲", "Unified buffer"),
     ],
 )
-def test_a_name_from_the_compiler_finds_its_entry(search, shown):
+def test_a_name_from_the_compiler_or_in_chinese_finds_its_entry(search, shown):
     assert shown in reference(search)
 
 
@@ -37,4 +42,9 @@ def test_every_name_beside_a_samples_verdict_can_be_found():
 
 def test_only_a_term_that_was_asked_for_is_marked():
     assert "<th>▸ tiling key</th>" in reference(term="Tiling Key")
+    assert "<th>▸ stride</th>" in reference(term="步长")
     assert "▸" not in reference(term="")
+
+
+def test_each_term_of_the_glossary_has_a_chinese_name():
+    assert CHINESE_NAMES.keys() == GLOSSARY.keys()

@@ -73,6 +73,7 @@ class Progress:
     """`anchor` is the CSS class to scroll to. It is scrolled to again whenever `moves` grows or the page comes back."""
 
     slug: str = ""
+    language: str = ""  # Empty until one is chosen.
     anchor: str = ""
     moves: int = 0
     attempts: dict[tuple[str, str], Attempt] = field(default_factory=dict)
