@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from html import escape
 from importlib.resources import files
-from itertools import groupby, islice
+from itertools import groupby, starmap, islice
 
 from explorer.core.case import Usage
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template
@@ -68,9 +68,10 @@ def findings_html(findings: Sequence[Finding], code_html: Callable[[str], str] =
 
 def steps_html(steps: Sequence[Step]) -> str:
     caption = text_html("Each rule that the compiler tries, in its order, with the values that it sees.", "caption")
-    # A gather tries some hundred rules, so they are folded by candidate.
-    parts = [list(group) for _, group in groupby(steps[:MAX_ROWS], key=_candidate)]
-    body = "".join(map(_folded_steps_html if len(parts) > 1 else _steps_table_html, parts))
+    folds = _by_candidate(steps[:MAX_ROWS])
+    body = (
+        "".join(starmap(_folded_steps_html, folds.items())) if len(folds) > 1 else _steps_table_html(steps[:MAX_ROWS])
+    )
     return caption + body + row_limit_html(len(steps), "steps")
 
 
@@ -102,15 +103,22 @@ def subject_title(subject: str) -> str:
     return f"{_CANDIDATE_TITLES.get(head, head)}{comma}{rest}"
 
 
-def _candidate(step: Step) -> str:
-    return _CANDIDATE_TITLES.get(step.subject.partition(", ")[0], "")
+def _by_candidate(steps: Sequence[Step]) -> dict[str, list[Step]]:
+    """A gather tries some hundred rules. Each candidate gets one fold, although its fit in UB is tested later."""
+    folds: dict[str, list[Step]] = {}
+    other = "The graph"
+    for step in steps:
+        if candidate := _CANDIDATE_TITLES.get(step.subject.partition(", ")[0]):
+            other = "The choice and the node checks"
+        folds.setdefault(candidate or other, []).append(step)
+    return folds
 
 
-def _folded_steps_html(steps: Sequence[Step]) -> str:
-    title, last = _candidate(steps[0]), steps[-1]
+def _folded_steps_html(title: str, steps: Sequence[Step]) -> str:
+    last = steps[-1]
     is_open = title == TEMPLATE_TITLES[Template.SIMT]  # The verdict names its policy.
     return (
-        f'<details class="steps"{" open" * is_open}><summary><b>{title or "The graph"}</b> · <span class="caption">'
+        f'<details class="steps"{" open" * is_open}><summary><b>{title}</b> · <span class="caption">'
         f"{counted(len(steps), 'rule')}, ending at: {escape(last.question)}</span> {_outcome_html(last)}</summary>"
         f"{_steps_table_html(steps)}</details>"
     )

@@ -67,7 +67,7 @@ def test_a_damaged_stage_says_so_when_opened_and_the_others_outlast_a_reload(vis
     drop(visitor, model_stages(4) | {stage_name(1): graph("g1", FUSED), stage_name(2): graph("g2", FUSED)[:-3]})
     expect_stage(visitor, "4/4 Build")
     step_back(visitor)
-    expect(visitor.main.get_by_role("alert")).to_contain_text(f"could not be opened. dump.zip/{stage_name(2)}: line")
+    expect(visitor.main.get_by_role("alert")).to_contain_text(f"the page is unchanged. dump.zip/{stage_name(2)}: line")
     expect_stage(visitor, "4/4 Build")
     step_back(visitor)
     expect_stage(visitor, "2/4 Pass")

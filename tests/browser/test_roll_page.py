@@ -20,7 +20,7 @@ def test_edit_follow_an_element_and_reopen_the_share_link(visitor):
 
     visitor.open_share_link()
     expect(visitor.verdict).to_contain_text("Whole rows: 2 tiles on 2 cores")
-    expect(visitor.page.get_by_role("textbox", name="UB, bytes")).to_have_attribute("placeholder", "2560")
+    expect(visitor.field("UB, bytes")).to_have_value("2560")
 
 
 def test_a_real_shape_in_the_opening_sample_offers_the_real_chip(visitor):

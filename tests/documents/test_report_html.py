@@ -18,7 +18,14 @@ def test_a_gathers_rules_are_folded_by_candidate_and_a_refusal_shows_on_its_fold
     report = analyze(load_sample("refused_simt_input"))
     html = steps_html(report.steps)
     folds = re.findall(r'<details class="steps"( open)?><summary><b>(.*?)</b>(.*?)</summary>', html)
-    assert [title for _, title, _ in folds] == ["The graph", "SIMD", "SIMD Gather API", "SIMT", "SK"]
+    assert [title for _, title, _ in folds] == [
+        "The graph",
+        "SIMD",
+        "SIMD Gather API",
+        "SIMT",
+        "SK",
+        "The choice and the node checks",
+    ]
     [summary] = [summary for is_open, _, summary in folds if is_open]
     assert "Does the input lie in GM?" in summary
     assert html.count("<tr>") == len(report.steps)

@@ -37,8 +37,12 @@ TERM_TABLES = {
     "Glossary": dict(sorted(GLOSSARY.items(), key=lambda item: item[0].casefold())),
     "The compiler's names": COMPILER_NAMES,
 }
+# Streamlit fills the tables in after this has run, and each one moves the marked row.
 _REVEAL_MARKED = """function run() {
-  requestAnimationFrame(() => document.querySelector("tr.marked")?.scrollIntoView({ block: "center" }));
+  const reveal = () => document.querySelector("tr.marked")?.scrollIntoView({ block: "center" });
+  const sizes = new ResizeObserver(reveal);
+  sizes.observe(document.querySelector("[data-testid=stMainBlockContainer] > div"));
+  return () => sizes.disconnect();
 }"""
 
 

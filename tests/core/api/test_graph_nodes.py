@@ -59,9 +59,10 @@ def test_a_node_that_lacks_something_has_no_entry(change):
     ("change", "status"), [({"vectorized_strides": [-24, 1]}, "invalid"), ({"dtype": "float64"}, "rejected")]
 )
 def test_a_faulty_call_leaves_the_graphs_own_report_alone(change, status):
-    good, bad = graph(), graph(TILED | change)
-    assert bad.result["api_params"]["load"]["status"] == status
-    assert (bad.status, bad.findings) == (good.status, good.findings)
+    with_call, without_call = graph(TILED | change), graph(TILED | change | {"vectorized_axes": []})
+    assert with_call.result["api_params"]["load"]["status"] == status
+    assert "load" not in without_call.result["api_params"]
+    assert (with_call.status, with_call.findings) == (without_call.status, without_call.findings)
 
 
 def test_each_entrys_case_gives_its_result_when_opened_alone():

@@ -69,7 +69,7 @@ def test_choosing_a_finding_goes_to_its_node():
     page = AppPage("broken_structure")
     page.press("graph-next-finding")
     assert viewing_of(page.document).cursor.chosen == "scaled"
-    page.press("graph-finding-4")
+    page.press("to-picture-4")
     assert viewing_of(page.document).cursor.chosen == "y_store"
 
 
