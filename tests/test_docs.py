@@ -9,10 +9,12 @@ from typer.testing import CliRunner
 
 from explorer import analyze
 from explorer.cli import app
+from explorer.course.checks import check_lesson
+from explorer.course.parsing import read_lesson
 from explorer.formats.reading import read_text
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "README.zh-CN.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def examples(language):
@@ -22,6 +24,11 @@ def examples(language):
         for token in MarkdownIt().parse(page.read_text(encoding="utf-8"))
         if token.type == "fence" and token.info == language
     ]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +55,22 @@ def test_a_command_in_the_docs_prints_what_is_shown(session):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files_and_the_readme_lists_every_page(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings_and_the_readme_lists_every_page(page):
+    for target, anchor in re.findall(
+        r'(?:\]\(|src=")(?!https?:)([^)"#\s]*)#?([\w-]*)', page.read_text(encoding="utf-8")
+    ):
+        path = page.parent / target if target else page
+        assert path.exists()
+        assert not anchor or anchor in anchors_of(path)
     assert page == PAGES[0] or page.relative_to(ROOT).as_posix() in PAGES[0].read_text(encoding="utf-8")
+
+
+def test_the_lesson_in_the_docs_is_whole():
+    [example] = examples("markdown")
+    lesson = read_lesson(example.values[0], Path("11-padded.md"))
+    check_lesson(lesson)
+    assert list(lesson.exhibits) == ["gap"]
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in PAGES) <= 15_000
