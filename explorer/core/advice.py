@@ -8,7 +8,8 @@ from explorer.core.report import AnyReport, FindingType, Severity, Status
 from explorer.core.symbolic import Expr
 from explorer.core.words import byte_size, listed
 
-FREE = "Free: no data moves."
+FREE = "This costs nothing, because no data moves."
+FRONT_END_CHANGE = "No data moves. This is a change to the front end that builds the graph, not to the model's code."
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ def finding_changes(before: AnyReport, after: AnyReport, *ignored: FindingType) 
     )
     groups = {
         "Gone": [code for code in old if code not in new],
-        "Still there": [code for code in old if code in new],
+        "Not fixed": [code for code in old if code in new],
         "New": [code for code in new if code not in old],
     }
     return "".join(f" {label}: {', '.join(codes)}." for label, codes in groups.items() if codes)

@@ -64,7 +64,7 @@ def parse_expression(text: str) -> Expr:
     (s0*s1 + s0, 1024)
     """
     if len(text) > MAX_EXPRESSION_LENGTH:
-        raise CaseError("", f"an expression of {len(text):,} characters is past the limit of {MAX_EXPRESSION_LENGTH:,}")
+        raise CaseError("", f"an expression of {len(text):,} characters exceeds the limit of {MAX_EXPRESSION_LENGTH:,}")
     if not text.strip():
         raise CaseError("", "a value is missing")
     quoted = repr(shortened(text.strip()))
@@ -93,7 +93,7 @@ def parse_python(text: str, mode: Literal["eval", "exec"]) -> ast.AST:
 def read_expression(node: ast.expr, variables: Mapping[str, Expr] | None = None, depth: int = 0) -> Expr:
     """Return the value of a parsed expression. A name is a symbol unless it is among `variables`."""
     if depth > MAX_EXPRESSION_DEPTH:
-        raise CaseError("", f"an expression is past the limit of {MAX_EXPRESSION_DEPTH} levels")
+        raise CaseError("", f"an expression exceeds the limit of {MAX_EXPRESSION_DEPTH} levels")
     read = partial(read_expression, variables=variables, depth=depth + 1)
     match node:
         case ast.Constant(value=int(number)) if not isinstance(number, bool):
@@ -167,5 +167,5 @@ def _bracket_depths(text: str) -> list[int]:
 
 def _within_limit(value: Expr) -> Expr:
     if isinstance(value, int) and value.bit_length() > MAX_NUMBER_BITS:
-        raise CaseError("", f"a number of over {MAX_NUMBER_BITS:,} bits is past the limit")
+        raise CaseError("", f"a number of over {MAX_NUMBER_BITS:,} bits exceeds the limit")
     return value

@@ -43,7 +43,7 @@ def _case_error(details: ErrorDetails) -> CaseError:
     elif details["type"] == "missing":
         message = "this field is required"
     elif details["type"] == "too_long":
-        message = f"{len(details['input']):,} items are past the limit of {context['max_length']:,}"
+        message = f"{len(details['input']):,} items exceed the limit of {context['max_length']:,}"
     else:
         expected = _EXPECTED.get(details["type"])
         demand = f"must be {expected}" if expected else details["msg"].replace("Input should", "must")

@@ -25,7 +25,7 @@ TOPICS = (
     Topic("view", "View", "Which layout class does a tensor view get, and which stride decided it?", ("view",)),
     Topic("gather", "Gather", "Which SIMT address policy does a gather get, and what does a thread read?", ("gather",)),
     Topic("graph", "Graph", "Why did a fused kernel fail to compile, or get a slow template?", ("graph",), "kernel"),
-    Topic("roll", "Roll", "How is a roll cut over cores and buffer tiles?", ("roll",)),
+    Topic("roll", "Roll", "How is a roll divided among cores and tiles?", ("roll",)),
     Topic("split", "Split", "Where does each slice's element come from, and how is it copied out?", ("split",)),
     Topic(
         "api",
@@ -34,7 +34,11 @@ TOPICS = (
         ("copy", "reduce", "transpose", "broadcast"),
     ),
     Topic(
-        "memory", "Memory", "Which tensor broke a continuous-memory check, and by how many bytes?", ("memory",), "model"
+        "memory",
+        "Memory",
+        "Which tensor failed a continuous-memory check, and by how many bytes?",
+        ("memory",),
+        "model",
     ),
 )
 KINDS = {kind: topic for topic in TOPICS for kind in topic.kinds}

@@ -38,7 +38,7 @@ def preset_validator(figures: type[Model], presets: Mapping[str, Model], other_c
 
 def chip_title(hardware: Model, presets: Mapping[str, Model], titles: Mapping[str, str]) -> str:
     """Return the name of the chip that has these figures, whether they were chosen as a preset or typed."""
-    custom = f"{next(iter(titles.values()))} with custom figures"
+    custom = f"{next(iter(titles.values()))} with custom parameters"
     return next((titles[name] for name, figures in presets.items() if vars(figures) == vars(hardware)), custom)
 
 

@@ -6,6 +6,7 @@ from random import Random
 from typing import Self
 
 from explorer.core.row_major import row_major_strides
+from explorer.core.words import counted
 
 WHOLE_REPLAY_ELEMENTS = 65_536
 SAMPLED_ELEMENTS = 1024
@@ -36,7 +37,7 @@ class Replay:
     @property
     def summary(self) -> str:
         if self.mismatches:
-            return f"replay differs from NumPy at {self.mismatches:,} of {self.checked:,} elements checked"
+            return f"replay differs from NumPy at {self.mismatches:,} of {counted(self.checked, 'element')} checked"
         if self.checked < self.total:
             return f"replay matches NumPy on a sample of {self.checked:,} elements"
         return "replay matches NumPy"

@@ -58,7 +58,7 @@ class Symbolic:
         add = _sympy().Add
         left_terms, right_terms = add.make_args(self.tree), add.make_args(_tree(other))
         if len(left_terms) * len(right_terms) > MAX_TERMS:
-            raise CaseError("", f"multiplied out, an expression is past the limit of {MAX_TERMS:,} terms")
+            raise CaseError("", f"multiplied out, an expression exceeds the limit of {MAX_TERMS:,} terms")
         return _wrap(add(*(first * second for first in left_terms for second in right_terms)))
 
     def __neg__(self) -> Expr:
@@ -140,9 +140,9 @@ def power(base: Expr, exponent: Expr) -> Expr:
     if not isinstance(exponent, int) or abs(exponent) > MAX_EXPONENT:
         raise CaseError("", f"an exponent must be a whole number from -{MAX_EXPONENT} to {MAX_EXPONENT}")
     if isinstance(base, int) and base.bit_length() * abs(exponent) > MAX_NUMBER_BITS:
-        raise CaseError("", f"a power of over {MAX_NUMBER_BITS:,} bits is past the limit")
+        raise CaseError("", f"a power of over {MAX_NUMBER_BITS:,} bits exceeds the limit")
     if isinstance(base, Symbolic) and base.tree.is_Add and abs(exponent) > MAX_SUM_EXPONENT:
-        raise CaseError("", f"a sum's exponent is past the limit of {MAX_SUM_EXPONENT}")
+        raise CaseError("", f"a sum's exponent exceeds the limit of {MAX_SUM_EXPONENT}")
     result = product([base] * abs(exponent))
     return result if exponent >= 0 else divide(1, result)
 
@@ -276,16 +276,16 @@ def _fraction(value: Expr) -> Fraction:
 
 def _wrap(tree: Any) -> Expr:
     if _count_parts(tree) > MAX_PARTS:
-        raise CaseError("", f"multiplied out, an expression is past the limit of {MAX_PARTS:,} parts")
+        raise CaseError("", f"multiplied out, an expression exceeds the limit of {MAX_PARTS:,} parts")
     return int(tree) if tree.is_Integer else Symbolic(tree)
 
 
 @_remembered
 def _count_parts(tree: Any) -> int:
     if tree.is_Rational and max(abs(tree.p), tree.q).bit_length() > MAX_NUMBER_BITS:
-        raise CaseError("", f"a number of over {MAX_NUMBER_BITS:,} bits is past the limit")
+        raise CaseError("", f"a number of over {MAX_NUMBER_BITS:,} bits exceeds the limit")
     if tree.is_Pow and abs(tree.exp) > MAX_EXPONENT:
-        raise CaseError("", f"multiplied out, an exponent is past the limit of {MAX_EXPONENT}")
+        raise CaseError("", f"multiplied out, an exponent exceeds the limit of {MAX_EXPONENT}")
     return 1 + sum(map(_count_parts, tree.args))
 
 

@@ -16,12 +16,12 @@ from explorer.core.symbolic import Expr, product
 from explorer.core.view.view import View
 from explorer.core.words import byte_size, listed
 
-_ROW_LAYOUTS = {True: "Start each row of {} on a 32-byte block", False: "Pack the rows of {}"}
+_ROW_LAYOUTS = {True: "Align each row of {} to 32 bytes", False: "Pack the rows of {}"}
 _MENDED_BY_NDDMA = (ApiFinding.NEGATIVE_GAP, ApiFinding.WRONG_ELEMENTS, ApiFinding.ELEMENT_BURSTS)
 
 
 def _restrided(case: TileCase, title: str, field: str, sizes: Sequence[Expr], strides: Sequence[Expr]) -> Proposal:
-    cost, added_bytes = "No data moves, but whatever else uses this buffer must take the new strides.", 0
+    cost, added_bytes = "No data moves, but all other users of this buffer must use the new strides.", 0
     with suppress(CaseError):
         old, new = (
             case.example(View(tuple(sizes), tuple(each)).span) * dtype_bytes(case.dtype)
@@ -47,7 +47,7 @@ def _copy_changes(report: Report[CopyCase, Any]) -> Iterator[Proposal]:
     yield from _row_layouts(case, "ub_strides", case.sizes, "the tile in UB")
     if case.op == "Load" and any(finding.code in codes for finding in _MENDED_BY_NDDMA):
         cost = "The same elements move. It needs a chip that has Nddma."
-        yield Proposal("Load with Nddma, which walks the strides as they are", {"op": "Nddma"}, cost)
+        yield Proposal("Load with Nddma, which supports any strides", {"op": "Nddma"}, cost)
 
 
 def _reduce_changes(report: Report[ReduceCase, Any]) -> Iterator[Proposal]:
@@ -59,7 +59,7 @@ def _reduce_changes(report: Report[ReduceCase, Any]) -> Iterator[Proposal]:
         yield from _row_layouts(case, "dst_strides", case.kept_sizes, "the output")
     live = [axis for axis, size in enumerate(case.sizes) if size != 1]
     if ApiFinding.PATTERN_MISMATCH.code in codes:
-        yield Proposal("Leave out the axes of size 1", _with_axes(case, live), pytorch="x = x.squeeze()")
+        yield Proposal("Remove the axes of size 1", _with_axes(case, live), pytorch="x = x.squeeze()")
     if ApiFinding.INTERLEAVED.code in codes:
         order = sorted(live, key=lambda axis: case.dst_strides[axis] == 0)
         strides = scheduled_strides([case.sizes[axis] for axis in order], case.dtype, align_rows=True)
@@ -96,14 +96,16 @@ def _broadcast_changes(report: Report[BroadcastCase, Any]) -> Iterator[Proposal]
         sizes = (1,) * missing + case.src_sizes
         fields: dict[str, object] = {"src_sizes": sizes, "src_strides": (0,) * missing + case.src_strides}
         line = f"x = x[{', '.join(['None'] * missing)}]"
-        yield Proposal(f"Write the source's missing axes: sizes {listed(sizes)}", fields, pytorch=line)
+        yield Proposal(f"Add the source's missing axes: sizes {listed(sizes)}", fields, pytorch=line)
     codes = finding_codes(report)
     if ApiFinding.MISPLACED.code in codes:
         yield from _row_layouts(case, "dst_strides", case.dst_sizes, "the result")
     if ApiFinding.SOURCE_STRIDE.code in codes:
         dense = zip(case.src_sizes, View.row_major(report.decision.src_shape).strides, strict=True)
         strides = [0 if size == 1 else stride for size, stride in dense]
-        yield _restrided(case, "Lay the source out as the call reads it", "src_strides", case.src_sizes, strides)
+        yield _restrided(
+            case, "Give the source the layout that the call expects", "src_strides", case.src_sizes, strides
+        )
 
 
 _CHANGES: dict[str, Callable[[AnyReport], Iterator[Proposal]]] = {

@@ -17,11 +17,11 @@ MAX_SHAPED_RANK = 9
 MAX_GROUPS = 4
 
 IS_SCALAR = "Is the source one value?"
-RANK_REFUSED = f"Do the ranks differ, or on Ascend 950 pass {MAX_SHAPED_RANK}?"
+RANK_REFUSED = f"Do the ranks differ, or is the rank above {MAX_SHAPED_RANK} on Ascend 950?"
 IS_NEW_GENERATOR = "Is the chip an Ascend 950?"
 GROUPS_REFUSED = f"Do the axes form no group, or more than {MAX_GROUPS}?"
-NONE_STRETCHED = "Is no group stretched?"
-TWO_STRETCHED = "Are two groups stretched?"
+NONE_STRETCHED = "Is the number of broadcast groups 0?"
+TWO_STRETCHED = "Are two groups broadcast?"
 
 
 class Branch(StrEnum):
@@ -82,7 +82,7 @@ def plan_broadcast(case: BroadcastCase, trace: Trace) -> BroadcastPlan:
 
     groups = axis_runs(case)
     if trace.check(GROUPS_REFUSED, not 1 <= len(groups) <= MAX_GROUPS, groups=len(groups)):
-        found = f"Stretched and unstretched axes alternate in {len(groups)} groups" if groups else "All strides are 0"
+        found = f"Broadcast and non-broadcast axes alternate in {len(groups)} groups" if groups else "All strides are 0"
         raise RefusedError(ApiFinding.GROUPS, f"{found}, but the older generator handles 1 to {MAX_GROUPS} groups.")
     stretched = sum(group.broadcast for group in groups)
     if trace.check(NONE_STRETCHED, stretched == 0, stretched_groups=stretched):
@@ -100,14 +100,14 @@ def broadcast_verdict(case: BroadcastCase, plan: BroadcastPlan) -> Verdict:
     if not (plan.src_shape and plan.dst_shape):
         assert not isinstance(count, str | None)
         if plan.broadcast_type is Branch.COPY:
-            reason = "No axis is stretched, so the source is copied as it lies, in whole blocks."
+            reason = "No axis is broadcast, so the source is copied unchanged, in whole blocks."
             return Verdict(f"Plain copy of {counted(count, 'element')}", reason, identifiers)
         reason = (
             "The source is a single value, so it is written from the tile's first element to its last, gaps included."
         )
         return Verdict(f"One value fills {counted(count, 'element')}", reason, identifiers)
     along = case.tile.named([axis for axis, is_stretched in enumerate(stretched_axes(case)) if is_stretched])
-    reason = f"The source is repeated along {along}." if along else "No axis is stretched."
+    reason = f"The source is repeated along {along}." if along else "No axis is broadcast."
     if plan.groups:
         reason += f" The axes form {counted(len(plan.groups), 'group')}."
     reason += " The last size comes from the row pitch, padding included."
@@ -124,8 +124,8 @@ def add_broadcast_findings(case: BroadcastCase, plan: BroadcastPlan, trace: Trac
         if plan.src_shape and source not in (1, target):
             trace.find(
                 ApiFinding.SOURCE_NOT_ONE,
-                f"Axis {name} goes from {source} to {target}. The generator takes any size that it cannot show equal "
-                "for 1, so the call reads the source as if that axis had a single entry.",
+                f"Axis {name} goes from {source} to {target}. If the generator cannot prove that two sizes are equal, "
+                "it assumes a source size of 1. So the call reads the source as if that axis had size 1.",
                 name,
             )
     if plan.broadcast_type is Branch.SHAPED and not trace.findings:

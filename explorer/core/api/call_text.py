@@ -11,6 +11,7 @@ from explorer.core.api.copy import CopyPlan, PaddingMode
 from explorer.core.api.reduce import SHAPE_ARRAY, Pattern, ReducePlan, neutral_value
 from explorer.core.api.transpose import TransposePlan
 from explorer.core.report import AnyReport
+from explorer.core.words import counted
 
 LINE_WIDTH = 100
 INDENT = "  "
@@ -113,7 +114,7 @@ def _copy_parts(case: CopyCase, plan: CopyPlan) -> _Parts:
     gap_meanings = {"GM": gap_meaning.format("GM"), "UB": f"{gap_meaning.format('UB')} Only whole blocks count."}
     mode_meaning = "Each burst takes whole 32-byte blocks of UB; a load pads the rest."
     if descriptor.padding_mode is PaddingMode.COMPACT:
-        mode_meaning = "The bursts touch in UB; only the end of the last one is padded."
+        mode_meaning = "The bursts have no gaps in UB; only the end of the last one is padded."
     arguments += [
         Argument("block_count", str(descriptor.block_count), "The number of bursts."),
         Argument("block_len", str(descriptor.block_len), "Contiguous elements in one burst."),
@@ -135,7 +136,11 @@ def _reduce_parts(case: ReduceCase, plan: ReducePlan) -> _Parts:
     assert plan.call
     assert plan.shape
     pattern = "Kept × reduced: each row" if plan.pattern is Pattern.AR else "Reduced × kept: each column"
-    reuse = "Nothing else reads the input, so it serves as scratch." if case.reuse_source else "The input must survive."
+    reuse = (
+        "Nothing else reads the input, so the call may overwrite it."
+        if case.reuse_source
+        else "The input must not be overwritten."
+    )
     before = [f"uint32_t {SHAPE_ARRAY}[] = {_braced(plan.shape)};"]
     if fill := plan.pad_fill:
         neutral = neutral_value(case.op, case.dtype)
@@ -148,7 +153,11 @@ def _reduce_parts(case: ReduceCase, plan: ReducePlan) -> _Parts:
     arguments = [
         *_operands(plan.call),
         *[_TMP_BUFFER] * plan.call.tmp_buffer,
-        Argument("shape", SHAPE_ARRAY, f"The folded tile: {plan.shape[0]} rows of {plan.shape[1]} elements."),
+        Argument(
+            "shape",
+            SHAPE_ARRAY,
+            f"The folded tile: {counted(plan.shape[0], 'row')} of {counted(plan.shape[1], 'element')}.",
+        ),
         Argument("aligned rows", "true", "Each row of the source is padded to whole 32-byte blocks."),
     ]
     templates = _ELEMENT_TYPE, ("pattern", f"{pattern} gives one result."), ("reuse source", reuse)
@@ -180,7 +189,7 @@ def _broadcast_parts(_: BroadcastCase, plan: BroadcastPlan) -> _Parts:
         meaning += ", rounded up to whole blocks." if plan.broadcast_type is Branch.COPY else ", gaps included."
         return _Parts((), [*arguments, Argument("count", str(plan.call.count), meaning), *buffer])
     result_meaning = "The result as a dense block. Its last size is the row pitch, so it holds the padding."
-    source_meaning = "The source as a dense block: the result's shape, with 1 where it is stretched."
+    source_meaning = "The source as a dense block: the result's shape, with 1 on each broadcast axis."
     if plan.broadcast_type is Branch.SHAPED:
         arguments += [
             Argument("dst_shape", _braced(plan.dst_shape), result_meaning),
@@ -188,7 +197,11 @@ def _broadcast_parts(_: BroadcastCase, plan: BroadcastPlan) -> _Parts:
         ]
         return _Parts((_ELEMENT_TYPE, ("rank", "The length of both shapes.")), arguments)
     arguments += [
-        Argument("src_shape", ", ".join(map(str, plan.src_shape)), f"{source_meaning} A 0 at the end is no axis."),
+        Argument(
+            "src_shape",
+            ", ".join(map(str, plan.src_shape)),
+            f"{source_meaning} A 0 at the end means that there is no axis.",
+        ),
         Argument("dst_shape", ", ".join(map(str, plan.dst_shape)), f"{result_meaning} One size for each group."),
         *buffer,
         Argument("last_dim_stride", str(plan.last_dim_stride), "Above 1, the distance between the source's values."),

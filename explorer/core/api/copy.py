@@ -132,7 +132,7 @@ def _merge_of(case: CopyCase, tile: Tile, axis: int, inside: Group | None, trace
         spaces_out = inside is None and axis > 0 and case.ub_strides[axis - 1] not in (0, 1)
         if not trace.check("Is it the end of a row that is padded in UB?", spaces_out):
             return Merge.DROPPED
-    trace.check("Is it the innermost axis left?", inside is None)
+    trace.check("Is it the innermost remaining axis?", inside is None)
     if inside is None:
         return Merge.INNERMOST
     if trace.check("Is the next axis tile-inner?", tile.is_tile_inner[axis + 1], next_axis=tile.names[axis + 1]):
@@ -147,14 +147,18 @@ def _merge_of(case: CopyCase, tile: Tile, axis: int, inside: Group | None, trace
 
 def _descriptor(case: CopyCase, tile: Tile, groups: tuple[Group, ...], trace: Trace) -> Descriptor:
     row = groups[-1].size
-    if trace.check("Is one group left, so one burst?", len(groups) == 1, groups=len(groups)):
+    if trace.check("Is there only one group, so that one burst is enough?", len(groups) == 1, groups=len(groups)):
         return Descriptor(1, tile.actual(row))
     rows = groups[-2]
     is_compact = trace.check(
-        "Is no axis but the first tile-inner?", not any(tile.is_tile_inner[1:]), tile_inner=case.tile_inner
-    ) and trace.check("Do the bursts touch in UB?", is_equal(row, rows.ub_stride), length=row, ub_stride=rows.ub_stride)
+        "Are all axes after the first not tile-inner?", not any(tile.is_tile_inner[1:]), tile_inner=case.tile_inner
+    ) and trace.check(
+        "Are the bursts contiguous in UB?", is_equal(row, rows.ub_stride), length=row, ub_stride=rows.ub_stride
+    )
     loops: tuple[Loop, ...] = ()
-    if trace.check("Are there more than two groups, so hardware loops?", len(groups) > 2, groups=len(groups)):
+    if trace.check(
+        "Are there more than two groups, so that hardware loops are needed?", len(groups) > 2, groups=len(groups)
+    ):
         element_bytes = dtype_bytes(case.dtype)
         used = [
             Loop(tile.actual(group.size), group.gm_stride * element_bytes, group.ub_stride * element_bytes)

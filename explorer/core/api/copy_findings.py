@@ -27,14 +27,14 @@ def describe_merge(case: CopyCase, plan: CopyPlan, axis: int) -> str:
     if merge is Merge.INNERMOST:
         return "innermost: begins the first group"
     if merge is Merge.AFTER_TILE_INNER:
-        return f"apart: {case.axis_names[axis + 1]} is shorter on the last tile"
+        return f"not merged: {case.axis_names[axis + 1]} is shorter on the last tile"
     if merge is Merge.JOINED:
-        return "joins: contiguous in GM and in UB"
+        return "merged: contiguous in GM and in UB"
     inside = next(group for group in plan.groups if group.axes[0] > axis)
     gm_span, ub_span = inside.gm_stride * inside.size, inside.ub_stride * inside.size
     if case.gm_strides[axis] != gm_span:
-        return f"apart: GM stride {case.gm_strides[axis]} ≠ span {gm_span}"
-    return f"apart: UB stride {case.ub_strides[axis]} ≠ span {ub_span}"
+        return f"not merged: GM stride {case.gm_strides[axis]} ≠ span {gm_span}"
+    return f"not merged: UB stride {case.ub_strides[axis]} ≠ span {ub_span}"
 
 
 def copy_verdict(case: CopyCase, plan: CopyPlan) -> Verdict:
@@ -44,19 +44,25 @@ def copy_verdict(case: CopyCase, plan: CopyPlan) -> Verdict:
     calls = f", in {counted(product(plan.call.outer_loops), 'call')}" if plan.call.outer_loops else ""
     if not (descriptor := plan.descriptor):
         shape = " × ".join(str(group.size) for group in plan.nddma_axes if group.axes) or "1"
-        reason = f"Nddma walks {merging} by their own strides, so it can reorder and repeat as it loads."
+        reason = (
+            f"Nddma can reorder and repeat data as it loads, because it uses the given strides. Here it has {merging}."
+        )
         return Verdict(f"Strided load of {shape} elements{calls}", reason, (plan.call.api_name,))
     headline = f"{counted(descriptor.block_count, 'burst')} of {counted(descriptor.block_len, 'element')} {direction}"
     if rounds := [str(loop.size) for loop in reversed(descriptor.loops) if loop.size != 1]:
         headline += f", {' × '.join(rounds)} times"
     if len(plan.groups) == 1:
-        spacing = "the whole tile is taken as one contiguous run"
+        spacing = "the whole tile is treated as one contiguous block"
     elif descriptor.padding_mode is PaddingMode.COMPACT:
-        spacing = f"the gap after a burst is {descriptor.gm_gap} in GM, and in UB the bursts touch"
+        spacing = f"the gap after each burst is {descriptor.gm_gap} in GM, and there is no gap in UB"
     else:
-        spacing = f"the gap after a burst is {descriptor.gm_gap} in GM and {descriptor.ub_gap} in UB"
+        spacing = f"the gap after each burst is {descriptor.gm_gap} in GM and {descriptor.ub_gap} in UB"
     identifiers = plan.call.api_name, f"PaddingMode::{descriptor.padding_mode.title()}"
-    return Verdict(headline + calls, f"With {merging}, {spacing}.", identifiers)
+    return Verdict(
+        headline + calls,
+        f"The DMA copies the tile in bursts, which are contiguous runs of elements. With {merging}, {spacing}.",
+        identifiers,
+    )
 
 
 def add_copy_findings(case: CopyCase, plan: CopyPlan, trace: Trace) -> None:
@@ -120,14 +126,18 @@ def _wrong_elements_message(case: CopyCase, plan: CopyPlan, bursts: Level, eleme
     if elements.count > 1 and 0 in (row.gm_stride, row.ub_stride):
         memory = "GM" if row.gm_stride == 0 else "UB"
         return (
-            f"The last {memory} stride is 0, which passes for contiguous: a burst walks {elements.count:,} different "
-            f"addresses of {memory} where the strides name one, {elements.count:,} times."
+            f"The last {memory} stride is 0, which the generator treats as contiguous. A burst accesses "
+            f"{elements.count:,} different addresses of {memory}, but the strides ask for the same address "
+            f"{elements.count:,} times."
         )
     wanted = plan.groups[-2].ub_stride
     if wanted == elements.count:
-        cause = "The rows are packed, but a tile-inner axis after the first rules out compact mode"
+        cause = "The rows are packed, but a tile-inner axis after the first prevents compact mode"
     else:
-        cause = f"A UB pitch of {wanted} is neither packed nor whole blocks of {block_elements(case.dtype)} elements"
+        cause = (
+            f"A UB pitch of {wanted} is neither the row length nor a multiple of the block size of "
+            f"{block_elements(case.dtype)} elements"
+        )
     return f"{cause}, so burst 1 starts at UB element {bursts.ub_step:,}, not {wanted:,}."
 
 
@@ -158,7 +168,7 @@ def _find_unaligned_loops(case: CopyCase, plan: CopyPlan, trace: Trace) -> None:
             axes = case.tile.named(group.axes)
             trace.find(
                 ApiFinding.UB_UNALIGNED,
-                f"The loop over {axes} steps {step_bytes:,} B in UB, which is not a multiple of {BLOCK_BYTES} B. Every "
-                "run of bursts must start on a block boundary.",
+                f"The loop over {axes} advances by {step_bytes:,} B in UB, which is not a multiple of {BLOCK_BYTES} "
+                "B. Every run of bursts must start on a block boundary.",
                 axes,
             )

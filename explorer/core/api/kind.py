@@ -31,8 +31,8 @@ class _Analysis(Generic[CaseT, PlanT]):
     def __call__(self, case: CaseT) -> Report[CaseT, PlanT | None]:
         trace = Trace()
         try:
-            if not trace.check("Has the dtype a C type?", case.dtype in C_TYPES, dtype=case.dtype):
-                reason = f"The generator has no C type for {case.dtype}. It knows {', '.join(C_TYPES)}."
+            if not trace.check("Does the dtype have a C type?", case.dtype in C_TYPES, dtype=case.dtype):
+                reason = f"The generator has no C type for {case.dtype}. It supports {', '.join(C_TYPES)}."
                 raise RefusedError(ApiFinding.UNSUPPORTED_DTYPE, reason)
             plan = self.plan(case, trace)
         except RefusedError as refusal:
@@ -41,7 +41,7 @@ class _Analysis(Generic[CaseT, PlanT]):
         self.add_findings(case, plan, trace)
         verdict = self.verdict(case, plan)
         if errors := [finding for finding in trace.findings if finding.severity is Severity.ERROR]:
-            verdict = replace(verdict, reason=errors[0].message)
+            verdict = replace(verdict, headline=f"Incorrect call · {verdict.headline}", reason=errors[0].message)
         elif {finding.code for finding in trace.findings}.isdisjoint(each.code for each in WRONG_DATA_WARNINGS):
             find_misplacement(case, plan, trace)
         return trace.report(case, Status.OK, verdict, plan, self.result(case, plan))

@@ -59,7 +59,7 @@ def _walk_faults(
     """`steps` says at which step of the call's `walk` each element is handled, and `wanted` where it should then be."""
     if min(walk.sizes) < 1 or steps.span > walk.count:
         covered = counted(walk.count if min(walk.sizes) > 0 else 0, "element")
-        yield f"The call covers {covered}, but the tile needs {steps.span:,}, so some are left out"
+        yield f"The call covers {covered}, but the tile needs {steps.span:,}, so some are skipped"
         return
     loops = _merged(walk)
     counters = [0] * len(loops.sizes)

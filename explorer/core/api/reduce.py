@@ -105,7 +105,7 @@ def plan_reduce(case: ReduceCase, trace: Trace) -> ReducePlan:
     )
     pattern = Pattern.AR if is_ar else Pattern.RA
     ranks = {"input_rank": tile.rank, "output_rank": len(case.dst_strides)}
-    if not trace.check("Has the output a stride for each axis?", len(case.dst_strides) == tile.rank, **ranks):
+    if not trace.check("Does the output have a stride for each axis?", len(case.dst_strides) == tile.rank, **ranks):
         return ReducePlan(pattern)
 
     sides = tuple(map(_side, case.src_strides, case.dst_strides))
@@ -167,12 +167,13 @@ def _walk(tile: Tile, sides: tuple[Side, ...], trace: Trace) -> tuple[Action, ..
         step, has_turned = trace.about(f"axis {tile.names[axis]}"), Action.LAST_AXIS in actions
         if step.check("Are both strides 0?", side is Side.IDLE):
             action = Action.SKIP if live and axis < live[-1] else Action.TRIMMED
-        elif not step.check("Is it the last axis that moves?", axis == live[-1], side=side):
+        elif not step.check("Is it the last axis with a non-zero stride?", axis == live[-1], side=side):
             on_first_side = step.check(
-                "Is it on the first axis's side, with no turn before it?", not has_turned and side is sides[live[0]]
+                "Are all axes up to this one of the same kind (kept or reduced)?",
+                not has_turned and side is sides[live[0]],
             )
             action = Action.FIRST_AXIS if on_first_side else Action.LAST_AXIS
-        elif step.check("Has an earlier axis begun the row?", has_turned):
+        elif step.check("Did an earlier axis start the row?", has_turned):
             action = Action.LAST_STRIDE
         else:
             all_reduced = step.check("Is every axis reduced?", Side.KEPT not in sides)

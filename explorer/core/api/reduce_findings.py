@@ -11,7 +11,7 @@ from explorer.core.words import counted
 
 ACTION_MEANINGS = {
     Action.TRIMMED: "at the end, so never visited",
-    Action.SKIP: "passed over",
+    Action.SKIP: "skipped",
     Action.FIRST_AXIS: "multiplies the rows",
     Action.LAST_AXIS: "multiplies the row length",
     Action.LAST_STRIDE: "counted through the stride before it",
@@ -28,11 +28,11 @@ def reduce_verdict(case: ReduceCase, plan: ReducePlan) -> Verdict:
     line = "row" if plan.pattern is Pattern.AR else "column"
     passes = f", in {counted(case.merge_times, 'pass', 'passes')}" if case.multi_reduce else ""
     kept, reduced = (_axes_on(case, plan, side) or "no axis" for side in (Side.KEPT, Side.REDUCED))
-    reason = f"The strides keep {kept} and reduce {reduced}."
+    reason = f"The strides tell the call to keep {kept} and to reduce {reduced}."
     if plan.pad_fill:
         reason += f" Any padding is first filled with {neutral_value(case.op, case.dtype)}."
     if plan.combine:
-        reason += f" Later passes are folded into the first with {plan.combine}."
+        reason += f" The results of later passes are combined with the first by {plan.combine}."
     if case.op == "Mean":
         reason += " The call only sums" + ("." if case.multi_reduce else "; a multiplication after it divides.")
     return Verdict(f"{case.op} of each {line} of the {rows} × {columns} tile{passes}", reason, identifiers)
@@ -49,18 +49,18 @@ def add_reduce_findings(case: ReduceCase, plan: ReducePlan, trace: Trace) -> Non
     if len(runs) > 2:
         trace.find(
             ApiFinding.INTERLEAVED,
-            f"The axes run {', '.join(runs)}, which two sizes cannot express. Still {folded}, and so mixes the wrong "
-            "elements. Transpose first, so that the reduced axes are neighbours at one end.",
+            f"The call combines the wrong elements. The axes are in the order {', '.join(runs)}, which a 2D tile "
+            f"cannot express, but {folded}. Transpose first, so that the reduced axes are together at one end.",
         )
     if plan.pattern is Pattern.AR and runs[-1] is Side.KEPT:
         trace.find(
             ApiFinding.PATTERN_MISMATCH,
-            f"The folding ignores the idle axis {names[-1]}, but its output stride of 0 picks the pattern. So "
-            f"{folded}, along {names[live[-1]]}, which was to be kept.",
+            f"The wrong axis is reduced. Axis {names[-1]} is ignored when the axes are folded, but its output stride "
+            f"of 0 selects the pattern. So {folded}, along {names[live[-1]]}, which should be kept.",
             names[live[-1]],
         )
     if Side.REDUCED not in runs:
-        trace.find(ApiFinding.NOTHING_REDUCED, f"Every axis that moves is kept, yet {folded}.")
+        trace.find(ApiFinding.NOTHING_REDUCED, f"Every axis with a non-zero stride should be kept, but {folded}.")
     if plan.fold.zero_stride:
         trace.find(
             ApiFinding.ZERO_LAST,
@@ -81,8 +81,8 @@ def _find_padding(case: ReduceCase, plan: ReducePlan, axis: int, trace: Trace) -
         if isinstance(stride := case.src_strides[row_axis], int) and stride != pitch:
             trace.find(
                 ApiFinding.ROW_PITCH,
-                f"The rows lie {stride:,} elements apart, but the call takes them to be aligned, {pitch:,} apart. It "
-                "never reads that stride, so it looks for every row but the first in the wrong place.",
+                f"The row stride is {stride:,}, but the call assumes aligned rows with stride {pitch:,}. It never "
+                "reads the real stride, so it reads every row after the first from the wrong address.",
                 case.axis_names[row_axis],
             )
     if pitch != size:
@@ -91,7 +91,7 @@ def _find_padding(case: ReduceCase, plan: ReducePlan, axis: int, trace: Trace) -
             if plan.pad_fill
             else "the extra columns are reduced too, into the output's own padding"
         )
-        message = f"A row of {counted(size, 'element')} takes {pitch:,}, to end on a 32-byte block; {fate}."
+        message = f"A row of {counted(size, 'element')} is padded to {pitch:,}, a multiple of 32 bytes; {fate}."
         trace.find(ApiFinding.PADDED, message, case.axis_names[axis])
 
 
@@ -103,4 +103,4 @@ def _no_plan_reason(case: ReduceCase, plan: ReducePlan) -> str:
     if plan.call:
         return "Every axis has stride 0 in both tensors, so there is nothing to fold: the call gets a 1 × 1 tile."
     strides, axes = counted(len(case.dst_strides), "stride"), counted(len(case.sizes), "axis", "axes")
-    return f"The output has {strides} for the input's {axes}, so the axes cannot be paired and no call is emitted."
+    return f"The output has {strides} for the input's {axes}, so the axes cannot be paired and no call is generated."

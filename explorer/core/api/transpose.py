@@ -53,7 +53,7 @@ def plan_transpose(case: TransposeCase, trace: Trace) -> TransposePlan:
     total_axes = trace.decide("How many axes does one call take?", min(tile.rank, MAX_CALL_AXES), rank=tile.rank)
     element_bytes = dtype_bytes(case.dtype)
     is_narrow = trace.check(
-        "Is an element at most 2 bytes, so the index 16 bits?", element_bytes <= 2, size=element_bytes
+        "Is an element at most 2 bytes, so that the index has 16 bits?", element_bytes <= 2, size=element_bytes
     )
     dims, outer = tuple(map(tile.actual, sizes)), tile.rank - total_axes
     call = Call(
@@ -72,7 +72,10 @@ def plan_transpose(case: TransposeCase, trace: Trace) -> TransposePlan:
 
 def transpose_verdict(case: TransposeCase, plan: TransposePlan) -> Verdict:
     tile, inner = case.tile, case.perm[-plan.inner_axes :]
-    reason = f"The table holds one {plan.index_dtype} source offset for each element of {tile.named(inner)}"
+    reason = (
+        f"The kernel reorders the elements with a table of offsets. The table holds one {plan.index_dtype} source "
+        f"offset for each element of {tile.named(inner)}"
+    )
     if others := case.perm[: -plan.inner_axes]:
         reason += f", and is used again for each index of {tile.named(others)}"
     if plan.call.outer_loops:
@@ -94,8 +97,8 @@ def add_transpose_findings(case: TransposeCase, plan: TransposePlan, trace: Trac
     for what, value in too_large[:1]:
         trace.find(
             ApiFinding.INDEX_OVERFLOW,
-            f"{what} is {value:,}, but with {case.dtype} data the index type is {plan.index_dtype}, which ends at "
-            f"{plan.largest_index:,}. Use a smaller tile.",
+            f"{what} is {value:,}, but with {case.dtype} data the index type is {plan.index_dtype}, whose largest "
+            f"value is {plan.largest_index:,}. Use a smaller tile.",
         )
     if isinstance(last_stride, int) and last_stride != 1 and case.sizes[last_axis] != 1:
         trace.find(

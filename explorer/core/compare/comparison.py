@@ -34,8 +34,8 @@ class Comparison:
             return f"{' and '.join(invalid)} could not be read, so the compiler's rules were not tried there."
         if self.cases[0].kind != self.cases[1].kind:
             return (
-                f"A is a {self.before.kind} and B is a {self.after.kind} case. The compiler asks them different "
-                "questions, so only their verdicts, pictures and findings stand side by side."
+                f"A is a {self.before.kind} and B is a {self.after.kind} case. The compiler applies different rules "
+                "to them, so only their verdicts, pictures and findings are compared."
             )
         return ""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from explorer.core.advice import FREE, Adviser, Proposal, pad_line
+from explorer.core.advice import FREE, FRONT_END_CHANGE, Adviser, Proposal, pad_line
 from explorer.core.errors import CaseError
 from explorer.core.gather.case import GatherCase, InputFields
 from explorer.core.gather.kind import RULES
@@ -78,9 +78,13 @@ def _operand_edits(case: GatherCase, field: str) -> Iterator[Edit]:
     for change in changes + (list(_sliced_input(case)) if field == "input" else []):
         yield _setting(change, {field: _written(operand, change.view)})
     if any(size != 1 and stride == 0 for size, stride in view.dims):
-        how = "with stride 0, in place of a Broadcast" if operand.broadcast else "once, and repeat it with a Broadcast"
+        how = (
+            "with stride 0 instead of using a Broadcast"
+            if operand.broadcast
+            else "once, and repeat it with a Broadcast"
+        )
         toggled = {field: _written(operand, view) | {"broadcast": not operand.broadcast}}
-        yield Edit(f"Load {name} {how}", lambda _: toggled)
+        yield Edit(f"For compiler developers: load {name} {how}", lambda _: toggled, FRONT_END_CHANGE)
 
 
 def _sliced_input(case: GatherCase) -> Iterator[ViewChange]:
@@ -123,7 +127,7 @@ def _fixed_symbols(case: GatherCase) -> Iterator[Proposal]:
     yield from fixed_symbols_proposal(case, lambda: fixed(symbols))
     for name in symbols if 1 < len(symbols) <= MAX_SYMBOLS_TRIED_ALONE else ():
         with suppress(CaseError):
-            yield Proposal(f"Fix only {case.example_phrase([name])}", fixed([name]), FIXED_SHAPE_COST)
+            yield Proposal(f"Use a constant only for {case.example_phrase([name])}", fixed([name]), FIXED_SHAPE_COST)
 
 
 def _squeezed(case: GatherCase, axis: int) -> Proposal:
@@ -140,7 +144,7 @@ def _padded_from_empty(case: GatherCase) -> Proposal:
     source, index = (
         View.row_major([1 if size == 0 else size for size in each.view.sizes]) for each in (case.input, case.index)
     )
-    cost = "The output is empty, so all that is computed is padding. Skipping the call costs nothing."
+    cost = "The output is empty, so only padding is computed. Skipping the call costs nothing."
     return Proposal("Pad each empty dimension to size 1", _with_views(case, source, index, index), cost, 1)
 
 
@@ -160,7 +164,7 @@ def _padded(case: GatherCase, policy: SimtPolicy) -> Iterator[Proposal]:
         wanted = {dim: size for dim, size in enumerate(old.sizes) if size != sizes[dim]}
         lines.append(f"y = torch.gather(x, {axis}, index)[{_slices(wanted)}]")
         extra = copy_cost(case, output, dtype)[1] - copy_cost(case, old, dtype)[1]
-        cost = f"{byte_size(copied)} copied with padding, and {byte_size(extra)} more output to drop."
+        cost = f"{byte_size(copied)} copied with padding, and {byte_size(extra)} of extra output to discard."
         fields = _with_views(case, source, output, output)
         yield Proposal(padding_title(old.sizes, sizes), fields, cost, copied + extra, "\n".join(lines))
 
@@ -205,7 +209,7 @@ def _index_as_broadcast(case: GatherCase, policy: SimtPolicy) -> Iterator[Propos
     yield Proposal(
         f"Only if the index is the same along {where}: write it as a broadcast",
         {"index": _written(case.index, view)},
-        f"{cost} The case holds no index values, so check the condition: without it, the result changes.",
+        f"{cost} The case has no index values, so check this condition yourself. If it is false, the result changes.",
         copied,
         f"index = index[{_slices(repeats)}].contiguous().{spread}",
         is_sure=False,

@@ -29,7 +29,7 @@ def structural_faults(case: GraphCase) -> list[Objection]:
 def _repeated_names(case: GraphCase) -> Iterator[Objection]:
     for name, count in Counter(node.name for node in case.nodes).items():
         if count > 1:
-            reason = f"{count:,} nodes are named {quoted(name)}, so an input cannot tell them apart."
+            reason = f"{count:,} nodes are named {quoted(name)}, so an input with that name is ambiguous."
             yield Objection(GraphFinding.REPEATED_NAME, reason, (name,))
 
 

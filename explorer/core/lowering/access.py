@@ -97,7 +97,8 @@ def score(template: Template, access: Access, before_softmax: bool, trace: Trace
     points = int(access.has_fast_path(template))
     if points and access.favours_simd is not None:
         favours_simd = trace.check(
-            f"Are there {SIMD_MIN_LOOKUPS} lookups of {SIMD_MIN_SLICE_BYTES} bytes, which favours SIMD?",
+            f"Are there at least {SIMD_MIN_LOOKUPS} lookups of at least {SIMD_MIN_SLICE_BYTES} bytes, which favours "
+            "SIMD?",
             access.favours_simd,
             row_bytes=access.input_slice_bytes,
             lookups=access.index_varying_extent,

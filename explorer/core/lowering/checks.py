@@ -40,7 +40,7 @@ class Gather:
 
 def check_graph(graph: Graph, gathers: Sequence[str], trace: Trace) -> Gather:
     """Return the graph's one gather, or raise `RejectionError`."""
-    if not trace.check("Is there just one gather?", len(gathers) == 1, gathers=len(gathers)):
+    if not trace.check("Is there only one gather?", len(gathers) == 1, gathers=len(gathers)):
         reason = (
             f"{named(gathers)} are {'both' if len(gathers) == 2 else 'all'} IndirectLoad nodes, and a fused kernel may "
             f"hold only one. Keep the gathers in separate kernels.{several_gathers_note(graph, gathers)}"
@@ -144,11 +144,14 @@ def _check_shapes(graph: Graph, gather: Gather, trace: Trace) -> None:
 
     short = [dim for dim, size in enumerate(source) if dim != gather.axis and is_less(size, output.sizes[dim])]
     if trace.check(
-        "Is the input smaller than the output off the axis?", bool(short), input=source, output=output.sizes
+        "Is the input smaller than the output on a dimension other than the axis?",
+        bool(short),
+        input=source,
+        output=output.sizes,
     ):
         reason = (
-            f"On dim {short[0]} the input has size {source[short[0]]} and the output {output.sizes[short[0]]}. "
-            f"Only on the axis, dim {gather.axis}, may the output be the larger."
+            f"On dim {short[0]} the input has size {source[short[0]]} and the output {output.sizes[short[0]]}. The "
+            f"output may be larger than the input only on the gather axis, dim {gather.axis}."
         )
         raise RejectionError(GatherFinding.INPUT_TOO_SMALL, reason, name, source_node, field="input.sizes", dims=short)
 

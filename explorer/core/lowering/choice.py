@@ -22,7 +22,11 @@ def order_of_trial(candidates: Mapping[Template, Candidate], trace: Trace) -> tu
     }
     order = tuple(sorted(scores, key=lambda template: -scores[template]))
     values = {template.value: score for template, score in scores.items()}
-    trace.decide("Which candidate left has the highest score, the earliest on a tie?", (*order, "none")[0], **values)
+    trace.decide(
+        "Which remaining candidate has the highest score (the first, if scores are equal)?",
+        (*order, "none")[0],
+        **values,
+    )
     return order
 
 
@@ -30,5 +34,5 @@ def _is_kept(lowering: Lowering, trace: Trace) -> bool:
     if not (windows := lowering.windows):
         return True
     return not trace.check(
-        "Do its windows surely exceed UB?", windows.exceed_ub, floor_bytes=windows.floor_bytes, ub_bytes=UB_BYTES
+        "Are its windows certain to exceed UB?", windows.exceed_ub, floor_bytes=windows.floor_bytes, ub_bytes=UB_BYTES
     )

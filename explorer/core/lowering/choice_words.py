@@ -11,7 +11,7 @@ from explorer.core.symbolic import lower_bound, symbols_in
 from explorer.core.words import byte_size
 
 UB = f"UB's {byte_size(UB_BYTES)}"
-ONLY_READ = "The choice was read in the compiler's source, not run."
+ONLY_READ = "This choice is based on reading the compiler's source, not on running it."
 LOG_WORDS = "Among all schedule results"
 
 
@@ -91,14 +91,17 @@ def _why_first(decision: Tried, chosen: Lowering) -> str:
         against = f"{chosen.score} against {runner_up.score} for {TEMPLATE_TITLES[runner_up.template]}"
         return f"{TEMPLATE_TITLES[chosen.template]} has the highest score, {against}."
     tied = joined(TEMPLATE_TITLES[each.template] for each in others if each.score == chosen.score)
-    return f"{TEMPLATE_TITLES[chosen.template]} ties with {tied} at score {chosen.score}, and the earliest wins."
+    return (
+        f"{TEMPLATE_TITLES[chosen.template]} has the same score ({chosen.score}) as {tied}, and is chosen because it "
+        "comes first."
+    )
 
 
 def _need(decision: Tried, windows: Windows) -> str:
     floor = windows.floor_bytes
     if isinstance(floor, int):
         return f"Its windows need at least {byte_size(floor)} of {UB}."
-    need = f"Its windows need at least {floor} bytes, which tiling tests at launch"
+    need = f"Its windows need at least {floor} bytes, which the tiling checks at launch"
     if lower_bound(floor, 1) > UB_BYTES:
         return f"{need}. That is more than {UB} at any size, so it cannot run."
     if (example := example_floor(decision, windows)) is None:

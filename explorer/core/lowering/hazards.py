@@ -39,8 +39,8 @@ def add_hazards(decision: Tried, trace: Trace) -> None:
             _check_embedding(gather, lowering, lowering.simt, trace)
         if template is Template.SIMD and lowering.simd and lowering.simd.padded is Truth.UNKNOWN:
             message = (
-                f"Whether the UB strides {listed(gather.output.vectorized_strides)} leave padding between the output's "
-                f"rows cannot be proved, so SIMD takes the rows to be packed.{PADDING_NOTE}"
+                f"The compiler cannot prove whether the UB strides {listed(gather.output.vectorized_strides)} leave "
+                f"padding between the output's rows, so SIMD assumes that there is none.{PADDING_NOTE}"
             )
             trace.find(GatherFinding.PADDING_UNPROVEN, message, gather.name)
         if template is Template.SK and gather.written_axis < 0:
@@ -164,12 +164,15 @@ def _why_misread(load: LoadPlan, policy: SimtPolicy) -> str:
     strides, right = listed(load.view.strides), listed(load.right_strides or ())
     if load.addressing is Addressing.INDEX_OFFSET and policy.index.borrowed_from:
         return (
-            f"One stride of 0 makes the index take all the load's strides by position, {strides}, where it needs "
+            f"Because one of the load's strides is 0, the index uses all of them by position, {strides}, but it needs "
             f"{right}."
         )
     if load.addressing is Addressing.POSITION:
-        return "The load is contiguous and as large as the output, so it is read in memory order, whatever its axes."
-    return f"It is read {load.addressing}, where its axes call for the strides {right}."
+        return (
+            "The load is contiguous and as large as the output, so it is read in memory order, and its axis order is "
+            "ignored."
+        )
+    return f"It is read {load.addressing}, but its axes need the strides {right}."
 
 
 def _check_input_view(decision: Tried, lowering: Lowering, trace: Trace) -> None:
@@ -193,8 +196,8 @@ def _check_embedding(gather: Gather, lowering: Lowering, simt: SimtPlan, trace: 
     if access.embedding_like is Truth.UNKNOWN:
         message = (
             f"This is a row lookup, but the input's stride on the axis, {source.view.strides[gather.axis]}, cannot be "
-            "shown to be above 0. With a constant row width it would get the embedding policy."
-            f"{embedding_note(source.view, gather.axis, access.payload_dims)}"
+            "proved to be above 0. With a constant row width it would get the embedding "
+            f"policy.{embedding_note(source.view, gather.axis, access.payload_dims)}"
         )
         trace.find(GatherFinding.EMBEDDING_UNPROVEN, message, gather.name)
     if not access.embedding_like or access.invariance is Proof.VIEW:
@@ -206,8 +209,8 @@ def _check_embedding(gather: Gather, lowering: Lowering, simt: SimtPlan, trace: 
             (axis for axis in row_axes if axis in dims and dims[axis][0] != 1 and dims[axis][1] != 0), None
         ):
             message = (
-                f"{graph.label(arange)} makes the index vary along {quoted(varying)}, yet the compiler looks only "
-                "at the index's loads and takes it for one value a row. SIMT still computes it for each element, but "
+                f"{graph.label(arange)} makes the index vary along {quoted(varying)}, but the compiler looks only at "
+                "the index's loads and assumes one value per row. SIMT still computes it for each element, but "
                 "SIMD's row copy would not."
             )
             trace.find(GraphFinding.ARANGE_HIDES_VARIATION, message, arange, (gather.name,))

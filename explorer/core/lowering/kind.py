@@ -41,7 +41,7 @@ def _decide(case: GraphCase, is_shorthand: bool, trace: Trace) -> tuple[Status, 
     if not trace.check("Is the graph well formed?", not faults, nodes=len(case.nodes), faults=len(faults)):
         for fault in faults:
             add_objection(fault, trace)
-        verdict = Verdict(f"Malformed graph: {counted(len(faults), 'fault')}", faults[0].reason)
+        verdict = Verdict(f"Malformed graph: {counted(len(faults), 'error')}", faults[0].reason)
         return Status.INVALID, verdict, Malformed(case)
 
     decision = lower_graph(case, trace)

@@ -34,7 +34,7 @@ def several_gathers_note(graph: Graph, gathers: Sequence[str]) -> str:
     shared = "these gathers would fuse: they share their axis, rank, index sizes and a later node"
     ends = _first_ends(graph, first)
     if any(_first_ends(graph, name) != ends for name in others):
-        return in_newest(f"{shared}. Their first Store or reduction differs, which rules out SIMD and SIMT")
+        return in_newest(f"{shared}. Their first Store or reduction differs, so SIMD and SIMT cannot be used")
     return in_newest(shared)
 
 
@@ -43,23 +43,25 @@ def refusal_note(objection: Objection, operands: Sequence[Operand], graph: Graph
     if objection.what is GatherFinding.LAYOUT_REFUSED:
         refused = [each.view for each in operands if each.layout is Layout.UNSUPPORTED]
         if all(map(is_packed_permutation, refused)):
-            return in_newest("this refusal is gone: a transposed view with no gaps counts as strided")
+            return in_newest("this restriction is removed: a transposed view with no gaps counts as strided")
     if objection.what is GraphFinding.NO_SCALAR_FORM:
         is_in_index = not set(objection.nodes).isdisjoint(graph.upstream([graph.producer(gather, 1)]))
         is_flat = len(graph.output(gather).sizes) == 1 and graph.reductions.isdisjoint(graph.downstream([gather]))
         if not (is_in_index or is_flat):
-            return in_newest("this refusal is gone: SIMT gathers, and vector code does the rest")
+            return in_newest("this restriction is removed: SIMT gathers, and vector code does the rest")
     if objection.what is GraphFinding.SIMT_INPUT:
-        return in_newest("this refusal is rarer, since folding and hoisting are repeated")
+        return in_newest("this is refused less often, because folding and hoisting are repeated")
     if objection.what is GraphFinding.REDUCE_BEFORE_AXIS:
-        return in_newest("this refusal holds, but a fifth candidate, staged SIMT, joins SK")
+        return in_newest("this is still refused, but a fifth candidate, staged SIMT, is added beside SK")
     return ""
 
 
 def embedding_note(source: View, axis: int, payload_dims: Sequence[int]) -> str:
     """Say so if a row lookup with a symbolic row width would be recognised."""
     is_packed = source.only([axis, *payload_dims]).is_dense
-    return in_newest("this is gone: a stride that equals the row's length is enough") if is_packed else ""
+    return (
+        in_newest("this restriction is removed: a stride that equals the row's length is enough") if is_packed else ""
+    )
 
 
 def symbolic_layout_note(operands: Sequence[Operand]) -> str:

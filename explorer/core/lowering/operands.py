@@ -45,9 +45,9 @@ def logical_operand(graph: Graph, port: Port, template: Template, trace: Trace) 
     stored = graph.tensor(stored_port)
     if broadcast and len(stored.sizes) != len(tensor.sizes):
         reason = (
-            f"{graph.label(broadcast)} stretches {quoted(stored_port.name)}, which has "
-            f"{counted(len(stored.sizes), 'dimension')}, into an operand that has {len(tensor.sizes)}. "
-            "The operand's strides are taken from that tensor, so it needs the same rank, with size 1 where it repeats."
+            f"{graph.label(broadcast)} broadcasts {quoted(stored_port.name)}, which has "
+            f"{counted(len(stored.sizes), 'dimension')}, into an operand that has {len(tensor.sizes)}. The operand's "
+            "strides are taken from that tensor, so it needs the same rank, with size 1 where it repeats."
         )
         raise RejectionError(GatherFinding.RANK_MISMATCH, reason, broadcast, stored_port.node)
 
@@ -64,7 +64,7 @@ def logical_operand(graph: Graph, port: Port, template: Template, trace: Trace) 
         if template is Template.SK and broadcast and classification.layout is Layout.STRIDED:
             classification = Classification(Layout.STRIDED, stored.sizes, classification.walk)
     trace.decide(
-        "Which layout has the logical view?",
+        "Which layout does the logical view have?",
         classification.layout,
         sizes=view.sizes,
         strides=view.strides,
@@ -90,8 +90,8 @@ def _untransposed_strides(graph: Graph, transpose: str, stored: Tensor) -> tuple
     dims = dims_by_axis(graph.output(load))
     if (lacking := next((axis for axis in stored.axes if axis not in dims), None)) is not None:
         reason = (
-            f"{graph.label(transpose)} names the axis {quoted(lacking)}, which {graph.label(load)} lacks. "
-            "A Transpose may only reorder the axes of its Load."
+            f"{graph.label(transpose)} names the axis {quoted(lacking)}, which {graph.label(load)} does not have. A "
+            "Transpose may only reorder the axes of its Load."
         )
         raise RejectionError(GatherFinding.RANK_MISMATCH, reason, transpose, load)
     return tuple(dims[axis][1] for axis in stored.axes)

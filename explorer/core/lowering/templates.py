@@ -23,8 +23,8 @@ TEMPLATE_TITLES = {
     Template.SK: "SK",
 }
 TEMPLATE_MEANINGS = {
-    Template.SIMD: "Brings a window of the input into UB and picks from it with register instructions.",
-    Template.SIMD_GATHER_API: "Brings a window of the input into UB and picks from it with the Gather API.",
-    Template.SIMT: "One thread per output element works out an address and reads GM.",
+    Template.SIMD: "Copies a window of the input into UB and selects elements from it with register instructions.",
+    Template.SIMD_GATHER_API: "Copies a window of the input into UB and selects elements from it with the Gather API.",
+    Template.SIMT: "One thread per output element computes an address and reads GM.",
     Template.SK: "Splits the kernel into stages that pass their results through GM.",
 }

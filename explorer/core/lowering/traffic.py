@@ -34,7 +34,7 @@ def cost_beside_traffic(report: GraphReport, proposal: Proposal) -> str:
     amount = (
         f"{share:,.1f} times as much" if share >= 1 else f"{share:.0%} of that" if share >= 0.01 else "under 1% of that"
     )
-    advice = " Prefer to do it once, ahead of many calls." if share >= 1 else ""
+    advice = " If possible, do it once and reuse the result for many calls." if share >= 1 else ""
     return (
         f"{proposal.cost} The gather itself reads and writes {byte_size(moved)} for its {byte_size(output)} output. "
         f"Reading and writing the extra bytes moves {amount}.{advice}"

@@ -17,12 +17,19 @@ _FAILURE_HEADLINES = {
     GraphFinding.UNSUPPORTED_OP: "an operator cannot be fused with the gather",
     GraphFinding.BAD_ARITY: "a node is malformed",
     GraphFinding.NO_TEMPLATE_AXES: "the template has no outer axis",
-    GatherFinding.BAD_AXIS: "bad axis",
+    GatherFinding.BAD_AXIS: "the axis is not valid",
     GatherFinding.RANK_MISMATCH: "the ranks differ",
     GatherFinding.INDEX_SHAPE: "the index and the output differ in shape",
     GatherFinding.INPUT_TOO_SMALL: "the input is too small",
     GatherFinding.OUTPUT_NOT_DENSE: "the output is not row-major",
     GatherFinding.NO_CANDIDATE: "every candidate is refused",
+}
+_SIMD_METHOD = "SIMD copies a part of the input (a window) into UB, and gathers there."
+_METHODS = {
+    Template.SIMD: _SIMD_METHOD,
+    Template.SIMD_GATHER_API: _SIMD_METHOD,
+    Template.SIMT: "SIMT uses many threads, which read the input directly from GM.",
+    Template.SK: "SK splits the kernel into stages, which pass their results through GM.",
 }
 
 
@@ -71,12 +78,12 @@ def _refusal(templates: list[Template], objection: Objection) -> str:
 
 
 def _no_candidate(refused: dict[Objection, list[Template]]) -> Objection:
-    # SIMT takes the most, so its refusal is the one to mend.
+    # SIMT takes the most, so its refusal is the one to fix.
     ordered = sorted(refused.items(), key=lambda item: Template.SIMT not in item[1])
     (main, templates), others = ordered[0], [template for _, each in ordered[1:] for template in each]
-    reason = f"No candidate is left. {main.reason}"
+    reason = f"No candidate can be used. {main.reason}"
     if others:
-        reason = f"{_refusal(templates, main)} No other candidate is left."
+        reason = f"{_refusal(templates, main)} No other candidate can be used."
     nodes = dict.fromkeys(node for objection, _ in ordered for node in objection.nodes)
     return Objection(GatherFinding.NO_CANDIDATE, reason, tuple(nodes))
 
@@ -91,8 +98,9 @@ def _add_dropped(decision: Tried, trace: Trace) -> None:
     if not decision.order:
         staged = " It may still compile if SK becomes a staged SIMT kernel, which is not modelled."
         message = (
-            f"No candidate is left. {_why_no_simt(decision)}{dropped_reason(decision)}"
-            f"{staged if Template.SK in decision.accepted else ''} {ONLY_READ}"
+            "No candidate can be used. "
+            f"{_why_no_simt(decision)}{dropped_reason(decision)}{staged if Template.SK in decision.accepted else ''} "
+            f"{ONLY_READ}"
         )
         trace.find(GatherFinding.NOTHING_FITS_UB, message, decision.gather.name)
 
@@ -109,18 +117,25 @@ def _choice_verdict(decision: Tried, trace: Trace) -> Verdict:
         [finding] = (each for each in trace.findings if each.code == GatherFinding.NOTHING_FITS_UB.code)
         return Verdict("Unlikely to compile: no candidate fits UB", finding.message, identifiers)
     headline, reason = choice_headline(decision, chosen), choice_reason(decision, chosen)
+    method = _METHODS[chosen.template]
     if not simt:
         how = f" · {chosen.title}" if chosen.simd else ""
         refused = " · no SIMT" if Template.SIMT in decision.candidates else ""
-        return Verdict(f"{headline}{how}{refused}", f"{reason} {_why_no_simt(decision)}{ONLY_READ}", identifiers)
+        return Verdict(
+            f"{headline}{how}{refused}", f"{method} {reason} {_why_no_simt(decision)}{ONLY_READ}", identifiers
+        )
 
     policy = simt.policy
-    role, whose = ("", "SIMT's policy") if chosen.simt else (" · fallback SIMT", "The policy and the replay are SIMT's")
+    role, whose = (
+        ("", "SIMT's policy")
+        if chosen.simt
+        else (" · fallback SIMT", "The policy and the replay describe the SIMT fallback")
+    )
     headline += f"{role} ({simt.label} · {policy.offset_bits}-bit offsets)"
     if error := next((each for each in trace.findings if each.severity is Severity.ERROR), None):
-        fault = "division overflows" if error.code == GatherFinding.DIVISION_WRAPS.code else "wrong addresses"
-        headline += f" · {fault}{'' if chosen.simt else ' in the fallback'}"
+        fault = "Division overflows" if error.code == GatherFinding.DIVISION_WRAPS.code else "Wrong addresses"
+        headline = f"{fault}{'' if chosen.simt else ' in the fallback'} · {headline}"
         reason = f"{error.message} {reason} {ONLY_READ}"
     else:
-        reason += f" {ONLY_READ} {whose}: {simt.reason}{symbolic_layout_note(chosen.operands)}"
+        reason = f"{method} {reason} {ONLY_READ} {whose}: {simt.reason}{symbolic_layout_note(chosen.operands)}"
     return Verdict(headline, reason, (policy.policy.identifier, f"uint{policy.offset_bits}"))

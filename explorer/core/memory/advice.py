@@ -197,8 +197,9 @@ def _proposal(before: Wiring, mended: MemoryCase, blocks: Blocks) -> Proposal:
         "A node cannot have its tensors both padded and unpadded: check which its kernel expects.": cleared,
         f"{exact_bytes(added_bytes)} more of device memory.": added_bytes,
         f"{counted(len(copied), 'copy', 'copies')} at run time.": copied,
-        f"{counted(len(moved), 'offset')} to change. What else lives at the new addresses is not checked.": moved,
-        "Blocks are not kept with their parts, which GE does not check either.": moved and blocks is Blocks.NONE,
+        f"{counted(len(moved), 'offset')} to change. The explorer does not check whether other tensors use the new "
+        "addresses.": moved,
+        "A block is not moved together with its parts. GE does not check this either.": moved and blocks is Blocks.NONE,
     }
     title = "; ".join(phrases)
     fields = {"logged": None} | mended.fields()
@@ -213,7 +214,7 @@ def _named(changes: list[str], verb: str, noun: str) -> list[str]:
 
 
 def _effect(before: MemoryReport, after: MemoryReport) -> str:
-    shown = " that the log gives the numbers for" if after.case.excerpt else ""
+    shown = " for which the log has numbers" if after.case.excerpt else ""
     left = f"{counted(len(after.decision.failures), 'failure')} left of {len(before.decision.failures):,}."
     return (f"Every check{shown} passes." if after.status is Status.OK else left) + finding_changes(before, after)
 

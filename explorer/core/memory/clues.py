@@ -17,7 +17,7 @@ def mistaken_stride(layout: Layout, index: int) -> str | None:
         rounded_up(data, ALIGNMENT): f"its data rounded up to {ALIGNMENT}",
         previous.aligned_size: "its aligned size",
         previous.size: "its recorded size",
-        data: "its data alone",
+        data: "its data size without padding",
     }
     return f"{room:,} B, which is {lookalikes[room]}" if room > 0 and room in lookalikes else None
 

@@ -20,7 +20,7 @@ WHICH_DUMP = (
 def what_to_add(case: MemoryCase) -> str:
     """Say what would complete a log that has little more than its headline."""
     if case.has_dump:
-        return "Paste the whole log: the table after the headline has the other offsets, and the dump has none."
+        return "Paste the whole log: the table after the first error line has the other offsets, and the dump has none."
     return "Paste the whole log, or open it together with a graph dump (DUMP_GE_GRAPH=2)."
 
 
@@ -71,8 +71,8 @@ def _add_source_findings(case: MemoryCase, decision: MemoryDecision, trace: Trac
         trace.find(MemoryFinding.UNMATCHED_NAMES, message, related=case.unmatched)
     if case.logged and not decision.is_reproduced:
         message = (
-            "The failure is taken from the log's headline: what follows it is too little to work the failure out "
-            f"again. {what_to_add(case)}"
+            "The failure is taken from the log's first error line. The rest of the log has too little data to "
+            f"compute it again. {what_to_add(case)}"
         )
         trace.find(MemoryFinding.LOG_INCOMPLETE, message, case.logged.node)
     elif case.logged or case.excerpt:
@@ -82,7 +82,7 @@ def _add_source_findings(case: MemoryCase, decision: MemoryDecision, trace: Trac
                 node = decision.wiring.nodes[layout.node].name
                 message = (
                     f"The log gives no offset for {unknown:,} of the {len(layout.rows):,} {layout.constraint.side}s "
-                    f"of {shortened(node)}, so more may be wrong there."
+                    f"of {shortened(node)}, so there may be more errors."
                 )
                 trace.find(MemoryFinding.ROWS_UNKNOWN, message, node)
 
@@ -110,8 +110,9 @@ def _add_shape_findings(wiring: Wiring, layout: Layout, trace: Trace) -> None:
     if layout.is_sliced:
         if any(row.stride is not None and row.stride < (row.no_align_size or 0) for row in layout.rows):
             message = (
-                f"{shortened(node)} works on dimension {layout.slice_dim}, so its parts take turns in memory, a run "
-                "of each for every index of the dimensions before it. GE checks where the first runs start."
+                f"{shortened(node)} works on dimension {layout.slice_dim}, so its parts are interleaved in memory: "
+                "each part has one run for every index of the earlier dimensions. GE checks where the first runs "
+                "start."
             )
             trace.find(MemoryFinding.INTERLEAVED, message, node)
     elif shared := [seam for seam in seams(data) if seam.is_overlap]:
@@ -127,7 +128,7 @@ def _add_shape_findings(wiring: Wiring, layout: Layout, trace: Trace) -> None:
         ]
         if outside:
             message = (
-                f"The block of {shortened(node)} runs from {extent.block_start:,} to {extent.block_end:,}, and outside "
-                f"it lie: {some_names(outside, len(outside))}. GE tests only where the last part ends."
+                f"The block of {shortened(node)} runs from {extent.block_start:,} to {extent.block_end:,}. These "
+                f"parts are outside it: {some_names(outside, len(outside))}. GE tests only where the last part ends."
             )
             trace.find(MemoryFinding.OUTSIDE_BLOCK, message, node, tuple(outside))

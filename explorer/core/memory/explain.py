@@ -72,11 +72,13 @@ def row_sum(layout: Layout, index: int) -> str:
         previous = layout.rows[index - 1]
         return f"previous offset {previous.offset:,} + stride {previous.stride:,} = {row.expected:,}"
     if index >= layout.walked:
-        return "not compared: GE stops before it gets that far"
+        return "not compared: GE stops before this tensor"
     if layout.mode is Mode.OFFSET_LIST:
         return "not compared: nothing reads it"
     return (
-        "not compared: the previous tensor ends at −1" if index else "not compared: to GE, the first may start anywhere"
+        "not compared: the previous tensor ends at −1"
+        if index
+        else "not compared: GE lets the first tensor start anywhere"
     )
 
 
@@ -131,7 +133,7 @@ def block_shortfall(decision: MemoryDecision, overrun: Failure) -> str:
 
 def _mismatch_cause(wiring: Wiring, layout: Layout, index: int) -> str:
     if layout.mode is Mode.OFFSET_LIST:
-        return f"It belongs at {row_sum(layout, index)}."
+        return f"It should be at {row_sum(layout, index)}."
     previous = layout.rows[index - 1]
     name = short_name(wiring, previous.tensor) if previous.tensor else ""
     text = (
@@ -139,7 +141,7 @@ def _mismatch_cause(wiring: Wiring, layout: Layout, index: int) -> str:
         f"{stride_origin(wiring, layout, previous)}."
     )
     mistake = mistaken_stride(layout, index)
-    return f"{text} The room left for that tensor is {mistake}." if mistake else text
+    return f"{text} The space left for that tensor is {mistake}." if mistake else text
 
 
 def second_readers(wiring: Wiring, tensor: Port, node: int | None) -> str:
@@ -149,7 +151,7 @@ def second_readers(wiring: Wiring, tensor: Port, node: int | None) -> str:
 
 def move_message(wiring: Wiring, move: Move, node: int | None) -> str:
     """Describe a misplaced tensor. `node` is the constrained node that it fails."""
-    place = f"it belongs at {move.new_offset:,}, not {move.offset:,}"
-    text = f"{shortened(move.name)} lies {displacement(move.error)}: {place}."
+    place = f"it should be at {move.new_offset:,}, not {move.offset:,}"
+    text = f"{shortened(move.name)} is {displacement(move.error)}: {place}."
     readers = second_readers(wiring, move.tensor, node)
-    return f"{text} It is also read by {readers}, which may have decided its address." if readers else text
+    return f"{text} It is also read by {readers}, which may have determined its address." if readers else text

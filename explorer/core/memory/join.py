@@ -119,7 +119,7 @@ def _laid_on(dump: _Dump, log: MemoryCase, wiring: Wiring, matches: Mapping[str,
     fresh = [node for name, node in added.items() if name not in dump.wiring.positions]
     graph = shortened(dump.case.name) or "a dump"
     return log.changed(
-        description=f"The offsets of an error log, laid on the graph of {graph}. Other tensors have no offset.",
+        description=f"The offsets of an error log, applied to the graph of {graph}. Other tensors have no offset.",
         nodes=(*nodes[:place], *fresh, *nodes[place:]),
         logged=logged,
         has_dump=True,

@@ -1,4 +1,4 @@
-"""A memory case's verdict: first what GE says, in its own numbers, and then the diagnosis."""
+"""A memory case's verdict: whether the checks pass, what GE says in its own numbers, and then the diagnosis."""
 
 from explorer.core.memory.case import MemoryCase, Port
 from explorer.core.memory.clues import mistaken_stride
@@ -21,19 +21,19 @@ from explorer.core.report import Verdict
 from explorer.core.words import counted, shortened
 
 _HEADLINES = {
-    MemoryFinding.INPUT_ATTRS_CONFLICT: "The producers of {node} disagree on offset lists",
-    MemoryFinding.OUTPUT_ATTRS_CONFLICT: "The consumers of {node} disagree on offset lists",
+    MemoryFinding.INPUT_ATTRS_CONFLICT: "the producers of {node} disagree on offset lists",
+    MemoryFinding.OUTPUT_ATTRS_CONFLICT: "the consumers of {node} disagree on offset lists",
     MemoryFinding.SPLIT_ARITY: "{node} needs exactly one input",
     MemoryFinding.CONCAT_ARITY: "{node} needs exactly one output",
     MemoryFinding.UNCONNECTED: "{node} has an unconnected input",
-    MemoryFinding.OFFSET_MISSING: "An offset is missing at {node}",
-    MemoryFinding.BAD_SIZE: "A recorded size is unusable at {node}",
-    MemoryFinding.NO_LIST_ENTRY: "A list is too short at {node}",
-    MemoryFinding.NEGATIVE_BASE: "The block of {node} would start below 0",
-    MemoryFinding.BAD_DIM_INDEX: "{node} slices a dimension that is not there",
-    MemoryFinding.UNKNOWN_SIZE: "A size is unknown at {node}",
-    MemoryFinding.UNSUPPORTED_FORMAT: "A format has no size at {node}",
-    MemoryFinding.OVERFLOW: "A number overflows at {node}",
+    MemoryFinding.OFFSET_MISSING: "an offset is missing at {node}",
+    MemoryFinding.BAD_SIZE: "a recorded size is unusable at {node}",
+    MemoryFinding.NO_LIST_ENTRY: "a list is too short at {node}",
+    MemoryFinding.NEGATIVE_BASE: "the block of {node} would start below 0",
+    MemoryFinding.BAD_DIM_INDEX: "{node} slices a dimension that does not exist",
+    MemoryFinding.UNKNOWN_SIZE: "a size is unknown at {node}",
+    MemoryFinding.UNSUPPORTED_FORMAT: "a format has no size at {node}",
+    MemoryFinding.OVERFLOW: "a number overflows at {node}",
 }
 _NAME_IN_HEADLINE = 48
 
@@ -47,23 +47,23 @@ def memory_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
     actual, expected = first.actual or 0, first.expected or 0
     tensor = shortened(blamed_name(wiring, first), _NAME_IN_HEADLINE)
     if first.finding is MemoryFinding.OVERRUN:
-        headline = f"{tensor or 'The last part'} ends at {actual:,}, but its block ends at {expected:,}"
+        headline = f"{tensor or 'the last part'} ends at {actual:,}, but its block ends at {expected:,}"
         if actual > expected:
             reason = f"{node} overruns its block by {exact_bytes(actual - expected)}.{block_shortfall(decision, first)}"
     elif first.finding is MemoryFinding.OFFSET_MISMATCH:
         port = f"{constraint.side} {first.index}"
-        headline = f"{tensor or port.capitalize()} is at {actual:,}, but GE expects {expected:,}"
-        reason = f"GE stops at {port} of {node}, which it finds {displacement(actual - expected)}."
+        headline = f"{tensor or port} is at {actual:,}, but GE expects {expected:,}"
+        reason = f"GE stops at {port} of {node}, because its offset is {displacement(actual - expected)}."
         reason += _diagnosis(decision, layout, first) if layout and first.tensor else _from_dump(case, wiring, first)
     else:
         headline = _HEADLINES[first.finding].format(node=node)
     if not decision.is_reproduced:
-        reason += f" The log gives only this headline. {what_to_add(case)}"
+        reason += f" The log has only the first error line. {what_to_add(case)}"
     elif case.logged and layout and any(row.offset is None for row in layout.rows) and decision.moves:
         reason += " The log's table stops early, and its other rows could point to another tensor."
     if others := len({failure.node for failure in decision.failures}) - 1:
         reason += f" {counted(others, 'other node')} would fail next."
-    return Verdict(headline, reason, (ERROR_CODE, constraint.log_name))
+    return Verdict(f"Memory check fails: {headline}", reason, (ERROR_CODE, constraint.log_name))
 
 
 def _diagnosis(decision: MemoryDecision, layout: Layout, first: Failure) -> str:
@@ -75,21 +75,21 @@ def _diagnosis(decision: MemoryDecision, layout: Layout, first: Failure) -> str:
     is_blamed = move.tensor == first.tensor
     seams = [index for index, row in enumerate(layout.rows) if row.error]
     if len(moves) == 1 and not is_blamed:
-        in_place = "probably in place" if move.is_tied else "in place"
-        culprit = f"{shortened(move.name)} is {displacement(move.error)}, and belongs at {move.new_offset:,}"
-        text = f" But it is {in_place}: {culprit}."
+        in_place = "probably placed correctly" if move.is_tied else "placed correctly"
+        culprit = f"{shortened(move.name)} is {displacement(move.error)}, and should be at {move.new_offset:,}"
+        text = f" But this tensor is {in_place}. The most likely cause is another one: {culprit}."
     elif len(moves) == 1:
         text = (
             f" Either it or the {side} before it is misplaced." if move.is_tied else " It is the only misplaced tensor."
         )
     elif len(seams) == 1 and is_blamed and layout.mode is Mode.STRIDE:
-        text = f" This is one fault: it and the {counted(len(moves) - 1, side)} after it are shifted together."
+        text = f" There is only one error: it and the {counted(len(moves) - 1, side)} after it are shifted together."
     else:
         text = f" {len(moves):,} tensors must move: {some_names((each.name for each in moves), len(moves))}."
     index = first.index or 0
     if mistake := mistaken_stride(layout, index):
         stride = layout.rows[index - 1].stride
-        return f"{text} The room left for {side} {index - 1} is {mistake}; its stride is {stride:,} B."
+        return f"{text} The space left for {side} {index - 1} is {mistake}; its stride is {stride:,} B."
     return text + _also_read(wiring, move.tensor, layout.node)
 
 
@@ -106,7 +106,7 @@ def _from_dump(case: MemoryCase, wiring: Wiring, first: Failure) -> str:
 def _also_read(wiring: Wiring, tensor: Port, node: int) -> str:
     readers = second_readers(wiring, tensor, node)
     return (
-        f" {short_name(wiring, tensor)} is also read by {readers}, which may have decided its address."
+        f" {short_name(wiring, tensor)} is also read by {readers}, which may have determined its address."
         if readers
         else ""
     )
@@ -118,20 +118,27 @@ def _passing_verdict(case: MemoryCase, decision: MemoryDecision) -> Verdict:
     if case.excerpt:
         whole = sum(layout.walked == len(layout.rows) for layout in layouts)
         return Verdict(
-            "No fault among the known offsets",
+            "No error in the known offsets",
             f"Offsets are known for {whole:,} of {counted(len(layouts), 'layout')} in full. The rest of the graph has "
-            "none, so this does not say that the model compiles.",
+            "none, so this does not show that the model compiles.",
         )
     if not layouts:
         later = "" if case.offsets_assigned else " The dump has no offsets yet, and a later stage may add constraints."
-        return Verdict("No continuous-memory constraints", f"None of {nodes} needs its tensors back to back.{later}")
+        return Verdict(
+            "No continuous-memory constraints",
+            f"The graph has {nodes}, and none needs its tensors to be adjacent in memory.{later}",
+        )
     if not case.offsets_assigned:
-        return Verdict("No offsets to check yet", f"The attributes of {constrained} are in order. {WHICH_DUMP}")
+        return Verdict("No offsets to check yet", f"The attributes of {constrained} are correct. {WHICH_DUMP}")
     skipped = [layout for layout in layouts if layout.skipped]
     if not skipped:
         blocks = " No concat or split ends past its block." if any(layout.extent for layout in layouts) else ""
         return Verdict("Memory checks pass", f"Every tensor is where GE expects it, at {constrained}.{blocks}")
-    reason = f"GE skips {len(skipped):,} of {counted(len(layouts), 'layout')}, for a buffer pool or an FFTS call."
+    reason = (
+        f"GE skips {len(skipped):,} of {counted(len(layouts), 'layout')}, because of a buffer pool or an FFTS call."
+    )
     if fault := next((layout.failures[0] for layout in skipped if layout.failures), None):
-        return Verdict("Accepted, with a fault that GE skips", f"{reason} {failure_message(decision, fault)}")
+        return Verdict(
+            "Accepted, but with an error that GE does not check", f"{reason} {failure_message(decision, fault)}"
+        )
     return Verdict("Accepted, partly unchecked", f"{reason} None of them would fail.")

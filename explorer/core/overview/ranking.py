@@ -65,7 +65,7 @@ def tally(rows: Sequence[Row]) -> str:
     parts = [f"{tones[VerdictTone.FAILING]:,} failing" if tones[VerdictTone.FAILING] else "none failing"]
     if cautions := tones[VerdictTone.CAUTION]:
         parts.append(f"{cautions:,} with warnings")
-    sentences = [f"{cases}: {', '.join(parts)}" if judged else "No case to judge"]
+    sentences = [f"{cases}: {', '.join(parts)}" if judged else "No case to analyse"]
     if left_out := sum(row.usage.calls for row in rows) - calls:
         sentences.append(f"{counted(left_out, 'call')} not modelled")
     return " · ".join(sentences)

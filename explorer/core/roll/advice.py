@@ -14,7 +14,7 @@ from explorer.core.roll.kind import RollReport
 from explorer.core.roll.plan import Plan
 from explorer.core.roll.refusals import attribute_refusal
 from explorer.core.roll.tiling import SMALL_TAIL_KEYS, HostCrashError, choose_tiling
-from explorer.core.words import byte_size, listed
+from explorer.core.words import byte_size, counted, listed
 
 DTYPES_BY_BYTES = {2: "float16", 4: "int32", 8: "int64"}
 MAX_TRIED_SIZES = 256
@@ -39,7 +39,9 @@ def _propose(report: RollReport) -> Iterator[Proposal]:
     elif RollFinding.SHIFT_OVERFLOW.code in codes:
         call = _call(case.exact_shifts)
         yield Proposal(
-            "Give each axis one shift, below its size", call | {"observed": None}, pytorch=f"y = {_roll(call)}"
+            "Give each axis one shift that is smaller than its size",
+            call | {"observed": None},
+            pytorch=f"y = {_roll(call)}",
         )
     elif report.status is Status.OK:
         yield from _retyped(case)
@@ -71,7 +73,7 @@ def _fused(case: RollCase) -> Proposal:
     axes = normalise(case.sizes, shifts, dims, 1, Trace()).axes
     call = _call(axes.shifts)
     line = f"y = {_roll(call, f'x.reshape({listed(axes.sizes)})')}.reshape(x.shape)"
-    title = f"Fuse unshifted neighbours: view the tensor as {listed(axes.sizes)}"
+    title = f"Merge adjacent unshifted axes: view the tensor as {listed(axes.sizes)}"
     return Proposal(title, _OF_THE_OLD_CALL | call | {"shape": axes.sizes}, pytorch=line)
 
 
@@ -101,7 +103,7 @@ def _in_parts(case: RollCase) -> Iterator[Proposal]:
         parts = -(-case.sizes[0] // most)
         length = -(-case.sizes[0] // parts)
         yield Proposal(
-            f"Roll {length:,} entries of axis 0 at a time",
+            f"Roll {counted(length, 'entry', 'entries')} of axis 0 at a time",
             _OF_THE_OLD_CALL | {"shape": resized(case.sizes, 0, length)},
             f"{parts:,} calls, of which this is the first, and a copy of {byte_size(size_bytes)} to join them.",
             size_bytes,

@@ -143,7 +143,7 @@ def normalise(
     kept = [run for run in runs if run not in dropped]
     axes = Axes.row_major([fused[run] for run in kept], [summed[run.start] for run in kept], element_bytes)
     trace.decide(
-        "Which sizes are left once unshifted neighbours are fused and size-1 axes dropped?",
+        "Which sizes are left after adjacent unshifted axes are merged and size-1 axes are removed?",
         list(axes.sizes),
         shape=sizes,
         summed_shifts=tuple(summed),

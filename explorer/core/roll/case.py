@@ -53,7 +53,9 @@ class RollCase(Case):
         if self.dtype not in COMMON_DTYPES:
             raise CaseError("dtype", f"Roll does not take {self.dtype}; choose from {', '.join(COMMON_DTYPES)}")
         if (spanned := prod(filter(None, self.shape))) > MAX_ELEMENTS:
-            raise CaseError("shape", f"the sizes multiply to {spanned:,}, past the limit of 2^40 = {MAX_ELEMENTS:,}")
+            raise CaseError(
+                "shape", f"the sizes multiply to {spanned:,}, which exceeds the limit of 2^40 = {MAX_ELEMENTS:,}"
+            )
         elements = prod(self.shape)
         for index, probe in enumerate(self.probes):
             if not 0 <= probe < elements:

@@ -24,27 +24,35 @@ class RollFinding(FindingType):
     TOO_MANY_SHIFTS = "roll.too_many_shifts", Severity.ERROR, "There are several shifts but no dims."
     NO_SHIFT = "roll.no_shift", Severity.ERROR, "There is neither a shift nor a dim."
     LENGTH_MISMATCH = "roll.length_mismatch", Severity.ERROR, "Shifts and dims differ in number."
-    DIM_RANGE = "roll.dim_range", Severity.ERROR, "A dim names no axis."
+    DIM_RANGE = "roll.dim_range", Severity.ERROR, "A dim is out of range."
     DIVIDE_BY_ZERO = "roll.divide_by_zero", Severity.ERROR, "The host divides by 0 cores or by a tile of 0 elements."
-    SHIFT_OVERFLOW = "roll.shift_overflow", Severity.ERROR, "The sum of an axis's shifts leaves int64."
-    RUN_OVERFLOW = "roll.run_overflow", Severity.ERROR, "A small-tail kernel's distance to the wrap leaves int32."
+    SHIFT_OVERFLOW = "roll.shift_overflow", Severity.ERROR, "The sum of an axis's shifts overflows int64."
+    RUN_OVERFLOW = "roll.run_overflow", Severity.ERROR, "A small-tail kernel's distance to the wrap overflows int32."
     NO_CAPACITY = "roll.no_capacity", Severity.ERROR, "A buffer holds no element, so the kernel cannot advance."
     UB_OVERFLOW = "roll.ub_overflow", Severity.ERROR, "The kernel reserves more UB than there is."
-    UNCHECKED_ATTRS = "roll.unchecked_attrs", Severity.WARNING, "Bad shifts or dims pass because the tensor is empty."
+    UNCHECKED_ATTRS = (
+        "roll.unchecked_attrs",
+        Severity.WARNING,
+        "Invalid shifts or dims are accepted because the tensor is empty.",
+    )
     DTYPE_UNSUPPORTED = "roll.dtype_unsupported", Severity.WARNING, "No kernel is registered for the dtype."
-    FOREIGN_PLATFORM = "roll.foreign_platform", Severity.WARNING, "The kernels were not written for these figures."
-    PADDED_ROWS = "roll.padded_rows", Severity.WARNING, "A row is charged at least twice its size in UB."
+    FOREIGN_PLATFORM = (
+        "roll.foreign_platform",
+        Severity.WARNING,
+        "The kernels were not written for these hardware sizes.",
+    )
+    PADDED_ROWS = "roll.padded_rows", Severity.WARNING, "The tiling reserves at least twice a row's size in UB."
     LOW_UB_FILL = "roll.low_ub_fill", Severity.WARNING, "There are many tiles, on average under a quarter full."
     OBSERVED_DIFFERS = "roll.observed_differs", Severity.WARNING, "The observed tiling is not the computed one."
     OBSERVED_MATCHES = "roll.observed_matches", Severity.INFO, "The observed tiling is the computed one."
     EMPTY = "roll.empty", Severity.INFO, "The tensor has no elements."
-    NO_OP = "roll.no_op", Severity.INFO, "Every shift comes to 0, so the roll is a copy."
+    NO_OP = "roll.no_op", Severity.INFO, "Every effective shift is 0, so the roll is a copy."
     IDLE_CORES = "roll.idle_cores", Severity.INFO, "Some cores get no work."
-    IMBALANCE = "roll.imbalance", Severity.INFO, "The last core has less than half a share."
+    IMBALANCE = "roll.imbalance", Severity.INFO, "The last core has less than half the work of the others."
     SMALL_SHARES = "roll.small_shares", Severity.INFO, "Each core moves less than a cache line."
     FEW_ROWS = "roll.few_rows", Severity.INFO, "Rows are cut because there are fewer rows than cores."
-    UNALIGNED_SHIFT = "roll.unaligned_shift", Severity.INFO, "The wrap of a row is not on a 32-byte block."
-    BYTE_HALF_UB = "roll.byte_half_ub", Severity.INFO, "One-byte elements are budgeted as two bytes each."
+    UNALIGNED_SHIFT = "roll.unaligned_shift", Severity.INFO, "The wrap point of a row is not 32-byte aligned."
+    BYTE_HALF_UB = "roll.byte_half_ub", Severity.INFO, "The tiling counts each one-byte element as two bytes."
     COUNT_DIFFERS = "roll.count_differs", Severity.INFO, "UbCount is not the number of tiles that a core moves."
 
 
@@ -63,9 +71,9 @@ def add_observed_finding(observed: Observed, tiling: Tiling, trace: Trace) -> No
     if not differing:
         parts = {"tiling key": observed.tiling_key, "64 words of tiling data": observed.tiling_data}
         given = " and the ".join(name for name, value in parts.items() if value is not None)
-        trace.find(RollFinding.OBSERVED_MATCHES, f"Ours equals what was observed: the {given}.")
+        trace.find(RollFinding.OBSERVED_MATCHES, f"The computed tiling equals the observed one: the {given}.")
         return
-    named = [f"{field.name} is {field.observed}, ours {field.ours}" for field in differing[:MAX_NAMED_FIELDS]]
+    named = [f"{field.name} is {field.observed}, computed {field.ours}" for field in differing[:MAX_NAMED_FIELDS]]
     if rest := differing[MAX_NAMED_FIELDS:]:
         named.append(f"also {', '.join(field.name for field in rest)}")
     trace.find(
@@ -79,7 +87,7 @@ def add_overflow_findings(case: RollCase, normalisation: Normalisation, tiling: 
     for axis in normalisation.overflowed_axes:
         got, due = normalisation.written_shifts[axis], case.exact_shifts[axis]
         effect = f"{got}, which happens to be right" if got == due else f"{got} instead of {due}"
-        message = f"The shifts of axis {axis} add up past int64 and wrap round, so the axis is shifted by {effect}."
+        message = f"The shifts of axis {axis} overflow int64 when they are added, so the axis is shifted by {effect}."
         trace.find(RollFinding.SHIFT_OVERFLOW, message, f"axis {axis}")
     if tiling.key in SMALL_TAIL_KEYS:
         axes, axis = tiling.axes, store_axis(tiling)
@@ -88,15 +96,18 @@ def add_overflow_findings(case: RollCase, normalisation: Normalisation, tiling: 
             trace.find(
                 RollFinding.RUN_OVERFLOW,
                 f"The kernel keeps the distance to the next wrap in 32 signed bits, and here it reaches {run:,} "
-                "elements. The real kernel leaves this plan: it drops data, writes out of bounds or divides by zero. "
-                "Roll the tensor in parts of under 2^31 elements.",
+                "elements. The real kernel does not follow this plan: it loses data, writes out of bounds or divides "
+                "by zero. Roll the tensor in parts of under 2^31 elements.",
             )
 
 
 def add_platform_findings(platform: Platform, tiling: Tiling, plan: Plan | None, trace: Trace) -> None:
     ub_bytes, line, vector = platform.ub_bytes, platform.cache_line_bytes, platform.vector_bytes
     if plan is None:
-        message = f"With {ub_bytes:,} B of UB a buffer holds {tiling.max_elements} elements: the kernel cannot advance."
+        message = (
+            f"With {ub_bytes:,} B of UB a buffer holds {counted(tiling.max_elements, 'element')}: the kernel cannot "
+            "advance."
+        )
         trace.find(RollFinding.NO_CAPACITY, message)
     elif (reserved := plan.buffers.total_bytes) > ub_bytes:
         message = f"The kernel reserves {reserved:,} B of UB, {reserved - ub_bytes:,} B more than there is."
@@ -113,12 +124,20 @@ def add_platform_findings(platform: Platform, tiling: Tiling, plan: Plan | None,
 def add_core_findings(platform: Platform, tiling: Tiling, trace: Trace) -> None:
     axes, used, share, cores = tiling.axes, tiling.block_dim, tiling.share, platform.cores
     if not any(axes.shifts):
-        trace.find(RollFinding.NO_OP, "Every shift comes to 0. The kernel is launched all the same, as a plain copy.")
+        trace.find(
+            RollFinding.NO_OP, "Every effective shift is 0. The kernel is still launched, and makes a plain copy."
+        )
     if used < cores:
-        message = f"Shares of {counted(share, 'element')} leave {cores - used} of the {cores} cores without work."
+        message = (
+            f"The work is divided into parts of {counted(share, 'element')}, which leaves {cores - used} of the "
+            f"{cores} cores idle."
+        )
         trace.find(RollFinding.IDLE_CORES, message)
     if 2 * (last := axes.elements - (used - 1) * share) < share:
-        trace.find(RollFinding.IMBALANCE, f"The last core moves {counted(last, 'element')}, and each other {share:,}.")
+        trace.find(
+            RollFinding.IMBALANCE,
+            f"The last core moves {counted(last, 'element')}, and each other core moves {share:,}.",
+        )
     if tiling.key in FLAT_KEYS and used > 1 and share * axes.element_bytes < platform.cache_line_bytes:
         trace.find(
             RollFinding.SMALL_SHARES,
@@ -126,7 +145,10 @@ def add_core_findings(platform: Platform, tiling: Tiling, trace: Trace) -> None:
             f"{platform.cache_line_bytes} B cache line.",
         )
     if tiling.key is Key.CUT_ROWS and tiling.core_split.axis == axes.rank - 1:
-        message = f"There are only {axes.elements // axes.row} rows for {cores} cores, so rows are cut to feed them."
+        message = (
+            f"The tensor has only {counted(axes.elements // axes.row, 'row')} for {counted(cores, 'core')}, so rows "
+            "are cut to give more cores work."
+        )
         trace.find(RollFinding.FEW_ROWS, message)
 
 
@@ -134,16 +156,23 @@ def add_row_findings(tiling: Tiling, trace: Trace) -> None:
     axes, key = tiling.axes, tiling.key
     if key in (Key.WHOLE_PLANES, Key.UNALIGNED_ROWS) and axes.needs_realignment:
         cost = "each row is realigned in UB" if key is Key.WHOLE_PLANES else "its two sides are loaded separately"
-        message = f"A row wraps at byte {axes.wrap_column * axes.element_bytes:,}, no multiple of 32, so {cost}."
+        message = (
+            f"A row wraps at byte {axes.wrap_column * axes.element_bytes:,}, which is not a multiple of 32, so {cost}."
+        )
         trace.find(RollFinding.UNALIGNED_SHIFT, message)
     if key in (Key.WHOLE_PLANES, Key.WHOLE_ROWS) and tiling.row_cost >= 2 * axes.row:
         charged = tiling.row_cost * axes.element_bytes
         needless = (
-            "" if axes.aligned or axes.column_shift else " That includes room to realign it, which it never needs."
+            ""
+            if axes.aligned or axes.column_shift
+            else " This includes space to realign the row, which is never needed."
         )
-        trace.find(RollFinding.PADDED_ROWS, f"A row of {axes.row_bytes} B is charged {charged} B of UB.{needless}")
+        trace.find(
+            RollFinding.PADDED_ROWS,
+            f"For a row of {axes.row_bytes} B, the tiling reserves {charged} B of UB.{needless}",
+        )
     if axes.element_bytes == 1 and key not in FLAT_KEYS:
-        message = "One-byte elements are budgeted as two bytes each, so a tile fills half its buffer at most."
+        message = "The tiling counts each one-byte element as two bytes, so a tile fills half its buffer at most."
         trace.find(RollFinding.BYTE_HALF_UB, message)
 
 
@@ -152,12 +181,12 @@ def add_tile_findings(plan: Plan, trace: Trace) -> None:
     if tiles > 4 * tiling.block_dim and 4 * elements < tiles * tiling.max_elements:
         trace.find(
             RollFinding.LOW_UB_FILL,
-            f"The {tiles:,} tiles average {counted(elements // tiles, 'element')}, where a buffer holds "
+            f"The {tiles:,} tiles average {counted(elements // tiles, 'element')}, but a buffer can hold "
             f"{tiling.max_elements:,}.",
         )
     if tiling.key not in FLAT_KEYS and plan.core_tiles[0] != tiling.main_ub.count:
         trace.find(
             RollFinding.COUNT_DIFFERS,
             f"The tiling data says UbCount = {tiling.main_ub.count}, but core 0 moves "
-            f"{counted(plan.core_tiles[0], 'tile')}: the kernel works its own count out.",
+            f"{counted(plan.core_tiles[0], 'tile')}: the kernel computes its own count.",
         )

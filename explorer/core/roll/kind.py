@@ -42,9 +42,9 @@ def analyze_roll(case: RollCase) -> RollReport:
     if refusal := tensor_refusal(case, trace):
         return _refused(case, refusal, RollDecision(), trace)
     if trace.check(IS_EMPTY, 0 in case.shape, shape=case.shape):
-        trace.find(RollFinding.EMPTY, "The tensor has no elements, so the shifts and dims are never looked at.")
+        trace.find(RollFinding.EMPTY, "The tensor has no elements, so the shifts and dims are not checked.")
         if unchecked := attribute_refusal(case, Trace()):
-            message = f"With any element in the tensor, this call would be refused. {unchecked.message}"
+            message = f"If the tensor were not empty, this call would be refused. {unchecked.message}"
             trace.find(RollFinding.UNCHECKED_ATTRS, message)
         return _accepted(case, None, empty_tiling(case.sizes, element_bytes), None, trace)
     if refusal := attribute_refusal(case, trace):
@@ -104,7 +104,7 @@ def _accepted(
     decision = RollDecision(normalisation, tiling, plan)
     verdict = tiling_verdict(tiling, plan, case.hardware)
     if errors := [finding for finding in trace.findings if finding.severity is Severity.ERROR]:
-        verdict = replace(verdict, reason=errors[0].message)
+        verdict = replace(verdict, headline=f"Unsafe roll · {verdict.headline}", reason=errors[0].message)
     return trace.report(case, Status.OK, verdict, decision, result)
 
 

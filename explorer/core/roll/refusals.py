@@ -10,8 +10,8 @@ from explorer.core.words import counted, listed
 
 LACKS_FIGURES = "Is the cache line or the vector size 0?"
 SHAPES_DIFFER = "Does the output's shape differ from the input's?"
-RANK_TOO_HIGH = "Is the rank over 8?"
-COUNTS_DIFFER = "Are there more or fewer shifts than dims (or than one, without dims)?"
+RANK_TOO_HIGH = "Is the rank above 8?"
+COUNTS_DIFFER = "Are there more or fewer shifts than dims (without dims, one shift is needed)?"
 DIM_OUTSIDE = "Is a dim outside the tensor's axes?"
 
 
@@ -40,7 +40,10 @@ def tensor_refusal(case: RollCase, trace: Trace) -> Refusal | None:
         message = f"The output's shape {listed(output)} is not the input's, {listed(sizes)}."
         return Refusal(RollFinding.SHAPE_MISMATCH, message, "output_shape")
     if trace.check(RANK_TOO_HIGH, len(sizes) > MAX_AXES, rank=len(sizes)):
-        message = f"The tensor has {len(sizes)} axes, and Roll takes {MAX_AXES}. Fuse unshifted neighbours first."
+        message = (
+            f"The tensor has {len(sizes)} axes, and Roll supports at most {MAX_AXES}. Merge adjacent unshifted axes "
+            "first."
+        )
         return Refusal(RollFinding.RANK, message, "shape")
     return None
 
@@ -55,10 +58,10 @@ def attribute_refusal(case: RollCase, trace: Trace) -> Refusal | None:
         if shifts:
             message = f"Without dims the flattened tensor is rolled, which takes one shift, not {shifts}."
             return Refusal(RollFinding.TOO_MANY_SHIFTS, message, "shifts")
-        message = "There is no shift. The host reads one from the empty list: it crashes, or rolls by what it finds."
+        message = "There is no shift. The host reads one from the empty list: it crashes, or uses an undefined value."
         return Refusal(RollFinding.NO_SHIFT, message, "shifts")
     outside = [dim for dim in case.dims if not -rank <= dim < rank]
     if trace.check(DIM_OUTSIDE, bool(outside), dims=case.dims, rank=rank):
-        message = f"Dim {outside[0]} names no axis: a tensor of rank {rank} has dims {-rank} to {rank - 1}."
+        message = f"Dim {outside[0]} is out of range: a tensor of rank {rank} has dims {-rank} to {rank - 1}."
         return Refusal(RollFinding.DIM_RANGE, message, "dims")
     return None

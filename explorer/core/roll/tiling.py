@@ -14,7 +14,7 @@ MIN_BUDGETED_BYTES = 2
 MAX_GATHER_ELEMENTS = 65_535
 
 IS_EMPTY = "Is the tensor empty?"
-IS_SMALL_TAIL = "Shifted row < 64 B, or plane < cache line?"
+IS_SMALL_TAIL = "Is a shifted row under 64 B, or a plane under a cache line?"
 IS_ROW_SHIFTED = "Is the last axis shifted?"
 IS_ONE_AXIS = "Is only one axis left?"
 FITS_PLANES = "Does a plane fit a buffer, and does each core get whole planes?"
@@ -161,14 +161,14 @@ def _bands(wrap: int, shift: int) -> list[tuple[int, int, int]]:
 def _split_cores(axes: Axes, platform: Platform, trace: Trace) -> Split:
     line_elements = platform.cache_line_bytes // axes.element_bytes
     elements = axes.elements
-    if not trace.check("Is the tensor over a cache line?", elements > line_elements, elements=elements):
+    if not trace.check("Is the tensor larger than a cache line?", elements > line_elements, elements=elements):
         return Split(0, 1, axes.sizes[0], axes.sizes[0])
     axis, units = 0, axes.sizes[0]
     while units < platform.cores and axis + 1 < axes.rank and axes.strides[axis] > line_elements:
         axis += 1
         units *= axes.sizes[axis]
     split = _parts(axis, units, _per_core(units, platform))
-    question = "Down to which axis are the cores' units taken?"
+    question = "At which axis is the work divided among the cores?"
     trace.decide(question, axis, units=units, units_per_core=split.factor, cores_used=split.count)
     return split
 

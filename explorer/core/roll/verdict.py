@@ -42,13 +42,16 @@ def _reason(tiling: Tiling, platform: Platform) -> str:
         else:
             plane_bytes = axes.plane * axes.element_bytes
             cause = f"A plane is only {plane_bytes} B, under a {platform.cache_line_bytes} B cache line"
-        return f"{cause}, so elements are reordered in vector registers instead of by copies."
+        return f"The kernel reorders elements in vector registers instead of by copies. {cause}."
     if key is Key.ONE_AXIS:
-        return f"The roll comes down to one axis of {counted(axes.row, 'element')}, which the cores share evenly."
+        return (
+            "The roll is done as a 1D roll, which is divided evenly among the cores. The axis has "
+            f"{counted(axes.row, 'element')}."
+        )
     if key is Key.WHOLE_PLANES:
         return (
-            f"A plane of {axes.sizes[-2]:,} × {axes.row:,} fits a buffer in UB, so a tile is whole planes, and each "
-            f"leaves in {counted(len(tiling.moves), 'rectangle')}."
+            "The kernel moves whole planes (the last two axes), because a plane fits a buffer in UB. Each plane of "
+            f"{axes.sizes[-2]:,} × {axes.row:,} is stored as {counted(len(tiling.moves), 'rectangle')}."
         )
     return _rows_reason(tiling)
 
@@ -58,18 +61,20 @@ def _rows_reason(tiling: Tiling) -> str:
     if tiling.key is Key.CUT_ROWS:
         if core_axis == axes.rank - 1:
             return (
-                f"{axes.elements // axes.row} rows are too few for the cores, which get even runs of elements instead."
+                "There are too few rows for the cores, so the work is divided by elements instead. The tensor has "
+                f"{counted(axes.elements // axes.row, 'row')}."
             )
         return (
-            f"A row is charged {tiling.row_cost:,} elements, too many for a buffer in UB, so rows are moved in pieces."
+            "The kernel moves each row in pieces, because a row does not fit a buffer in UB. A row needs space for "
+            f"{counted(tiling.row_cost, 'element')}."
         )
     if core_axis < axes.rank - 2:
         cause = "A plane is too large for a buffer in UB, but a row fits"
     else:
-        cause = "The work is shared out by rows, and a row fits a buffer in UB"
+        cause = "The work is divided among the cores by rows, and a row fits a buffer in UB"
     if not axes.column_shift:
-        return f"{cause}. The last axis is unshifted, so rows move whole."
-    wrap = f"{cause}. It wraps at byte {axes.wrap_column * axes.element_bytes:,}"
+        return f"{cause}. The last axis is not shifted, so each row is moved in one piece."
+    wrap = f"{cause}. A row wraps at byte {axes.wrap_column * axes.element_bytes:,}"
     if axes.aligned:
-        return f"{wrap}, a multiple of 32, so rows are loaded whole and leave in two parts."
-    return f"{wrap}, no multiple of 32, so the two sides of the wrap are separate tiles."
+        return f"{wrap}, which is a multiple of 32, so rows are loaded whole and stored in two parts."
+    return f"{wrap}, which is not a multiple of 32, so the two sides of the wrap are separate tiles."

@@ -55,7 +55,7 @@ def _second_cut(report: SplitReport) -> Proposal | None:
 
 def _cut_as_sections(report: SplitReport) -> Proposal:
     sections = report.decision.cutting.sections
-    return Proposal(f"For {sections:,} equal slices, as now, write sections", {"indices": None, "sections": sections})
+    return Proposal(f"To keep {sections:,} equal slices, use sections", {"indices": None, "sections": sections})
 
 
 def _cuts_inside(report: SplitReport) -> Proposal | None:
@@ -70,7 +70,9 @@ def _even_cuts(report: SplitReport) -> Proposal | None:
     cutting = report.decision.cutting
     if len({end - start for start, end in pairwise(cutting.bounds)}) > 1:
         return None
-    return Proposal(f"Ask for {cutting.slice_count} sections", {"indices": None, "sections": cutting.slice_count})
+    return Proposal(
+        f"Use {counted(cutting.slice_count, 'section')}", {"indices": None, "sections": cutting.slice_count}
+    )
 
 
 def _around_axis(case: SplitCase) -> tuple[int, int, int]:

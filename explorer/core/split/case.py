@@ -88,7 +88,9 @@ class SplitCase(Case):
         if self.dtype not in COMMON_DTYPES:
             raise CaseError("dtype", f"Split does not take {self.dtype}; choose from {', '.join(COMMON_DTYPES)}")
         if (spanned := prod(filter(None, self.shape))) > MAX_ELEMENTS:
-            raise CaseError("shape", f"the sizes multiply to {spanned:,}, past the limit of 2^48 = {MAX_ELEMENTS:,}")
+            raise CaseError(
+                "shape", f"the sizes multiply to {spanned:,}, which exceeds the limit of 2^48 = {MAX_ELEMENTS:,}"
+            )
         return self
 
     @property

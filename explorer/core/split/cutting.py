@@ -33,7 +33,11 @@ class Cutting:
         entries = tuple(map(uint32, (case.indices or ()) if case.sections is None else [case.sections]))
         others = [size for dim, size in enumerate(case.shape) if dim != case.axis]
         unit = 1 if case.axis >= len(case.shape) else uint32(prod(others))
-        if trace.check("Has the attribute list two or more entries, to be cut points?", len(entries) > 1, list=entries):
+        if trace.check(
+            "Does the attribute list have two or more entries, which makes them cut points?",
+            len(entries) > 1,
+            list=entries,
+        ):
             return cls(case.shape, case.axis, Mode.INDICES, 0, entries, unit)
         return cls(case.shape, case.axis, Mode.EVEN, entries[0] if entries else 0, (), unit)
 

@@ -26,15 +26,19 @@ class SplitFinding(FindingType):
     NO_WORK = "split.no_work", Severity.ERROR, "UB holds no tile, or the byte size wraps to 0, and the tiling fails."
     KERNEL_CRASH = "split.kernel_crash", Severity.ERROR, "The kernel divides by a section length of 0."
     SHORT_RANGE = "split.short_range", Severity.ERROR, "A copy strictly inside one block becomes a DMA of almost 4 GiB."
-    LIST_INDEX_WRAPS = "split.list_index_wraps", Severity.ERROR, "A tensor number is cut to 16 bits."
+    LIST_INDEX_WRAPS = "split.list_index_wraps", Severity.ERROR, "A tensor number is truncated to 16 bits."
     LIST_OVERRUN = "split.list_overrun", Severity.ERROR, "A lookup reads past the tensor list."
     BAD_AXIS = "split.bad_axis", Severity.ERROR, "The input has no such axis."
     UNEVEN = "split.uneven", Severity.ERROR, "The sections do not divide the axis, so every slice gets element 0."
-    BAD_INDICES = "split.bad_indices", Severity.ERROR, "The cut points fall or pass the end, so a length wraps."
+    BAD_INDICES = (
+        "split.bad_indices",
+        Severity.ERROR,
+        "The cut points decrease or exceed the axis, so a length wraps around.",
+    )
     TOO_LARGE = "split.too_large", Severity.ERROR, "From 4 GiB on, only the remainder of the input is processed."
     STALE_WORKSPACE = "split.stale_workspace", Severity.ERROR, "With several cores, each copies out core 0's data."
     FLAT_OFFSET_LOST = "split.flat_offset_lost", Severity.ERROR, "On a negative axis, every slice starts at element 0."
-    PROBE_GUARD = "split.probe_guard", Severity.WARNING, "A probe leaves the index map through a guard."
+    PROBE_GUARD = "split.probe_guard", Severity.WARNING, "For a probe, the index map returns early at a guard."
     NEGATIVE_AXIS = "split.negative_axis", Severity.WARNING, "A negative axis flattens; it does not count from the end."
     SINGLE_INDEX = "split.single_index", Severity.WARNING, "A single cut point is read as a number of sections."
     DTYPE_UNSUPPORTED = "split.dtype_unsupported", Severity.WARNING, "Only float32 and int32 are registered."
@@ -54,11 +58,14 @@ def add_operator_findings(case: SplitCase, decision: SplitDecision, tiling: Tili
     _add_surprises(case, cutting, trace)
     if is_too_big_to_plan(cutting):
         limits = f"{MAX_PLANNED_ELEMENTS:,} elements or {MAX_PLANNED_SLICES:,} slices"
-        trace.find(SplitFinding.PLAN_SKIPPED, f"Past {limits} the ranges are not counted, nor searched for overruns.")
+        trace.find(
+            SplitFinding.PLAN_SKIPPED,
+            f"Above {limits}, the explorer does not count the ranges or search them for overruns.",
+        )
     if idle := case.hardware.cores - tiling.cores:
         fits = cutting.elements <= tiling.tile_elements
         cause = f"the input fits one tile of {tiling.tile_elements:,} elements"
-        cause = cause if fits else f"the tiling deals out only {counted(tiling.blocks, 'block')}"
+        cause = cause if fits else f"the tiling distributes only {counted(tiling.blocks, 'block')}"
         trace.find(SplitFinding.IDLE_CORES, f"No work goes to {idle} of the {case.hardware.cores} cores: {cause}.")
     numbers = range(cutting.slice_count) if cutting.mode is Mode.INDICES else ()
     if empty := [number for number in numbers if not cutting.slice_elements(number)]:
@@ -75,7 +82,7 @@ def add_helper_findings(case: SplitCase, decision: SplitDecision, trace: Trace) 
     if short := [copy for copy in decision.copies if copy.overruns]:
         trace.find(SplitFinding.SHORT_RANGE, f"A copy {_overrun(short[0])}{_and_others(short, 'copy', 'copies')}")
     if wrapped := [lookup.tensor for lookup in decision.lookups if lookup.wraps]:
-        message = f"The number {wrapped[0]} is cut to 16 bits, so it finds tensor {wrapped[0] % TENSOR_NUMBERS}."
+        message = f"The number {wrapped[0]} is truncated to 16 bits, so it finds tensor {wrapped[0] % TENSOR_NUMBERS}."
         trace.find(SplitFinding.LIST_INDEX_WRAPS, message + _and_others(wrapped, "lookup"))
     if outside := [lookup for lookup in decision.lookups if lookup.address is None]:
         message = (
@@ -89,14 +96,14 @@ def _add_bad_attributes(cutting: Cutting, trace: Trace) -> None:
     if cutting.axis >= cutting.rank:
         trace.find(
             SplitFinding.BAD_AXIS,
-            f"An input of {counted(cutting.rank, 'dimension')} has no axis {cutting.axis}. The tiling does not notice, "
-            "and the index map answers 0 for every element.",
+            f"An input of {counted(cutting.rank, 'dimension')} has no axis {cutting.axis}. The tiling does not check "
+            "this, and the index map returns 0 for every element.",
         )
     if cutting.is_uneven:
         trace.find(
             SplitFinding.UNEVEN,
-            f"{cutting.sections:,} sections do not divide the axis of {cutting.extent:,}. Shape inference refuses "
-            "that, but the tiling does not, and every slice is then filled with element 0.",
+            f"{cutting.sections:,} sections do not evenly divide the axis of size {cutting.extent:,}. Shape inference "
+            "refuses that, but the tiling does not, and every slice is then filled with element 0.",
         )
     if cutting.has_bad_cuts:
         number = next(number for number, (start, end) in enumerate(pairwise(cutting.bounds)) if start > end)
@@ -115,8 +122,8 @@ def _add_plan_findings(plan: CopyPlan, trace: Trace) -> None:
     if plan.scalar_elements > plan.dma_elements:
         trace.find(
             SplitFinding.SCALAR_HEAVY,
-            f"Scalar writes move {counted(plan.scalar_elements, 'element')} and DMA {plan.dma_elements:,}: the "
-            "slices are short, or start and end off the 32-byte boundaries.",
+            f"Scalar writes move {counted(plan.scalar_elements, 'element')} and DMA {plan.dma_elements:,}: the slices "
+            "are short, or their start and end are not 32-byte aligned.",
         )
 
 
@@ -131,21 +138,21 @@ def _add_lost_data(case: SplitCase, cutting: Cutting, tiling: Tiling, trace: Tra
         first_core = len(tiling.core_positions(0))
         trace.find(
             SplitFinding.STALE_WORKSPACE,
-            f"All {tiling.cores} cores copy out core 0's data, since each leaves its own start out of the workspace "
-            f"address: all but the first {first_core:,} elements come out wrong. Only an input of at most one tile "
+            f"All {tiling.cores} cores copy out core 0's data, because no core adds its own start to the workspace "
+            f"address. All elements after the first {first_core:,} are wrong. Only an input of at most one tile "
             f"({tiling.tile_elements:,} elements) stays on one core.",
         )
     inner_cuts = [cut for cut in cutting.cuts if 0 < cut < cutting.elements]
     if cutting.flattens and inner_cuts and not cutting.has_bad_cuts:
         trace.find(
             SplitFinding.FLAT_OFFSET_LOST,
-            "On a negative axis the index map leaves out the slice's start, so every slice is filled from element 0: "
-            f"slice {cutting.slice_holding(inner_cuts[0])} should start at element {inner_cuts[0]:,}.",
+            "On a negative axis the index map does not add the slice's start, so every slice is filled from element "
+            f"0: slice {cutting.slice_holding(inner_cuts[0])} should start at element {inner_cuts[0]:,}.",
         )
     if cutting.slice_count > TENSOR_NUMBERS:
         trace.find(
             SplitFinding.LIST_INDEX_WRAPS,
-            f"There are {cutting.slice_count:,} slices, but a tensor's number is cut to 16 bits, so slice "
+            f"There are {cutting.slice_count:,} slices, but a tensor's number is truncated to 16 bits, so slice "
             f"{TENSOR_NUMBERS:,} is written to tensor 0.",
         )
 

@@ -32,7 +32,7 @@ GUARD_QUESTIONS = {
     Exit.ZERO_UNIT: "Are there no elements per step along the axis?",
     Exit.NEGATIVE_AXIS: "Is the axis negative?",
     Exit.BAD_AXIS: "Is the axis past the last dimension?",
-    Exit.EMPTY_AXIS: "Has the axis size 0?",
+    Exit.EMPTY_AXIS: "Does the axis have size 0?",
     Exit.UNEVEN: "Do the sections leave a remainder?",
     Exit.PAST_END: "Is the local index past the slice's end?",
     Exit.DIVIDE_BY_ZERO: "Is a stride of the slice 0?",
@@ -71,7 +71,7 @@ class Fetch:
         """What a call that leaves through a guard does, as the end of a sentence."""
         does = "divides by zero" if self.source is None else f"silently returns {self.source}"
         does += ", the local index itself" if self.exit is Exit.NEGATIVE_AXIS else ""
-        return f"leaves through the guard {self.exit}, since {GUARD_CAUSES[self.exit]}: the kernel {does}"
+        return f"stops at the guard {self.exit}, because {GUARD_CAUSES[self.exit]}: the kernel {does}"
 
 
 def map_index(cutting: Cutting, number: int, local: int, trace: Trace | None = None) -> Fetch:

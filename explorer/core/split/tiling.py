@@ -26,7 +26,7 @@ class Refusal(StrEnum):
 
 REFUSAL_QUESTIONS = {
     Refusal.EMPTY: "Is the input empty?",
-    Refusal.RANK: f"Has it more than {MAX_KERNEL_RANK} dimensions?",
+    Refusal.RANK: f"Does it have more than {MAX_KERNEL_RANK} dimensions?",
     Refusal.TOO_MANY_INDICES: f"Are there more than {MAX_CUTS} cut points?",
     Refusal.NO_SECTIONS: "Are there 0 sections?",
     Refusal.AXIS_OVERRUN: f"Are there cut points on an axis of {MAX_KERNEL_RANK} or more?",
@@ -90,7 +90,7 @@ class Tiling:
             "Does the input fit one tile?", elements <= tile_elements, elements=elements, tile_elements=tile_elements
         )
         cores = 1 if fits else min(hardware.cores, blocks)
-        trace.decide("How many cores work?", cores, blocks=blocks, platform_cores=hardware.cores)
+        trace.decide("How many cores are used?", cores, blocks=blocks, platform_cores=hardware.cores)
         return cls(elements, case.element_bytes, blocks, cores, tile_elements)
 
     @property

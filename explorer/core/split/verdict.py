@@ -41,7 +41,10 @@ def refusal_reason(case: SplitCase, cutting: Cutting, refusal: Refusal) -> str:
         case Refusal.AXIS_OVERRUN:
             return f"The tiling takes the size of axis {case.axis} from an array of {MAX_KERNEL_RANK} sizes."
         case Refusal.NO_WORK if case.hardware.ub_bytes < UB_BYTES_PER_TILE_BLOCK:
-            return f"A UB of {case.hardware.ub_bytes} bytes holds no tile: that takes {UB_BYTES_PER_TILE_BLOCK}."
+            return (
+                f"A UB of {counted(case.hardware.ub_bytes, 'byte')} is too small for one tile, which needs "
+                f"{UB_BYTES_PER_TILE_BLOCK} bytes."
+            )
         case Refusal.NO_WORK:
             return (
                 f"The input takes {byte_size(padded_bytes(case, cutting))}, which is 0 bytes in the tiling's 32 bits."
@@ -56,8 +59,8 @@ def accepted_verdict(
     work = f"{counted(cutting.slice_count, 'slice')} on {counted(tiling.cores, 'core')}"
     identifiers = (f"mode {cutting.mode}", f"block_dim {tiling.cores}")
     if error := next((each for each in operator_findings if each.severity is Severity.ERROR), None):
-        harm = "a copy overruns" if error.code == SplitFinding.SHORT_RANGE.code else "the data is wrong"
-        return Verdict(f"{work}, but {harm}", error.message, identifiers)
+        harm = "A copy overruns" if error.code == SplitFinding.SHORT_RANGE.code else "The data is wrong"
+        return Verdict(f"{harm} · {work}", error.message, identifiers)
     what = "The flattened input" if cutting.flattens else f"Axis {cutting.axis} of {listed(cutting.shape)}"
     how = f"at {listed(cutting.cuts)}"
     if cutting.mode is Mode.EVEN:
@@ -75,11 +78,14 @@ def accepted_verdict(
 def _crash_reason(case: SplitCase, cutting: Cutting) -> str:
     read_as = " A single cut point is read as a number of sections." if case.indices else ""
     if cutting.flattens:
-        return f"With sections on axis {case.axis}, it takes the axis's size from before the shape array.{read_as}"
+        return (
+            f"With sections on axis {case.axis}, the kernel reads the axis's size from memory before the shape "
+            f"array.{read_as}"
+        )
     if case.axis >= cutting.rank:
         cause = f"An input of {counted(cutting.rank, 'dimension')} has no axis {case.axis}"
     elif cutting.sections > cutting.extent:
-        cause = f"The {cutting.sections:,} sections are more than the axis's {cutting.extent:,} steps"
+        cause = f"The number of sections, {cutting.sections:,}, is larger than the axis's size, {cutting.extent:,}"
     else:
         cause = "A section's element count is a multiple of 2^32"
-    return f"{cause}, so the kernel takes a section to have 0 elements, and divides by that.{read_as}"
+    return f"{cause}, so the kernel computes a section length of 0 and divides by it.{read_as}"

@@ -70,14 +70,14 @@ def _exact_edge(sweep: Sweep, reading: Reading, knob: Knob, here: Place, sides: 
         if found not in (before, after):
             return f" Between the cells, {middle:,} gives {value_text(found)}."
         near, far = (middle, far) if found == before else (near, middle)
-    return f" It tips between {near:,} and {far:,}."
+    return f" The change happens when the value {'rises' if far > near else 'drops'} from {near:,} to {far:,}."
 
 
 def _nearest_corner(sweep: Sweep, values: Mapping[Place, Value], here: Place) -> Iterator[str]:
     if others := [place for place, value in values.items() if value not in (values[here], INVALID)]:
         nearest = min(others, key=lambda place: _distance(place, here))
         together = f"{settings_text(sweep, nearest)} give {value_text(values[nearest])}"
-        yield f"Neither number changes it alone. Together, {together}."
+        yield f"Changing only one of the numbers has no effect. Together, {together}."
 
 
 def _steepest_steps(sweep: Sweep, reading: Reading, values: Mapping[Place, Value], here: Place) -> Iterator[str]:
@@ -92,7 +92,7 @@ def _steepest_steps(sweep: Sweep, reading: Reading, values: Mapping[Place, Value
         if steps:
             *_, low, high = max(steps)
             yield (
-                f"Along {axis.knob.name}, the steepest step is from {axis.values[low[number]]:,} to "
+                f"Along {axis.knob.name}, the largest change is from {axis.values[low[number]]:,} to "
                 f"{axis.values[high[number]]:,}: “{reading.name}” goes from {value_text(values[low])} to "
                 f"{value_text(values[high])}."
             )

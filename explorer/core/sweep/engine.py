@@ -150,6 +150,6 @@ def cell_count(axes: Sequence[Axis]) -> int:
     if not 0 < count <= MAX_CELLS:
         shape = " × ".join(f"{len(axis.values):,}" for axis in axes)
         raise CaseError(
-            "", f"a sweep has from 1 to {MAX_CELLS:,} cells, not {shape}; shorten a range or take longer steps"
+            "", f"a sweep has from 1 to {MAX_CELLS:,} cells, not {shape}; shorten a range or use a larger step"
         )
     return count

@@ -40,7 +40,7 @@ class Span:
         if self.step < 1:
             raise CaseError("", f"a step must be at least 1, not {self.step:,}")
         if (count := (self.last - self.first) // self.step + 1) > MAX_CELLS:
-            raise CaseError("", f"{count:,} values are past the limit of {MAX_CELLS:,} cells; take longer steps")
+            raise CaseError("", f"{count:,} values exceed the limit of {MAX_CELLS:,} cells; use a larger step")
         return range(self.first, self.last + 1, self.step)
 
     def axis(self, knob: Knob, marked: int) -> Axis:

@@ -75,7 +75,7 @@ class ViewCase(ViewFields, Case):
         if self.chain is None and self.strides is None:
             raise CaseError("strides", f"this field is required; row-major would be {list(self.view.strides)}")
         if self.chain is not None and self.offset is not None:
-            raise CaseError("offset", "a chain gives its own offset, so leave one of the two out")
+            raise CaseError("offset", "a chain gives its own offset, so remove one of the two")
         if self.offset is not None and is_less(self.offset, 0):
             raise CaseError("offset", f"a storage offset must not be negative, but this one is {self.offset}")
         return self

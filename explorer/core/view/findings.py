@@ -12,11 +12,11 @@ from explorer.core.words import listed
 class ViewFinding(FindingType):
     EMPTY = "view.empty", Severity.ERROR, "The view has no dimensions."
     ILLEGAL_DIM = "view.illegal_dim", Severity.ERROR, "A size is not positive, or a stride is negative."
-    OVERLAP = "view.overlap", Severity.ERROR, "A stride is below the span of the dimensions inside it."
-    UNPROVABLE_STRIDE = "view.unprovable_stride", Severity.ERROR, "A symbolic stride cannot be shown to clear the span."
+    OVERLAP = "view.overlap", Severity.ERROR, "A stride is less than the span of the dimensions inside it."
+    UNPROVABLE_STRIDE = "view.unprovable_stride", Severity.ERROR, "A symbolic stride may be less than the span."
     BROADCAST_WITH_GAP = "view.broadcast_with_gap", Severity.ERROR, "The view has both a zero stride and a gap."
-    PERMUTED = "view.permuted", Severity.WARNING, "The overlap is only apparent: the dimensions are out of order."
-    UNIT_DIM_DEMOTES = "view.unit_dim_demotes", Severity.WARNING, "Only size-1 dimensions keep the view from dense."
+    PERMUTED = "view.permuted", Severity.WARNING, "Nothing really overlaps: the dimensions are transposed."
+    UNIT_DIM_DEMOTES = "view.unit_dim_demotes", Severity.WARNING, "Only size-1 dimensions prevent a dense layout."
     DYNAMIC_NOT_DENSE = "view.dynamic_not_dense", Severity.INFO, "A view with a symbolic size is never dense."
     DYNAMIC_UNCHECKED = "view.dynamic_unchecked", Severity.WARNING, "A dynamic view was accepted with no overlap test."
     COPIED = "view.copied", Severity.INFO, "A step of the chain copies the data."
@@ -29,7 +29,7 @@ LAYOUT_TITLES = {
     Layout.STRIDED: "Strided",
     Layout.UNSUPPORTED: "Unsupported",
 }
-_CONSEQUENCE = "so it cannot be a gather's operand. Other operators are not affected."
+_CONSEQUENCE = "so a gather cannot read this view directly. Other operators are not affected."
 _STOP_FINDINGS = {Fit.OVERLAP: ViewFinding.OVERLAP, Fit.UNPROVEN: ViewFinding.UNPROVABLE_STRIDE}
 
 
@@ -57,9 +57,9 @@ def describe_walked_dim(view: View, walked: WalkedDim) -> str:
     return {
         Fit.TIGHT: f"{subject} equals {inside}",
         Fit.GAP: f"{subject} leaves a gap of {stride - span} after {inside}",
-        Fit.BROADCAST: f"{subject} repeats the same addresses" if size != 1 else f"{subject} counts as a broadcast",
-        Fit.OVERLAP: f"{subject} falls {span - stride} short of {inside}, which counts as an overlap",
-        Fit.UNPROVEN: f"{subject} cannot be shown to reach {inside}",
+        Fit.BROADCAST: f"{subject} repeats the same addresses" if size != 1 else f"{subject} is treated as a broadcast",
+        Fit.OVERLAP: f"{subject} is less than {inside}, which the compiler treats as an overlap",
+        Fit.UNPROVEN: f"{subject} cannot be proved to be at least {inside}",
         Fit.DIFFERS: f"{subject} is not provably equal to {inside}",
         Fit.ILLEGAL: f"dim {walked.dim} has size {size} and stride {stride}",
     }[walked.fit]
@@ -76,11 +76,14 @@ def layout_verdict(view: View, classification: Classification) -> Verdict:
     headline, reason = f"{LAYOUT_TITLES[layout]} layout", layout_reason(view, classification)
     if layout is Layout.UNSUPPORTED:
         headline += " for a gather"
-        reason = f"{_obstacle(view, classification)}, {_CONSEQUENCE} {reason}"
+        reason = f"{layout_obstacle(view, classification)}, {_CONSEQUENCE} {reason}"
+    else:
+        but = "" if layout is Layout.DENSE else ", but does not treat it as dense"
+        reason = f"A gather accepts this layout{but}. {reason}"
     return Verdict(headline, reason, (layout.value,))
 
 
-def _obstacle(view: View, classification: Classification) -> str:
+def layout_obstacle(view: View, classification: Classification) -> str:
     """Name what makes a view unsupported, as its user would."""
     if DimKind.ILLEGAL in view.dim_kinds:
         return "The view is reversed" if any(is_less(stride, 0) for stride in view.strides) else "The view is empty"
@@ -90,8 +93,11 @@ def _obstacle(view: View, classification: Classification) -> str:
         return "The view may be transposed or overlapping"
     if not is_free_of_overlap(view):
         return "The view is overlapping" if constants(view.strides) else "The view is transposed or overlapping"
-    is_in_order = all(outer[1] >= inner[1] for outer, inner in pairwise(_moving_dims(view)))
-    return "The view counts as overlapping, for a dimension of size 1" if is_in_order else "The view is transposed"
+    strides = constants(view.strides) or ()
+    for outer, inner in pairwise(dim for dim in view.non_unit_dims if strides[dim]):
+        if strides[outer] < strides[inner]:
+            return f"Dims {outer} and {inner} are transposed"
+    return "The stride of a size-1 dimension is treated as an overlap"
 
 
 def add_layout_findings(view: View, classification: Classification, trace: Trace) -> None:
@@ -105,8 +111,8 @@ def add_layout_findings(view: View, classification: Classification, trace: Trace
             note = in_newest("a transposed view with no gaps counts as strided") if is_packed_permutation(view) else ""
             trace.find(
                 ViewFinding.PERMUTED,
-                "No stride really runs into another dimension. The classifier walks the dimensions in the order "
-                f"written and never sorts them, so it takes strides that do not fall for an overlap.{note}",
+                "The dimensions do not really overlap. The compiler checks them in the given order and never sorts "
+                f"them, so it treats strides that are not in decreasing order as an overlap.{note}",
             )
     elif layout is Layout.UNSUPPORTED:
         trace.find(
@@ -116,8 +122,9 @@ def add_layout_findings(view: View, classification: Classification, trace: Trace
     if not view.is_dynamic and view.valid_output and layout is not Layout.DENSE:
         trace.find(
             ViewFinding.UNIT_DIM_DEMOTES,
-            "The elements are contiguous: only the strides of size-1 dimensions, which move no address, stand in the "
-            f"way. With strides {listed(View.row_major(view.sizes).strides)} the same memory is dense.",
+            "The elements are contiguous. Only the strides of size-1 dimensions prevent a dense layout, although "
+            f"they do not affect any address. With strides {listed(View.row_major(view.sizes).strides)} the same "
+            "memory is dense.",
         )
     if view.is_dynamic and view.is_dense:
         trace.find(
@@ -141,7 +148,7 @@ def _reason(view: View, classification: Classification) -> str:
         return describe_walked_dim(view, stop)
     if view.is_dynamic and not classification.walk:
         size = next(size for size in view.sizes if not isinstance(size, int))
-        return f"the size {size} is symbolic and no stride is 0, so the view is strided however contiguous it is"
+        return f"the size {size} is symbolic and no stride is 0, so the view is strided even if it is contiguous"
     gap, broadcast = classification.first(Fit.GAP), classification.first(Fit.BROADCAST)
     if gap and broadcast:
         return f"{describe_walked_dim(view, broadcast)}, and {describe_walked_dim(view, gap)}"
@@ -150,7 +157,7 @@ def _reason(view: View, classification: Classification) -> str:
     return (
         describe_walked_dim(view, gap)
         if gap
-        else "every stride equals the span inside it: no gap, no overlap, no repeat"
+        else "every stride equals the span of the dimensions inside it, so there are no gaps, overlaps or repeats"
     )
 
 

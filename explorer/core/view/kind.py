@@ -64,7 +64,7 @@ def analyze_view(case: ViewCase) -> ViewReport:
     layouts = tuple(classify(step.view, allow_gapped_broadcast).layout if step.view.rank else None for step in steps)
     decision, verdict = ViewDecision(classification, layouts), layout_verdict(view, classification)
     if (lost := decision.lost_dense_at) is not None:
-        verdict = replace(verdict, reason=f"{verdict.reason} It was dense until {steps[lost].text}.")
+        verdict = replace(verdict, reason=f"{verdict.reason} It was dense before the step {steps[lost].text}.")
     if chain and chain.skipped:
         verdict = replace(verdict, reason=f"{verdict.reason} {chain.skipped}")
     return trace.report(case, status, verdict, decision, result)

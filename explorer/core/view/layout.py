@@ -83,8 +83,8 @@ def classify(view: View, allow_gapped_broadcast: bool = False, trace: Trace | No
             repeats[walked.dim] = 1
     if fits.intersection(STOPPING_FITS):
         return Classification(Layout.UNSUPPORTED, tuple(repeats), walk)
-    has_broadcast = trace.check("Did the walk meet a zero stride?", Fit.BROADCAST in fits)
-    if not trace.check("Did the walk meet a gap?", Fit.GAP in fits):
+    has_broadcast = trace.check("Was a zero stride found?", Fit.BROADCAST in fits)
+    if not trace.check("Was a gap found?", Fit.GAP in fits):
         return Classification(Layout.ZERO_STRIDE_COMPACT if has_broadcast else Layout.DENSE, tuple(repeats), walk)
     if has_broadcast and not trace.check("Is a broadcast with a gap allowed here?", allow_gapped_broadcast):
         return Classification(Layout.UNSUPPORTED, tuple(repeats), walk)
@@ -98,7 +98,7 @@ def walk_outwards(view: View, trace: Trace, *, equality_only: bool = False) -> t
     for dim, kind in reversed(list(enumerate(view.dim_kinds))):
         size, stride = view.sizes[dim], view.strides[dim]
         fit = trace.about(f"dim {dim}").decide(
-            "How does the stride stand to the span so far?",
+            "How does the stride compare with the span of the inner dimensions?",
             _fit(kind, stride, span, equality_only),
             size=size,
             stride=stride,
@@ -125,5 +125,5 @@ def _classify_dynamic(view: View, repeats: tuple[Expr, ...], trace: Trace) -> Cl
     if not trace.check("Is some stride 0?", DimKind.ZERO_STRIDE in view.dim_kinds, strides=view.strides):
         return Classification(Layout.STRIDED, repeats, ())
     walk = walk_outwards(view, trace, equality_only=True)
-    is_compact = trace.check("Is every other stride tight?", walk[-1].fit is not Fit.DIFFERS)
+    is_compact = trace.check("Does every other stride equal the span inside it?", walk[-1].fit is not Fit.DIFFERS)
     return Classification(Layout.ZERO_STRIDE_COMPACT if is_compact else Layout.STRIDED, repeats, walk)

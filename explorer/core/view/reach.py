@@ -17,7 +17,8 @@ def note_reach(view: View, trace: Trace, name: str = "view", offset: Expr = 0) -
         return
     dim = max(range(view.rank), key=lambda each: strides[each] * (sizes[each] > 1))
     rows = [
-        f"row {_first_row(last - 2**power, sizes[dim], strides[dim])} is the first to reach 2^{power}, past {integer}"
+        f"row {_first_row(last - 2**power, sizes[dim], strides[dim])} is the first to reach 2^{power}, which "
+        f"overflows {integer}"
         for power, integer in INTEGER_OF_POWER.items()
         if last >= 2**power
     ]

@@ -227,7 +227,5 @@ def _at_least(least: int, noun: str, case: TileCase, values: tuple[Expr, ...]) -
     numbers = case.examples(values)
     for value, number in zip(values, numbers, strict=True):
         if number < least:
-            raise CaseError(
-                "values", f"the {noun} {shortened(str(value))} comes to {number}; it must be at least {least}"
-            )
+            raise CaseError("values", f"the {noun} {shortened(str(value))} is {number}; it must be at least {least}")
     return numbers

@@ -49,11 +49,11 @@ def replay_call(report: AnyReport) -> Replay | None:
 def describe_mismatch(mismatch: Mapping[str, object]) -> str:
     """Say in a sentence what goes wrong with an element."""
     wanted, done = ((mismatch[f"{prefix}source"], mismatch[f"{prefix}target"]) for prefix in ("expected_", ""))
-    text = f"Element {mismatch['index']} should be read at address {wanted[0]} and end up at {wanted[1]}"
+    text = f"Element {mismatch['index']} should be read at address {wanted[0]} and written to {wanted[1]}"
     if None in done:
-        return f"{text}, but the call does not deliver it."
+        return f"{text}, but the call does not write it."
     if done == wanted:
-        return f"{text}. It does, but the result there differs from NumPy's."
+        return f"{text}. The call does this, but the result there differs from NumPy's."
     faults = [
         f"{verb} {got}" for verb, got, want in zip(("reads", "puts it at"), done, wanted, strict=True) if got != want
     ]

@@ -59,15 +59,15 @@ def unsupported_reason(target: Target, op: str, inputs: Sequence[Choices], outpu
     has, where = _signature_words(inputs, outputs), f"On {target.title}"
     if fitting := [row for row in rows if inputs and _fits(inputs, row.inputs)]:
         results = alternatives(list(dict.fromkeys(" and ".join(row.outputs) for row in fitting)))
-        return f"{has}. {where}, {op} turns {_each(inputs)} only into {results}."
+        return f"{has}. {where}, {op} converts {_each(inputs)} only to {results}."
     if op == "Cast":
         mask = " Declare a mask as uint8." if inputs[0] == ("bool",) else ""
-        return f"{has}. {where}, no Cast starts from {_each(inputs)}.{mask}"
+        return f"{has}. {where}, no Cast accepts {_each(inputs)}.{mask}"
     families: dict[Row, list[str]] = {}
     for family in (family for signature in signatures for family in signature.families):
         families.setdefault(family.pattern, []).extend(family.dtypes)
     takes = _takes_words([Family(pattern, in_order(dtypes)) for pattern, dtypes in families.items()])
-    mixed = " Nothing is promoted, so a Cast is needed." if len(set(inputs)) > 1 else ""
+    mixed = " There is no automatic type promotion, so a Cast is needed." if len(set(inputs)) > 1 else ""
     return f"{has}. {where}, {op} {takes}.{mixed}"
 
 
@@ -75,7 +75,7 @@ def release_reason(taker: Release, inputs: Sequence[Choices], outputs: Sequence[
     other = next(title for release, title in _RELEASE_TITLES.items() if release is not taker)
     return (
         f"{_signature_words(inputs, outputs)}. Of the two versions of the compiler that were read, the "
-        f"{_RELEASE_TITLES[taker]} one takes that, and the {other} one does not."
+        f"{_RELEASE_TITLES[taker]} one supports this, and the {other} one does not."
     )
 
 

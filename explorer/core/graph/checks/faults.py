@@ -41,11 +41,14 @@ SYMPTOMS = {
         "Does each node have its number of inputs?", "a node has the wrong number of inputs", (), ()
     ),
     GraphFinding.DTYPE_UNSUPPORTED: Symptom(
-        "Does each operator take its dtypes?", "an operator does not take its dtypes", _DTYPE_EXCEPTIONS, _DTYPE_WORDS
+        "Does each operator support its dtypes?",
+        "an operator does not support its dtypes",
+        _DTYPE_EXCEPTIONS,
+        _DTYPE_WORDS,
     ),
     GraphFinding.DTYPE_BY_RELEASE: Symptom(
-        "Do both versions of the compiler take them?",
-        "only some versions take an operator's dtypes",
+        "Do both versions of the compiler support them?",
+        "only some versions support an operator's dtypes",
         _DTYPE_EXCEPTIONS,
         _DTYPE_WORDS,
     ),
@@ -71,12 +74,14 @@ SYMPTOMS = {
         "Is each size 1 on a vectorized axis broadcast?", "a Broadcast may be missing", (CODEGEN_FAILED,), _SIZE_WORDS
     ),
     GraphFinding.SCALAR_INPUT: Symptom(
-        "Does each scalar feed an input that takes one?",
+        "Does each scalar go to an input that accepts a scalar?",
         "an input cannot be a scalar",
         (CODEGEN_FAILED,),
         ("support scalar input", "support first input scalar"),
     ),
-    GraphFinding.OUTPUT_WIRING: Symptom("Does each Output end a chain?", "an Output is not connected properly", (), ()),
+    GraphFinding.OUTPUT_WIRING: Symptom(
+        "Is each Output the last node of its path?", "an Output is not connected properly", (), ()
+    ),
 }
 
 

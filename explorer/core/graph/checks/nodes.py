@@ -107,7 +107,7 @@ class _Checker:
         if not fit.releases:
             reason = dtypes.unsupported_reason(target, op, inputs, outputs)
             is_guessed = not all(dtypes.stated(graph.tensor(port)) for port in graph.inputs[name])
-            doubt = " The source states no dtype for an input here, so this rests on inferred ones." * is_guessed
+            doubt = " The source states no dtype for an input here, so this is based on inferred dtypes." * is_guessed
             odd = dtypes.odd_inputs(target, op, inputs, outputs)
             yield replace(self._fault(GraphFinding.DTYPE_UNSUPPORTED, name, reason + doubt, odd), is_guessed=is_guessed)
         elif len(fit.releases) < len(target.judges):
@@ -140,9 +140,9 @@ class _Checker:
         for number, why in misfits.items():
             reason = f"reads {graph.label(graph.producer(name, number))}, which {why}."
             if number in signature.inline_inputs:
-                reason += " If that axis is vectorized, the compiler may stay silent."
+                reason += " If that axis is vectorized, the compiler may report no error."
             elif self.target.has_gather:
-                reason += " If a SIMT thread computes the node, the compiler stays silent."
+                reason += " If a SIMT thread computes the node, the compiler reports no error."
             yield self._fault(GraphFinding.SIZE_MISMATCH, name, reason, misfits)
         stretched = {
             number: axis
@@ -153,7 +153,7 @@ class _Checker:
             number, axis = next(iter(stretched.items()))
             reason = (
                 f"reads {graph.label(graph.producer(name, number))}, which has size 1 on {shortened(axis)!r}. On a "
-                f"vectorized axis, {graph.op(name)} does not stretch that input, so a Broadcast is needed."
+                f"vectorized axis, {graph.op(name)} does not broadcast that input, so a Broadcast is needed."
             )
             yield self._fault(GraphFinding.MISSING_BROADCAST, name, reason, stretched)
 
@@ -162,7 +162,11 @@ class _Checker:
         source_ops = list(map(graph.op, graph.producers(name)))
         if scalars := [at for at, each in enumerate(source_ops) if each in SCALARS and not signature.takes_scalar(at)]:
             sources = joined(dict.fromkeys(graph.label(graph.producer(name, number)) for number in scalars))
-            rule = "takes no scalar" if signature.scalars == "none" else "takes no scalar as its first input"
+            rule = (
+                "does not accept a scalar"
+                if signature.scalars == "none"
+                else "does not accept a scalar as its first input"
+            )
             hope = "" if op in LOADS or op == GATHER else " An earlier pass may insert the Broadcast that it needs."
             yield self._fault(GraphFinding.SCALAR_INPUT, name, f"reads {sources}, but {op} {rule}.{hope}", scalars)
         if op == "Output" and not source_ops:
@@ -170,8 +174,8 @@ class _Checker:
         if "Output" in source_ops and op not in LOADS:
             number = source_ops.index("Output")
             reason = (
-                f"reads {graph.label(graph.producer(name, number))}, but an Output ends a chain. Read the tensor that "
-                "goes into its Store instead."
+                f"reads {graph.label(graph.producer(name, number))}, but an Output must be the last node of its path. "
+                "Read the tensor that goes into its Store instead."
             )
             yield self._fault(GraphFinding.OUTPUT_WIRING, name, reason, [number])
 
@@ -183,4 +187,4 @@ def _unknown_reason(target: Target, op: str) -> str:
         advice = f"{CHIP_TITLES['ascend910b' if Release.ASCEND910B in known.signatures else 'ascend950']} has it."
     elif similar := get_close_matches(shortened(op).title(), operator_names(target.releases), n=1, cutoff=SIMILAR):
         advice = f"Did you mean {similar[0]}?"
-    return f"is no operator of {target.title}, so it is not checked. {advice}"
+    return f"is not an operator of {target.title}, so it is not checked. {advice}"

@@ -47,7 +47,7 @@ def size_fault(source: Tensor, result: Tensor) -> str | None:
     sizes = sizes_by_axis(result)
     for axis, size in sizes_by_axis(source).items():
         if axis not in result.axes:
-            return f"has the axis {quoted(axis)}, which the output lacks"
+            return f"has the axis {quoted(axis)}, which the output does not have"
         if _differs(size, sizes.get(axis, size)) and _differs(size, 1):
             rule = "An input's size must be the output's, or 1"
             return f"has size {size} on {quoted(axis)}, where the output has {sizes[axis]}. {rule}"

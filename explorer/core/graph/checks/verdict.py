@@ -58,7 +58,7 @@ def kernel_verdict(checked: Checked) -> Verdict:
     classes = {known.compute_class for known in map(operator_named, ops) if known}
     title = next((title for name, title in _KERNEL_TITLES.items() if name in classes), "Copy")
     sentences = [
-        f"Its {counted(len(live), 'node')} have operators, dtypes and sizes that {chip} takes.",
+        f"Its {counted(len(live), 'node')} have operators, dtypes and sizes that {chip} supports.",
         *(["Only IndirectLoad's lowering is modelled, and Gather is another operator."] if "Gather" in ops else []),
         *_widenings(checked, dead),
         "The checks do not tell whether a tiling fits UB.",
@@ -98,7 +98,7 @@ def with_failure(
         return Status.REJECTED, replace(verdict, headline=headline, reason=f"{said} {verdict.reason}")
     others = f"one of the script's other graphs ({failure.other_graphs:,}), " if failure.other_graphs else ""
     reason = (
-        f"{said} No known rule explains it. The cause may lie in {others}another chip or version, or a rule that is "
+        f"{said} No known rule explains it. The cause may be {others}another chip or version, or a rule that is "
         'not modelled: if the log has "all templates are filtered", no tiling fits UB.'
     )
     trace.find(GraphFinding.FAILURE_UNEXPLAINED, reason)
@@ -114,7 +114,7 @@ def _fault_verdict(outcome: str, checked: Checked, faults: Sequence[Fault]) -> V
     first, others = faults[0], len(faults) - 1
     sentences = [first.reason]
     if others:
-        sentences.append(f"There {'is' if others == 1 else 'are'} {counted(others, 'more fault')}.")
+        sentences.append(f"There {'is' if others == 1 else 'are'} {counted(others, 'more problem')}.")
     if checked.target.has_gather:  # Without one, the report's scope says this of every rule.
         sentences.append("This rule was read in the compiler's source, not run.")
     return Verdict(f"{outcome}: {first.symptom.cause}", " ".join(sentences), first.symptom.log_words[:MAX_IDENTIFIERS])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from keyword import iskeyword
 
-from explorer.core.advice import FREE, Adviser, Proposal, finding_changes
+from explorer.core.advice import FREE, FRONT_END_CHANGE, Adviser, Proposal, finding_changes
 from explorer.core.case import Case
 from explorer.core.graph.case import GraphCase, Tensor
 from explorer.core.graph.checks.faults import SYMPTOMS
@@ -129,10 +129,13 @@ def _operand_edits(report: GraphReport, graph: Graph, gather: str, number: int) 
         read = _size_bytes(report.case, [graph.output(operand.load)])
         yield Edit(title, _on_nodes(as_loaded), f"Nothing is copied, but {byte_size(read)} are loaded twice.")
     elif graph.input(gather, number).strides != operand.view.strides and not broadcast:
-        yield Edit(f"Repeat the strides of {load} on the nodes behind it", _on_nodes(as_loaded))
+        yield Edit(f"Repeat the strides of {load} on the nodes after it", _on_nodes(as_loaded))
     if broadcast and not is_scheduled:
-        title = f"Load {quoted(operand.path[0])} with stride 0, in place of {graph.label(broadcast)}"
-        yield Edit(title, _on_nodes(partial(as_loaded, fold_broadcast=True)))
+        title = (
+            f"For compiler developers: load {quoted(operand.path[0])} with stride 0 instead of using "
+            f"{graph.label(broadcast)}"
+        )
+        yield Edit(title, _on_nodes(partial(as_loaded, fold_broadcast=True)), FRONT_END_CHANGE)
 
     simt, data = decision.simt if (decision := tried(report)) else None, operand.path[0]
     is_lookup = simt and simt.policy.policy is Policy.EMBEDDING

@@ -31,11 +31,11 @@ POLICY_MERIT = {
 }
 _MENDED = {
     GatherFinding.DIVISION_WRAPS.code: "The division no longer overflows.",
-    GraphFinding.LOAD_ADDRESS_MISMATCH.code: "A load that was misread is read at the right offsets.",
+    GraphFinding.LOAD_ADDRESS_MISMATCH.code: "A load that was read at wrong offsets is now read correctly.",
     GraphFinding.INPUT_VIEW_MISMATCH.code: "The input is read with its own strides.",
-    GraphFinding.ARANGE_HIDES_VARIATION.code: "The index is no longer mistaken for one value a row.",
+    GraphFinding.ARANGE_HIDES_VARIATION.code: "The index is no longer wrongly treated as one value per row.",
     GraphFinding.SCALAR_FORM_UNTESTED.code: "The threads can compute all their nodes.",
-    GatherFinding.NEGATIVE_AXIS.code: "The axis no longer defeats SK's test for an invariant index.",
+    GatherFinding.NEGATIVE_AXIS.code: "The axis no longer makes SK's test for an invariant index fail.",
     GatherFinding.PADDING_UNPROVEN.code: "SIMD can tell whether the rows are padded in UB.",
 }
 
@@ -107,7 +107,7 @@ def effect(before: GraphReport, after: GraphReport) -> str:
         if changes and felt and running and running.template is not template:
             sentences.append(f"{TEMPLATE_TITLES[template]} {_standing(after, template)}.")
     if errors := finding_codes(after, Severity.ERROR):
-        sentences.append(f"Errors left: {', '.join(errors)}.")
+        sentences.append(f"Remaining errors: {', '.join(errors)}.")
     return " ".join(sentences)
 
 

@@ -45,7 +45,7 @@ def _load_sources(case: GraphCase, checked: Checked, _: str, __: Objection) -> I
         patch.follow(name, "Load", [own if own.has_view else broadcast_like(own, read)])
         patch.change(name, outputs=(Tensor(dtype=own.dtype),))
     if sources:
-        yield Proposal(f"Put a Load behind {joined(map(graph.label, sources))}", {"nodes": tuple(patch.nodes())})
+        yield Proposal(f"Add a Load after {joined(map(graph.label, sources))}", {"nodes": tuple(patch.nodes())})
 
 
 def _broadcast_index(case: GraphCase, checked: Checked, gather: str, _: Objection) -> Iterator[Proposal]:

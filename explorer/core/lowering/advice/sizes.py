@@ -26,7 +26,7 @@ class Pieces:
 
     @property
     def title(self) -> str:
-        return f"Cut the work into {self.count:,} pieces along dim {self.dim}"
+        return f"Split the work into {self.count:,} pieces along dim {self.dim}"
 
     @property
     def cost(self) -> str:

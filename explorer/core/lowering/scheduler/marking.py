@@ -124,19 +124,20 @@ def _region_obstacle(graph: Graph, gather: Gather, terminal: str | None, region:
     if not terminal:
         return "No Store or reduction takes the gather's result, so the threads have nowhere to write.", [gather.name]
     if not region:
-        return "No node is left for the threads to run: the index is a feed that nothing loads.", [gather.name]
+        return "No node is left for the threads to run: the index is a graph input that no node loads.", [gather.name]
     if sourceless := [
         name for name, node in graph.nodes.items() if not node.inputs and name in region and node.op != "Arange"
     ]:
         return (
-            f"{graph.label(sourceless[0])} has no input, and of such nodes a thread can compute only Arange.",
+            f"{graph.label(sourceless[0])} has no input, and Arange is the only node without inputs that a thread can "
+            "compute.",
             sourceless,
         )
     inside = region.union(graph.downstream([gather.name]))
     for name in _feeding_nodes(graph, gather, graph.producer(gather.name, 1)):
         if outsider := next(filterfalse(inside.__contains__, graph.consumers[name]), None):
             reason = (
-                f"{graph.label(name)} of the index exists only inside the threads, yet {graph.label(outsider)} "
+                f"{graph.label(name)} of the index exists only inside the threads, but {graph.label(outsider)} "
                 "outside them reads it."
             )
             return reason, [outsider, name]

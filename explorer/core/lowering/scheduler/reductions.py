@@ -45,7 +45,10 @@ class Reduction:
             return f"reduces dim {self.reduced_dims[0]}, which lies before the axis, dim {first_dim}"
         runs = list(groupby(action for action in self.actions[first_dim:] if action is not Action.IDLE))
         if len(runs) > 2:
-            return f"goes {listed(self.actions[first_dim:])} from dim {first_dim} on, and may change sides only once"
+            return (
+                f"has the pattern {listed(self.actions[first_dim:])} from dim {first_dim} on, but may switch between "
+                "keep and reduce only once"
+            )
         return None
 
 
@@ -85,11 +88,13 @@ def refuse_reduce_ending(graph: Graph, gather: Gather, tail: Tail, trace: Trace)
             _refuse_norm(graph, gather, tail, trace)
         return
     name = tail.reductions[0].name
-    if not trace.check("Is the only reduction stored at once?", bool(_own_store(graph, name)), reduction=name):
+    if not trace.check(
+        "Does the only reduction go directly to a Store?", bool(_own_store(graph, name)), reduction=name
+    ):
         consumers = graph.consumers[name]
         reason = (
-            f"{graph.label(name)} feeds {joined(map(graph.label, consumers)) or 'nothing'}, but a lone reduction must "
-            "go straight into one Store, with at most a Cast between."
+            f"{graph.label(name)} feeds {joined(map(graph.label, consumers)) or 'nothing'}, but a single reduction "
+            "must go directly into one Store, with at most a Cast between."
         )
         raise RefusalError(GraphFinding.REDUCE_ENDING, reason, name, *consumers)
 

@@ -55,9 +55,11 @@ def takes_hoist(graph: Graph, gather: Gather, template: Template, hoisted: Seque
     if not hoisted or template is Template.SK:
         return False
     counts = {"input": product(graph.input(gather.name).sizes), "output": product(gather.output.sizes)}
-    if template.is_simd and trace.check("Would hoisting add work?", is_less(*counts.values()), **counts):
+    if template.is_simd and trace.check(
+        "Would moving nodes after the gather (hoisting) add work?", is_less(*counts.values()), **counts
+    ):
         return False
-    trace.decide("Which nodes move behind the gather?", named(hoisted))
+    trace.decide("Which nodes are moved after the gather?", named(hoisted))
     return True
 
 
@@ -96,7 +98,7 @@ def _require_private_path(graph: Graph, broadcast: str, path: Sequence[str], tra
     if shared:
         consumers = graph.consumers[shared]
         culprit = "it" if shared == broadcast else f"{graph.label(shared)} on its path"
-        reason += f" {culprit} has {counted(len(consumers), 'consumer')} ({named(consumers)}), where it may have one."
+        reason += f" {culprit} has {counted(len(consumers), 'consumer')} ({named(consumers)}), but only one is allowed."
         raise RefusalError(GraphFinding.BROADCAST_SHARED, reason, shared, broadcast)
     reason += f" {graph.label(between)} lies between them and is not elementwise."
     raise RefusalError(GraphFinding.BROADCAST_SHARED, reason, between, broadcast)

@@ -52,7 +52,7 @@ def index_strides(graph: Graph, regions: Regions, index: View, trace: Trace) -> 
     offers = {name: graph.output(name).strides for name in regions.index_nodes if name in regions.gm_loads}
     offers = {name: strides for name, strides in offers.items() if len(strides) == index.rank}
     if len(set(offers.values())) > 1:
-        trace.check("Do the index's loads agree on their strides?", False, loads=len(offers))
+        trace.check("Do all loads of the index have the same strides?", False, loads=len(offers))
         return IndexStrides(index, mixed=True)
     if not offers:
         for name in regions.index_nodes:
@@ -60,7 +60,7 @@ def index_strides(graph: Graph, regions: Regions, index: View, trace: Trace) -> 
             offers[name] = (graph.input(name) if stretches else graph.output(name)).strides
     for name, strides in offers.items():
         if len(strides) == index.rank and 0 in strides:
-            trace.decide("Whose strides does the index take?", name, strides=strides)
+            trace.decide("Which node's strides does the index use?", name, strides=strides)
             return IndexStrides(View(index.sizes, strides), borrowed_from=name)
     return IndexStrides(index)
 

@@ -65,7 +65,9 @@ class Lookup:
         if min(sizes + input_sizes) < 1:
             raise CaseError("", f"{shapes}, and a size below 1 leaves no element")
         if any(dim != gather.axis and size < sizes[dim] for dim, size in enumerate(input_sizes)):
-            raise CaseError("values", f"at these example values {shapes}, which is larger off the axis")
+            raise CaseError(
+                "values", f"at these example values {shapes}, which is larger on a dimension other than the axis"
+            )
         input_strides = examples(tuple(load[1]) if load else source.strides)
         values = IndexValues(input_sizes[gather.axis])
         lookup = cls(gather.axis, sizes, input_sizes, input_strides, examples(index_strides), values)

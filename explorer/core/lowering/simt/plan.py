@@ -15,7 +15,7 @@ from explorer.core.lowering.simt.loads import LoadPlan, index_strides, plan_load
 from explorer.core.lowering.simt.policy import SimtPolicy, choose_policy
 from explorer.core.lowering.simt.regions import Regions, find_regions
 from explorer.core.report import Trace
-from explorer.core.words import listed
+from explorer.core.words import counted, listed
 
 MAX_SHORT_ROW = 32
 MAX_ROW_BYTES = 196_352
@@ -66,7 +66,7 @@ def plan_simt(
     obstacle, reason = _row_copy_obstacle(graph, gather, policy, regions), policy.reason
     if policy.compact:
         trace.check("Can whole rows be copied?", obstacle is None, **({"because": obstacle} if obstacle else {}))
-        reason += f" No row copy: {obstacle}." if obstacle else " Rows are copied whole."
+        reason += f" Rows cannot be copied whole, because {obstacle}." if obstacle else " Rows are copied whole."
     loads = partial(plan_loads, graph, regions, strides, gather.output, row_broadcasts)
     return SimtPlan(policy, regions, obstacle, reason, loads)
 
@@ -79,16 +79,18 @@ def _row_copy_obstacle(graph: Graph, gather: Gather, policy: SimtPolicy, regions
         return f"{dtype} does not have 2 or 4 bytes"
     if policy.input.strides != (row, 1):
         return f"the input's strides are {listed(policy.input.strides)}, not {listed((row, 1))}"
-    if not isinstance(row, int) or row <= MAX_SHORT_ROW:
-        return f"a row has {row} elements, not over {MAX_SHORT_ROW}"
+    if not isinstance(row, int):
+        return f"the row length {row} is symbolic"
+    if row <= MAX_SHORT_ROW:
+        return f"a row has only {counted(row, 'element')}, and more than {MAX_SHORT_ROW} are needed"
     if (row_bytes := row * dtype_bytes(dtype)) % BLOCK_BYTES:
         return f"a row's {row_bytes:,} bytes are not a multiple of {BLOCK_BYTES}"
     if row_bytes > MAX_ROW_BYTES:
-        return f"a row's {row_bytes:,} bytes are over {MAX_ROW_BYTES:,}"
+        return f"a row's {row_bytes:,} bytes exceed {MAX_ROW_BYTES:,}"
     for name in regions.index_nodes:
         if name not in regions.gm_loads and graph.op(name) not in _PLAIN_INDEX_OPS:
             return f"the index passes through {graph.label(name)}"
     chain, *others = regions.output_chains
     if others or chain.local or chain.nodes:
-        return "the rows do not go straight into one Store"
+        return "the rows do not go directly into one Store"
     return None

@@ -12,7 +12,7 @@ from explorer.core.symbolic import Expr, Truth, constants, product
 from explorer.core.view.findings import layout_reason
 from explorer.core.view.layout import Layout
 from explorer.core.view.view import View
-from explorer.core.words import listed
+from explorer.core.words import counted, listed
 
 DIVISOR_LIMIT = 2**31
 OFFSET_LIMIT = 2**32
@@ -20,8 +20,8 @@ MAGIC_SPAN_LIMIT = 2**63
 SPAN_LIMIT = 2**64
 
 IS_EMBEDDING = "Does each index pick a whole row?"
-IS_IRREGULAR = "Is the input or the index anything but dense?"
-SHAPES_DIFFER = "Do the input and the output differ off the axis?"
+IS_IRREGULAR = "Is the input or the index not dense?"
+SHAPES_DIFFER = "Do the input and the output differ on a dimension other than the axis?"
 INNER_IS_POWER = "Is the inner span a power of two?"
 AXIS_SPAN_IS_POWER = "Is the axis span a power of two?"
 SPANS_FIT_MAGIC = "Are the spans below 2^63, or not static?"
@@ -135,7 +135,7 @@ def choose_policy(
     irregularity = _irregularity(source, index, strides)
     row = {"row_dims": access.payload_dims, "index_strides": index.view.strides, "row_pitch": step}
     if trace.check(IS_EMBEDDING, access.embedding_like, **row):
-        policy, reason = Policy.EMBEDDING, f"Each index picks a contiguous row of {inner_span} elements."
+        policy, reason = Policy.EMBEDDING, f"Each index selects a contiguous row of {counted(inner_span, 'element')}."
     elif trace.check(IS_IRREGULAR, bool(irregularity), input=source.layout, index=index.layout, **forced):
         policy, reason = Policy.STRIDED, irregularity
     elif difference := _shape_difference(view, output, axis, trace):

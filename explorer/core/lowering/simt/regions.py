@@ -127,7 +127,7 @@ def _store_chains(graph: Graph, gather: Gather, closures: _Closures) -> list[Out
             entries += len(chains[-1].nodes)
             if entries > MAX_CHAIN_ENTRIES:
                 raise CaseError(
-                    "nodes", f"the output chains list over {MAX_CHAIN_ENTRIES:,} nodes in all, past the limit"
+                    "nodes", f"the output chains list over {MAX_CHAIN_ENTRIES:,} nodes in all, which exceeds the limit"
                 )
     index = graph.inputs[gather.name][1]
     index_stores = {name for name in graph.consumers[index.node] if is_store(name) and graph.inputs[name][0] == index}
@@ -147,5 +147,5 @@ def _require_scalar_roles(graph: Graph, names: Sequence[str], plans: Mapping[str
         f"A SIMT thread must compute {graph.label(unfit)}, but its role is {role}, not {' or '.join(_SCALAR_ROLES)}."
     )
     if role is Role.NONE and graph.reductions and len(graph.consumers[unfit]) > 1:
-        reason += " A node that also feeds the part behind a reduction gets no role: give each branch its own copy."
+        reason += " A node that also feeds the part after a reduction gets no role: give each branch its own copy."
     raise RejectionError(GraphFinding.NO_SCALAR_ROLE, reason, unfit, *graph.consumers[unfit])

@@ -36,7 +36,9 @@ def _producers_conflict(wiring: Wiring, node: int) -> Failure | None:
     first: Port | None = None
     for number, source in enumerate(wiring.sources[node]):
         if source is None:
-            return Failure(MemoryFinding.UNCONNECTED, Check.INPUT_ATTRS, node, cause=f"leaves input {number} open")
+            return Failure(
+                MemoryFinding.UNCONNECTED, Check.INPUT_ATTRS, node, cause=f"has no connection at input {number}"
+            )
         if wiring.has(source.node, Constraint.CONCAT):
             continue
         first = first or source

@@ -55,7 +55,7 @@ class ExtentCheck:
             block_start = offset_of(wiring.tensor(block))
             block_end = checked_sum(block_start, wiring.tensor(block).size)
         except CheckError as error:
-            trace.decide("Can the extent be worked out?", f"no: it {error}")
+            trace.decide("Can the extent be computed?", f"no: it {error}")
             return None, Failure(error.finding, check, node, tensor=subject, cause=error.cause)
         extent = Extent(tail, tail_start, tail_end, block, block_start, block_end)
         fits = tail_end <= block_end

@@ -72,7 +72,7 @@ class Walk:
         try:
             self._follow_list() if uses_list else self._follow_strides()
         except CheckError as error:
-            self.trace.about(f"{self.constraint.side} {self._row}").decide("Can the walk go on?", f"no: it {error}")
+            self.trace.about(f"{self.constraint.side} {self._row}").decide("Can the check continue?", f"no: it {error}")
             self._fail(error.finding, cause=error.cause)
 
     def rows(self) -> tuple[Row, ...]:

@@ -14,7 +14,7 @@ from explorer.core.view.chain.steps.tensor import UNSTATED_DEVICE, ChainStep, Si
 from explorer.core.view.chain.values import BlockedError, Value
 from explorer.core.view.view import View
 
-NO_STRIDES = "The print gives no strides, so inputs and results of other operators are taken to be row-major."
+NO_STRIDES = "The print gives no strides, so inputs and results of other operators are assumed to be row-major."
 _TENSOR = re.compile(r"(\w++)(\[[^\]]*+\])(\[[^\]]*+\])?(\w*+)[:\d]*+")
 _SYMBOL = re.compile(r"Sym\((.*)\)")
 

@@ -192,7 +192,7 @@ def _open_taken(name: str, choices: frozenset[Any], value: Open, unknowns: Unkno
 def _numbers(name: str, value: Value, may_be_symbolic: bool, unknowns: Unknowns) -> Sizes:
     items = value if isinstance(value, list | tuple | range) else (value,)
     if len(items) > MAX_RANK:
-        raise CaseError("", f"the list is past the limit of {MAX_RANK} items")
+        raise CaseError("", f"the list exceeds the limit of {MAX_RANK} items")
 
     def number(item: Value) -> Expr:
         if isinstance(item, Open | Symbolic) and not may_be_symbolic:

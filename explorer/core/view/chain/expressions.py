@@ -70,7 +70,7 @@ class Evaluator(ABC):
     def value(self, node: ast.expr) -> Value:
         self._evaluations_left -= 1
         if self._evaluations_left < 0:
-            raise CodeLimitError("", f"its loops and functions are past the limit of {SPARE_EVALUATIONS:,} operations")
+            raise CodeLimitError("", f"its loops and functions exceed the limit of {SPARE_EVALUATIONS:,} operations")
         try:
             value = self._value(node)
         except CodeLimitError:

@@ -12,6 +12,7 @@ from explorer.core.view.chain.steps.slices import Slice, subscript
 from explorer.core.view.chain.steps.tensor import Pieces, Tensor
 from explorer.core.view.chain.tracing import Site, Tracer, WrittenCall
 from explorer.core.view.chain.values import BlockedError, Open, Unknowns, Value, Wanted
+from explorer.core.words import counted
 
 
 def indexed(tracer: Tracer, site: Site, base: Value, index: Value) -> Value:
@@ -69,7 +70,7 @@ def _of_tensor(tracer: Tracer, site: Site, base: Value, items: Sequence[Value]) 
             lambda take: take(), (lambda: as_tensor(base, unknowns), lambda: each_of(selector, items))
         )
         if any(map(_is_one_number, items)):
-            tensor = replace(tensor, notes=(*tensor.notes, f"The scalar tensor in {site.text} is taken to hold 0."))
+            tensor = replace(tensor, notes=(*tensor.notes, f"The scalar tensor in {site.text} is assumed to hold 0."))
         operands = [tensor, *(each for each in selectors if isinstance(each, Tensor))]
         result = operators.index(tensor, selectors) if is_lookup else subscript(tensor, selectors)
         return tracer.followed(site, "index" if is_lookup else "select", operands, result)
@@ -89,5 +90,5 @@ def _item(tracer: Tracer, site: Site, items: Value, index: Value) -> Value:
         try:
             return items[index]
         except IndexError:
-            raise CaseError("", f"{site.text} is out of range: the list has {len(items)} items") from None
+            raise CaseError("", f"{site.text} is out of range: the list has {counted(len(items), 'item')}") from None
     return tracer.unknown_result(site)

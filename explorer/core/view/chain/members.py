@@ -103,7 +103,7 @@ def _unknown_member(tracer: Tracer, site: Site, owner: Tensor, name: str, *, is_
     if not is_called and name in methods:
         why = f"it is a method: write .{name}()"
     elif is_called and name in TENSOR_ATTRIBUTES:
-        why = f"it is no method: write .{name}"
+        why = f"it is not a method: write .{name}"
     elif OTHER_MEMBERS.fullmatch(name):
         return tracer.unknown_result(site)
     else:

@@ -125,5 +125,5 @@ def _joined(op: ast.operator, left: Value, right: Value) -> Value:
 
 def _short(items: Sequence[Value], make: Callable[[Sequence[Value]], Value]) -> Value:
     if items[MAX_LIST_LENGTH:]:
-        raise CaseError("", f"the list is past the limit of {MAX_LIST_LENGTH:,} items")
+        raise CaseError("", f"the list exceeds the limit of {MAX_LIST_LENGTH:,} items")
     return make(items)

@@ -146,7 +146,7 @@ class _Reader(Evaluator):
     def _unpacked(self, target: ast.expr, targets: Sequence[ast.expr], value: Value) -> Sequence[Value]:
         star = next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
         if isinstance(value, Pieces) and value.count != len(targets) and star is None:
-            message = f"{value.text} gives {value.count} pieces, for {counted(len(targets), 'name')}"
+            message = f"{value.text} gives {counted(value.count, 'piece')}, for {counted(len(targets), 'name')}"
             value = BlockedError(message, line=self.statement.line, is_tensor=True)
         if isinstance(value, list | tuple) or is_unrolled(value):
             items = as_sequence(value)

@@ -34,7 +34,7 @@ def run_chain(text: str) -> Chain:
     [:, 1] [s0, 3] / [6, 1] 3
     """
     if len(text) > MAX_CHAIN_LENGTH:
-        raise CaseError("chain", f"{len(text):,} characters are past the limit of {MAX_CHAIN_LENGTH:,}")
+        raise CaseError("chain", f"{len(text):,} characters exceed the limit of {MAX_CHAIN_LENGTH:,}")
     try:
         program = read_program(text)
     except CaseError as error:

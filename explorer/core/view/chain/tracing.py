@@ -95,14 +95,14 @@ class Tracer:
         return BlockedError(f"{step_title(site, operand)}: {error.message}", needs, site.line, is_tensor=is_tensor)
 
     def unknown_result(self, site: Site, **traits: object) -> Value:
-        origin = f"{shortened(site.text)} on line {site.line} is not worked out here"
+        origin = f"{shortened(site.text)} on line {site.line} cannot be evaluated here"
         return self.unknowns.open(site.text, site.line, has_name=False, origin=origin, **traits)
 
     def _with_step(self, site: Site, name: str, before: Tensor | None, after: Tensor) -> Tensor:
         copied = before is None or after.storage.memory is not before.storage.memory
         if before and before.steps and (not copied or name in _STEPS):
             if len(before.steps) == MAX_CHAIN_STEPS:
-                raise CaseError("", f"the chain is past the limit of {MAX_CHAIN_STEPS} steps")
+                raise CaseError("", f"the chain exceeds the limit of {MAX_CHAIN_STEPS} steps")
             return replace(after, steps=(*before.steps, ChainStep(site.step, after.view, after.offset, copied)))
         is_default = not (before and before.steps) and not after.names_dtype and after.dtype == DEFAULT_DTYPE
         if is_default and self.default_dtype != DEFAULT_DTYPE:

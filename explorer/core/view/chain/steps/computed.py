@@ -24,7 +24,7 @@ from explorer.core.view.chain.steps.tensor import (
     require_rank,
 )
 from explorer.core.view.view import View
-from explorer.core.words import listed
+from explorer.core.words import counted, listed
 
 _BOOL, _INTEGER, _FLOAT, _COMPLEX = range(4)
 
@@ -115,7 +115,7 @@ def cumsum(tensor: Tensor, dim: int, *, dtype: Word | None = None) -> Tensor:
 def topk(tensor: Tensor, k: Expr, dim: int = -1, largest: object = True, sorted: object = True) -> Ranked:  # noqa: A002
     axis = tensor.real_dim(dim)
     if provably_less(tensor.sizes[axis], k) or provably_less(k, 0):
-        raise CaseError("", f"{k} values cannot be picked from dim {axis}, of size {tensor.sizes[axis]}")
+        raise CaseError("", f"{counted(k, 'value')} cannot be selected from dim {axis}, of size {tensor.sizes[axis]}")
     return _ranked(tensor, packed((*tensor.sizes[:axis], k, *tensor.sizes[axis + 1 :])))
 
 

@@ -65,7 +65,7 @@ def to(
     moved = tensor if stays and _has_format(tensor, memory_format) else clone(tensor, memory_format=memory_format)
     notes = tensor.notes
     if moved.view != tensor.view and not is_there and not {new_device, old.device} <= {*_DEVICES}:
-        notes += ("A move to a device that the text does not name is taken to copy the tensor.",)
+        notes += ("A move to a device that the text does not name is assumed to copy the tensor.",)
     is_assumed = old.dtype_is_assumed and dtype is None
     storage = replace(moved.storage, dtype=new_dtype, device=new_device, dtype_is_assumed=is_assumed)
     return replace(moved, storage=storage, names_dtype=tensor.names_dtype or dtype is not None, notes=notes)

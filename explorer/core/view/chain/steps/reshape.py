@@ -9,7 +9,7 @@ from explorer.core.symbolic import Expr, floor_div, product
 from explorer.core.view.chain.steps.compare import equal, exact_quotient
 from explorer.core.view.chain.steps.tensor import Sizes, Tensor, Word, dtype_of, packed, require_not_negative
 from explorer.core.view.view import View
-from explorer.core.words import listed
+from explorer.core.words import counted, listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,17 +92,19 @@ def _inferred(wanted: Sizes, present: Sizes) -> Sizes:
     elements, taken = product(present), product(given)
     if len(given) == len(wanted):
         if not equal(taken, elements):
-            raise CaseError("", f"{listed(wanted)} holds {taken} elements, but {listed(present)} holds {elements}")
+            raise CaseError(
+                "", f"{listed(wanted)} holds {counted(taken, 'element')}, but {listed(present)} holds {elements}"
+            )
         return wanted
     if len(given) < len(wanted) - 1:
         raise CaseError("", "only one size may be -1")
     if taken == 0:
-        raise CaseError("", "beside a size of 0, the -1 could be any size")
+        raise CaseError("", "together with a size of 0, the -1 could be any size")
     # Sizes that stay cancel first: multiplied out, a sum such as s0 - 1 no longer shows as a factor.
     elements_left = product((Counter(present) - Counter(given)).elements())
     taken_left = product((Counter(given) - Counter(present)).elements())
     if isinstance(elements_left, int) and isinstance(taken_left, int) and elements_left % taken_left:
-        raise CaseError("", f"no size fits the -1: {elements} elements are not a multiple of {taken}")
+        raise CaseError("", f"no size fits the -1: the number of elements, {elements}, is not a multiple of {taken}")
     missing = exact_quotient(elements_left, taken_left)
     return tuple(missing if size == -1 else size for size in wanted)
 

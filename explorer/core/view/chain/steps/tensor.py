@@ -70,7 +70,7 @@ class Tensor:
 
     def __post_init__(self) -> None:
         if self.rank > MAX_RANK:
-            raise CaseError("", f"{self.rank} dimensions are past the limit of {MAX_RANK}")
+            raise CaseError("", f"{self.rank} dimensions exceed the limit of {MAX_RANK}")
 
     @property
     def rank(self) -> int:
