@@ -80,18 +80,22 @@ def serve(
 def analyze(
     files: Files,
     as_json: Annotated[bool, typer.Option("--json", help="Print one report per line, as JSON.")] = False,
-    replay: Annotated[bool, typer.Option("--replay", help="Carry each plan out against NumPy.")] = False,
+    replay: Annotated[
+        bool, typer.Option("--replay", help="Simulate each plan and compare the result with NumPy.")
+    ] = False,
     suggest: Annotated[bool, typer.Option("--suggest", help="List changes that make each case better.")] = False,
     why: Annotated[bool, typer.Option("--why", help="Print each rule tried, with its values.")] = False,
     summary: Annotated[bool, typer.Option("--summary", help=SUMMARY_HELP)] = False,
-    fail_on: Annotated[FailOn, typer.Option(case_sensitive=False, help="The findings that exit 1.")] = FailOn.ERROR,
+    fail_on: Annotated[
+        FailOn, typer.Option(case_sensitive=False, help="The findings that give exit status 1.")
+    ] = FailOn.ERROR,
     ignore: Annotated[list[str] | None, typer.Option(metavar="CODE", help=IGNORE_HELP)] = None,
     baseline: Annotated[Path | None, typer.Option(metavar="FILE", readable=False, help=BASELINE_HELP)] = None,
 ) -> None:
     """Print each case's verdict and findings. Exits 1 on an error finding, and always 2 on invalid input."""
     _skip_needless_work()
     if summary and (replay or why):
-        raise typer.BadParameter("a row has no room for --replay or --why", param_hint="--summary")
+        raise typer.BadParameter("a summary cannot show --replay or --why", param_hint="--summary")
     gate = gate_of(fail_on, ignore or ())
     opened = _open(files, lists_calls=not summary)
     if summary or baseline:

@@ -53,7 +53,7 @@ class Run:
             if self.other_stages:
                 left_out = counted(self.other_stages, "other stage")
                 print_paragraph(
-                    f"Each graph is judged by its lead stage. Leave out --summary for {left_out}.", dim=True
+                    f"Only the main stage of each graph is analysed. Omit --summary to see {left_out}.", dim=True
                 )
             return
         # Rows that are gone are left out, so that the output can be the next baseline.
@@ -73,7 +73,7 @@ class Run:
                 echo(styled(f"  {change.trend}: {where}: {', '.join(codes)}", fg="red"), err=True)
             fails = bool(failing)
         if self.has_invalid_input and (self.changes is not None or gate != Gate()):
-            echo(styled("Some input is invalid, which fails the run whatever the options.", fg="red"), err=True)
+            echo(styled("Some input is invalid, which fails the run with any options.", fg="red"), err=True)
         return EXIT_INVALID if self.has_invalid_input else EXIT_FINDING * fails
 
 

@@ -84,7 +84,7 @@ def print_errors(invalid: InvalidCase) -> None:
 def print_passed_over(files: Iterable[PassedOver]) -> None:
     for file in files:
         usage = f" ({file.usage.phrase})" if file.usage else ""
-        echo(styled(f"Passed over {file.source}: {file.reason}{usage}", dim=True), err=True)
+        echo(styled(f"Skipped {file.source}: {file.reason}{usage}", dim=True), err=True)
 
 
 def _unquoted(reason: str, findings: Sequence[Finding]) -> str:

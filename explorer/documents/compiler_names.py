@@ -10,13 +10,15 @@ from explorer.core.split.verdict import REFUSAL_TITLES
 _POLICIES = {
     "kEmbedding": "each index picks a contiguous row",
     "kStrided": "the input or the index is not dense. It takes up to one division per dimension",
-    "kRecursive": "the input is larger than the output off the axis. It takes one division per dimension",
+    "kRecursive": (
+        "the input is larger than the output on a dimension other than the axis. It takes one division per dimension"
+    ),
     "kStaticPowerOfTwo": "the inner span and the axis span are both powers of two. It takes no division",
     "kStaticInner": "only the inner span is a power of two. It takes one division",
     "kStructuredMagic": "the inner span is not a power of two. It takes two divisions",
 }
 _KEYS = {
-    Key.ONE_AXIS: "one axis is left once neighbours are fused",
+    Key.ONE_AXIS: "one axis is left after adjacent axes are merged",
     Key.WHOLE_PLANES: "a plane fits a buffer, and cores get whole planes",
     Key.WHOLE_ROWS: "the last axis is unshifted, or wraps on a 32-byte block",
     Key.UNALIGNED_ROWS: "the last axis wraps inside a 32-byte block, so each side of the wrap is a tile",
@@ -33,11 +35,11 @@ _LAYOUTS = {
 _CALLS = {
     "DataCopyPadExtend": "copies bursts between GM and UB, in up to two hardware loops",
     "DataCopyNddma": "loads up to five axes with any strides",
-    "DataCopy": "copies whole blocks, as for a broadcast that stretches no axis",
+    "DataCopy": "copies whole blocks, as for a broadcast that repeats no axis",
     "Duplicate": "fills a tile with one value",
-    "BroadcastExtend": "stretches a dense source on Ascend 950. Older chips call Broadcast",
+    "BroadcastExtend": "broadcasts a dense source on Ascend 950. Older chips call Broadcast",
     "TransposeExtend": "gathers through a table of source offsets, for up to four axes",
-    "Reduce": "folds a tile of rows and columns: ReduceSum, ReduceMean, ReduceMax, ReduceMin and so on",
+    "Reduce": "reduces a tile of rows and columns: ReduceSum, ReduceMean, ReduceMax, ReduceMin and so on",
 }
 COMPILER_NAMES = {
     "E19999": "GE's code for an internal error. A failed continuous-memory check is one: paste its log to see why.",
@@ -54,7 +56,7 @@ COMPILER_NAMES = {
     **{name: f"The layout class of a view with {what}." for name, what in _LAYOUTS.items()},
     **{name: f"The API call that {does}." for name, does in _CALLS.items()},
     "PaddingMode::Normal": "Each burst of a copy takes whole 32-byte blocks in UB.",
-    "PaddingMode::Compact": "The bursts of a copy touch in UB.",
+    "PaddingMode::Compact": "The bursts of a copy have no gaps between them in UB.",
     "Pattern::Reduce::AR": "A reduce in which each row gives a result.",
     "Pattern::Reduce::RA": "A reduce in which each column gives a result.",
     "block_dim": "The number of cores that a kernel is launched on.",

@@ -67,7 +67,7 @@ def findings_html(findings: Sequence[Finding], code_html: Callable[[str], str] =
 
 
 def steps_html(steps: Sequence[Step]) -> str:
-    caption = text_html("Each rule that the compiler tries, in its order, with the values that it sees.", "caption")
+    caption = text_html("These are the rules that the compiler checks, in order, with their values.", "caption")
     # A gather tries some hundred rules, so they are folded by candidate.
     parts = [list(group) for _, group in groupby(steps[:MAX_ROWS], key=_candidate)]
     body = "".join(map(_folded_steps_html if len(parts) > 1 else _steps_table_html, parts))
@@ -75,7 +75,7 @@ def steps_html(steps: Sequence[Step]) -> str:
 
 
 def result_html(report: AnyReport, replay: Replay | None) -> str:
-    caption = text_html("The result, under the names that the JSON report gives it.", "caption")
+    caption = text_html("This is the full result, with the same field names as the JSON report.", "caption")
     mismatch = (
         {"first replay mismatch": named_values(replay.first_mismatch)} if replay and replay.first_mismatch else {}
     )

@@ -103,7 +103,7 @@ def fork_figure(comparison: Comparison) -> Figure:
 
 def _hover(pair: StepPair) -> str:
     def answer(step: Step | None) -> str:
-        return f"{step.outcome}   {named_values(step.values)}" if step else "not asked"
+        return f"{step.outcome}   {named_values(step.values)}" if step else "not checked"
 
     lines = [pair.step.subject, pair.step.question, f"A: {answer(pair.before)}", f"B: {answer(pair.after)}"]
     return "<br>".join(plain(shortened(line, 110)) for line in lines if line)

@@ -6,9 +6,9 @@ from explorer.figures.grid import Cell, Panel
 from explorer.figures.theme import DATA, NEUTRAL, PADDING, SHARED
 
 MASK_LEGEND = {
-    "1: the stride moves the address": DATA,
+    "1: the stride changes the address": DATA,
     "0: the stride is 0": SHARED,
-    "1, but the size is 1, so the stride moves no address": PADDING,
+    "1, but the size is 1, so the stride has no effect": PADDING,
 }
 
 
@@ -21,7 +21,7 @@ def mask_panel(name: str, title: str, view: View) -> Panel:
         elif not mask >> dim & 1:
             colour, label, meaning = SHARED, "0", "stride 0"
         elif size == 1:
-            colour, label, meaning = PADDING, "1 (idle)", "set, though a size of 1 moves no address"
+            colour, label, meaning = PADDING, "1 (idle)", "set, but with size 1 the stride has no effect"
         else:
             colour, label, meaning = DATA, "1", f"adds {1 << dim} to the mask"
         hover = f"dim {dim}: size {size}, stride {stride}\n{meaning}"

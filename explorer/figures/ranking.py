@@ -109,7 +109,7 @@ def _title(measure: Measure, rows: Sequence[Row], shown: Sequence[Row], share: f
     top = f": the top {len(shown)} of {measured:,} rows, {share:.0%} of the total" * (len(shown) < measured)
     parts = [f"Ranked by {measure.title}{top}"]
     if measured < len(rows):
-        parts.append(f"no figure for {counted(len(rows) - measured, 'row')}")
+        parts.append(f"no value for {counted(len(rows) - measured, 'row')}")
     if unseen := sum(row.summary.is_failing for row in set(rows).difference(shown)):
         parts.append(f"{TONE_MARKS[VerdictTone.FAILING]} {counted(unseen, 'failing row')} only in the table")
     return " · ".join(parts)

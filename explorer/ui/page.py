@@ -87,10 +87,10 @@ def show_case_page(topic: Topic, page: Page[Any]) -> None:
     with st.container(key="verdict"):
         show_verdict(document.report, document.replay)
         if document.pictured is not document.report:
-            show_error("The picture shows the last good case.")
+            show_error("The picture shows the last valid case.")
         elif reason := _why_outdated(document):
             with st.container(key="outdated"):
-                show_error(f"Showing the last good case. {reason}")
+                show_error(f"Showing the last valid case. {reason}")
     with st.container():
         if document.pictured.case is not None:
             show_tabs(document, "tab", tabs_for(document.pictured, page.tabs))

@@ -129,7 +129,7 @@ def _choice_verdict(decision: Tried, trace: Trace) -> Verdict:
     role, whose = (
         ("", "SIMT's policy")
         if chosen.simt
-        else (" · fallback SIMT", "The policy and the replay describe the SIMT fallback")
+        else (" · fallback SIMT", "The policy and the replay are for the fallback, SIMT")
     )
     headline += f"{role} ({simt.label} · {policy.offset_bits}-bit offsets)"
     if error := next((each for each in trace.findings if each.severity is Severity.ERROR), None):

@@ -61,7 +61,7 @@ def merging_figure(report: Report[CopyCase, CopyPlan]) -> Figure:
         )
         for axis in range(len(case.sizes))
     ]
-    return links_figure(axes, groups, (AXES_HEADING, "Groups that the DMA walks"))
+    return links_figure(axes, groups, (AXES_HEADING, "Groups that the DMA copies"))
 
 
 def folding_figure(report: Report[ReduceCase, ReducePlan]) -> Figure:
@@ -98,7 +98,7 @@ def passes_figure(report: Report[ReduceCase, ReducePlan]) -> Figure:
     passes = [Box(f"Pass {name}", f"reduces the next {rows} × {columns} tile into tmp_reduce", DATA) for name in names]
     outputs = [Box("dst = tmp_reduce", "the first result is copied", DATA_ALTERNATE, (0,))]
     outputs += [
-        Box(f"dst = {plan.combine}(dst, tmp_reduce)", "folded into the results so far", GOOD, (row,))
+        Box(f"dst = {plan.combine}(dst, tmp_reduce)", "combined with the earlier results", GOOD, (row,))
         for row in range(1, len(names))
     ]
     return links_figure(passes, outputs, ("The loop around the call", "The output"))
@@ -139,7 +139,7 @@ def stretching_figure(report: Report[BroadcastCase, BroadcastPlan | None]) -> Fi
         if axis not in grouped:
             note, colour = "left out: both strides are 0", FAINT
         elif source not in (1, target):
-            note, colour = f"stretched, as if {source} were 1", BAD
+            note, colour = f"broadcast, as if {source} were 1", BAD
         axes.append(Box(f"{name}: {source} → {target}, result stride {case.dst_strides[axis]}", note, colour))
     sizes = [f"Group {position}" for position in range(len(runs))]
     if plan and plan.src_shape and plan.dst_shape:

@@ -49,7 +49,7 @@ def folded_figure(case: ReduceCase, router: FoldRouter, shown: Excerpt) -> Figur
     legend = {
         "element": DATA,
         f"padding, filled with {neutral}": PADDING,
-        "no element, left as it is": FAINT,
+        "no element; not changed": FAINT,
         "✗ goes to the wrong output, or is overwritten": BAD,
         "output": GOOD,
     }
@@ -65,7 +65,7 @@ def _cells(router: FoldRouter, shown: Excerpt, neutral: str) -> Iterator[Cell]:
         if not is_used and router.is_filled(address):
             yield Cell(PADDING, neutral if len(neutral) <= 4 else "pad", f"{where}\npadding, filled with {neutral}")
         elif not is_used:
-            yield Cell(FAINT, hover=f"{where}\nno element: whatever lies here is reduced too")
+            yield Cell(FAINT, hover=f"{where}\nno element: any data here is reduced too")
         elif handled and target == wanted:
             hover = f"{where}\nelement {listed(index)}, reduced into dst[{wanted}]"
             yield Cell((DATA, DATA_ALTERNATE)[wanted % 2], f"→{last_digits(wanted, 3)}", hover)

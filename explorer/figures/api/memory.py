@@ -128,7 +128,7 @@ def _source_cells(memories: Memories, picked: int | None) -> Iterator[Cell]:
     addresses = memories.source.addresses
     positions, is_element = memories.router.source.positions_of(addresses)
     for address, colour, is_used in zip(addresses.tolist(), memories.colours(positions), is_element, strict=True):
-        hover = f"source address {address:,}" + ("" if is_used else "\nno element of the tile lies here")
+        hover = f"source address {address:,}" + ("" if is_used else "\nno element of the tile is here")
         fill = CHOSEN if address == picked else colour if is_used else FAINT
         yield Cell(
             fill, last_digits(address, 4, kept=2) if is_used else "", hover, str(address), outlined=address == picked

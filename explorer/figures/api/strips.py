@@ -86,7 +86,7 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
         "burst": DATA,
         "padding to a whole block": PADDING,
         "gap": FAINT,
-        "✗ lands wrongly": BAD,
+        "✗ wrong address": BAD,
         "followed": CHOSEN,
     }
     traces = [
@@ -95,7 +95,7 @@ def strips_figure(transfer: Transfer, bursts: Sequence[Burst], current: int | No
         _address_labels(gm, [burst.gm for burst in bursts], width, GM_ROW + HALF_STRIP + 0.07),
         _address_labels(ub, [burst.ub for burst in bursts], width, UB_ROW - HALF_STRIP - 0.16),
         *legend_traces(legend, used={bar.colour for bar in bars}),
-        *([scatter("lines", [(None, None)], name="where it belongs", line=_WANTED_LINE)] if wanted else []),
+        *([scatter("lines", [(None, None)], name="correct address", line=_WANTED_LINE)] if wanted else []),
     ]
     roles = ("destination", "source") if transfer.is_store else ("source", "destination")
     names = [f"<b>GM</b><br>{roles[0]}", "↑" if transfer.is_store else "↓", f"<b>UB</b><br>{roles[1]}"]

@@ -27,9 +27,9 @@ def candidates_figure(report: TriedReport) -> Figure:
     decision = report.decision
     boxes: list[Drawn] = []
     labels = [
-        label("<b>Order of trial</b>", NAME_END / 2, HEADER_ROW, "center"),
+        label("<b>Order of attempts</b>", NAME_END / 2, HEADER_ROW, "center"),
         label("<b>Score</b>", SCORE_START + SCORE_PITCH, HEADER_ROW, "center"),
-        label(f"<b>Least need of UB</b> (the frame is {byte_size(UB_BYTES)})", GAUGE_X[0], HEADER_ROW),
+        label(f"<b>Minimum UB needed</b> (the frame is {byte_size(UB_BYTES)})", GAUGE_X[0], HEADER_ROW),
     ]
     pips: list[tuple[float, float, bool]] = []
     for row, template in enumerate(dict.fromkeys([*decision.order, *decision.accepted, *Template])):
@@ -95,7 +95,7 @@ def _account(candidate: Candidate | None) -> str:
 def _score_reason(lowering: Lowering) -> str:
     access = lowering.access
     if not access.has_fast_path(lowering.template):
-        return "Only its Softmax scores." if lowering.score else "No fast path, so no score."
+        return "Only its Softmax adds to the score." if lowering.score else "No fast path, so no score."
     lookups, row = counted(access.index_varying_extent, "lookup"), counted(access.input_slice_bytes, "byte")
     work = f"A fast path for {lookups} of {row}."
     if access.favours_simd is None:

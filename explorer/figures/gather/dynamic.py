@@ -10,7 +10,7 @@ from explorer.figures.grid import GRIDS, Cell, Panel, grid_figure
 from explorer.figures.theme import GOOD, NEUTRAL, PADDING
 
 ROW_PIXELS, FRAME_PIXELS = 38, 70
-LEGEND = {"the same": NEUTRAL, "what the symbols cost": PADDING, "what constants get instead": GOOD}
+LEGEND = {"the same": NEUTRAL, "result with symbols": PADDING, "result with constants": GOOD}
 
 
 def constant_report(report: GraphReport) -> GraphReport:

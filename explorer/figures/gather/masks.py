@@ -24,7 +24,10 @@ def masks_caption(decision: Tried) -> str:
     if simt.policy.uses_masks:
         return f"{meaning} The masks are compiled in, so a dimension whose bit is 0 costs a thread no multiplication."
     form = "A plain table lookup" if simt.policy.compact else f"The {simt.policy.policy.label.lower()} policy"
-    return f"{meaning} {form} needs no masks, so the compiler leaves both fields at 0. These are the views' own."
+    return (
+        f"{meaning} {form} needs no masks, so the compiler leaves both fields at 0. The masks shown are computed from "
+        "the views."
+    )
 
 
 def masks_figure(report: TriedReport) -> Figure:

@@ -105,11 +105,13 @@ def _note(lookup: Lookup, distinct: int, is_counted: bool) -> str:
     sizes, stored = lookup.input_sizes, lookup.stored_index_sizes
     repeats = prod(size for dim, size in enumerate(lookup.sizes) if dim != lookup.axis and stored[dim] == 1)
     if not is_counted:
-        amount = f"What a sample of {SAMPLED:,} values reads."
+        amount = f"This shows what {SAMPLED:,} sampled index values read."
     elif len(sizes) == 2 and lookup.axis == 0 and repeats == sizes[1]:
-        amount = f"{distinct:,} of {sizes[0]:,} rows are read."
+        amount = f"Rows read: {distinct:,} of {sizes[0]:,}."
     else:
         amount = f"{percentage(distinct * repeats, prod(sizes)).capitalize()} of its elements are read."
-    remarks = ["Bluer is more."] + ["Planes are overlaid."] * (sum(size > 1 for size in sizes) > 2)
-    remarks += ["Index values are seeded."] * (len(lookup.values.typed or ()) < prod(stored))
+    remarks = ["Darker blue means that more is read."] + ["Planes are overlaid."] * (
+        sum(size > 1 for size in sizes) > 2
+    )
+    remarks += ["Index values are random."] * (len(lookup.values.typed or ()) < prod(stored))
     return f"{amount}\n{' '.join(remarks)}"

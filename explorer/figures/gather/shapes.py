@@ -37,7 +37,7 @@ def shapes_figure(report: Report[Any, FailedCheck]) -> Figure:
 
     def cell(row: str, label: str, dim: int, blamed: tuple[str, ...]) -> Cell:
         if row in blamed and dim in failure.dims:
-            return Cell(BAD, f"✗ {label}", f"{row}, dim {dim}: at fault")
+            return Cell(BAD, f"✗ {label}", f"{row}, dim {dim}: causes the error")
         return Cell(DATA if on_axis[dim] else NEUTRAL, label, f"{row}, dim {dim}")
 
     cells = [

@@ -9,7 +9,7 @@ from explorer.core.lowering.simt.policy import DIVISOR_LIMIT, OFFSET_LIMIT
 from explorer.core.row_major import offset_of
 from explorer.core.symbolic import constants
 from explorer.core.view.view import View
-from explorer.core.words import shortened
+from explorer.core.words import counted, shortened
 from explorer.figures.figure import Figure, new_trace
 from explorer.figures.theme import ALARM, BAD, DATA, MUTED, PADDING, PAPER, TEXT, legend_traces, new_figure
 
@@ -78,7 +78,7 @@ def width_figure(launch: Launch) -> Figure:
         orientation="h",
         width=0.42,
         marker={"color": colours},
-        hovertext=[f"{_number(value)}: {value.bit_length()} bits" for value in values],
+        hovertext=[f"{_number(value)}: {counted(value.bit_length(), 'bit')}" for value in values],
         hoverinfo="text",
         showlegend=False,
     )
@@ -113,7 +113,7 @@ def _rows_note(sizes: Sequence[int], strides: Sequence[int]) -> str:
     rows = {name: first_row_past(limit, sizes, strides) for name, limit in LIMITS.items()}
     found = {name: row for name, row in rows.items() if row}
     if not found:
-        return "no stride moves it"
+        return "no stride changes it"
     dim = next(iter(found.values()))[0]
     parts = [
         f"{'passes' if row < sizes[dim] else 'would pass'} {name} at row {_number(row)}"

@@ -67,7 +67,7 @@ _INPUT = Group("input", DATA, "■")
 _INDEX = Group("index", SHARED, "◆")
 _POST_REDUCE = Group("post-reduce", PINK, "▼")
 _OUTSIDE = Group("outside", NEUTRAL)
-_FOLDED = Group("folded away", NEUTRAL, "∅")
+_FOLDED = Group("removed by folding", NEUTRAL, "∅")
 _CHAIN_COLOURS = (PADDING, LIME)
 LEGEND_ORDER = (*_SEVERITIES.values(), *_LAYOUTS.values(), *_ROLES.values(), _INPUT, _INDEX, _GATHER)
 

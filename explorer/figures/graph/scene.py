@@ -97,7 +97,7 @@ class Scene:
             return {}
         rewrite = self.candidate.rewrite
         return (
-            dict.fromkeys(rewrite.hoisted, "moved behind the gather")
+            dict.fromkeys(rewrite.hoisted, "moved after the gather")
             | dict.fromkeys(rewrite.folded, "removed, and folded into a stride of 0")
             | {name: "given the operand's logical view" for name in rewrite.written_back if name not in rewrite.hoisted}
         )

@@ -191,7 +191,7 @@ def _judged(moves: Mapping[Port, Move], lane: Lane, failure: Failure | None) -> 
     if move:
         return replace(lane, move=move, blame=Blame.GUILTY, note=displacement(move.error))
     if failure and _is_explained(moves, lane):
-        return replace(lane, blame=Blame.BYSTANDER, note="in place, yet blamed")
+        return replace(lane, blame=Blame.BYSTANDER, note="correct, but GE reports it")
     if failure:
         return replace(lane, blame=Blame.GUILTY, note=displacement(row.error))
     if row.tensor is None:

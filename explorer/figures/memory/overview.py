@@ -19,7 +19,7 @@ def overview_traces(lanes: Sequence[Lane], shown: range) -> list[Trace]:
     bars = []
     for cell, fault in zip(cells, faults, strict=True):
         target, colour = (cell.start, DATA) if fault is None else (fault, ALARM)
-        hover = f"go to {lanes[target].role}: {lanes[target].note or 'in place'}"
+        hover = f"go to {lanes[target].role}: {lanes[target].note or 'correct'}"
         bars.append(Bar(0, cell.start, cell.stop, colour, "", hover, str(target), thickness=0.7))
     on_strip: dict[str, Any] = {"xaxis": "x3", "yaxis": "y3", "showlegend": False}
     crosses = [(cell.start + cell.stop) / 2 for cell, fault in zip(cells, faults, strict=True) if fault is not None]

@@ -27,7 +27,7 @@ class Fill(Enum):
     BLOCK = "block", DATA_ALTERNATE, ""
     TENSOR = "data", DATA, ""
     MISPLACED = "misplaced", BAD, ""
-    AT_FAULT = "at fault", BAD, ""
+    AT_FAULT = "causes the error", BAD, ""
     UNKNOWN = "data of unknown size", NEUTRAL, ""
     PAD = "padding", PADDING, ""
     ALIGNMENT = "alignment to 512 B", NEUTRAL, "/"
@@ -42,7 +42,7 @@ class Fill(Enum):
 
 
 class Outline(Enum):
-    BELONGS = "where it belongs", GOOD, 2.5, "solid"
+    BELONGS = "where it should be", GOOD, 2.5, "solid"
     EXPECTED = "where GE expects it", TEXT, 1.2, "dot"
     COUNTED = "the length that GE counts", ALARM, 1.5, "dash"
 

@@ -33,7 +33,7 @@ def buffer_figure(plan: Plan, ub_bytes: int, place: Place) -> Figure:
     run: list[_Part] = [
         ("data", loaded.run_bytes, DATA),
         ("padding", loaded.padding_bytes, PADDING),
-        ("room to realign", loaded.scratch_bytes, PADDING),
+        ("space to realign", loaded.scratch_bytes, PADDING),
     ]
     others = ["second buffer"] if buffers.count == 2 else [f"buffer {number}" for number in range(2, buffers.count + 1)]
     whole: list[_Part] = [

@@ -51,7 +51,7 @@ def cores_figure(plan: Plan, cores: int, chosen: int) -> Figure:
         marker={"color": FAINT, "line": {"width": 0}},
         hovertemplate="core %{x}<br>idle<extra></extra>",
     )
-    notes = [panel_title(f"{counted(launched, 'core')} at work, {len(idle) or 'none'} idle")]
+    notes = [panel_title(f"{counted(launched, 'core')} used, {len(idle) or 'none'} idle")]
     if len(idle) * 20 > cores:
         notes.append({"text": "idle", "x": (launched + cores - 1) / 2, "y": shares[0] / 2})
     return new_figure(

@@ -144,7 +144,7 @@ def elements_figure(
     cores = sorted({place.core for place in places.values()}) if colouring is Colouring.CORE else []
     legend = {f"core {core}": series_colour(core) for core in cores}
     legend = legend if len(set(legend.values())) == len(legend) else {}
-    legend |= {"followed, in its tile" if chosen else "followed": CHOSEN} if picked in cells else {}
+    legend |= {"selected, in its tile" if chosen else "followed": CHOSEN} if picked in cells else {}
     height = min(HEIGHT, 130 + 40 * len(panels[0].cells))
     is_small_part = is_large(axes.elements) and tensor.is_close_up(window) and not window.is_whole
     overviews = []

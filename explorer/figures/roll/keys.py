@@ -12,9 +12,9 @@ _KERNELS = {
     Key.EMPTY: ("nothing is moved", NEUTRAL),
     Key.SMALL_TAIL: ("reordered in registers", PINK),
     Key.SMALL_TAIL_UNSHIFTED: ("reordered in registers", SHARED),
-    Key.ONE_AXIS: ("even runs, cut at the wrap", SKY),
-    Key.WHOLE_PLANES: ("each leaves in up to 4 rectangles", GOOD),
-    Key.CUT_ROWS: ("even runs, rows in pieces", LIME),
+    Key.ONE_AXIS: ("equal parts, cut at the wrap", SKY),
+    Key.WHOLE_PLANES: ("stored as up to 4 rectangles", GOOD),
+    Key.CUT_ROWS: ("equal parts, rows in pieces", LIME),
     Key.WHOLE_ROWS: ("loaded whole, stored in parts", DATA),
     Key.UNALIGNED_ROWS: ("each side of the wrap is a tile", PADDING),
 }
@@ -43,7 +43,7 @@ _CHECKS = first_yes(
         refusals.COUNTS_DIFFER: Leaf("Refused", "each dim needs one shift", BAD),
         refusals.DIM_OUTSIDE: Leaf("Refused", "no such axis", BAD),
     },
-    Leaf("On to the tiling", "which crashes if it divides by 0", BAD),
+    Leaf("The tiling starts", "which crashes if it divides by 0", BAD),
 )
 
 

@@ -34,7 +34,7 @@ def normalising_figure(report: RollReport) -> Figure:
         name = f"axis {axis}{_plane_role(axis, axes.rank)}"
         boxes.append(_axis_box(run, 1, title, prod(fused), axes.shifts[axis]))
         boxes.append(_axis_box(run, 2, name, axes.sizes[axis], axes.shifts[axis], f"\nstride {axes.strides[axis]:,}"))
-    stages = ["As written, shifts<br>summed mod size", "Unshifted<br>neighbours fused", "Size-1 axes<br>dropped"]
+    stages = ["As written, shifts<br>summed mod size", "Unshifted<br>axes merged", "Size-1 axes<br>dropped"]
     if not case.dims:
         stages[:2] = "As written", "No dims: flattened,<br>shift mod size"
     notes = [

@@ -35,4 +35,6 @@ def words_figure(tiling: Tiling, observed: Observed | None) -> Figure:
     if observed and observed.tiling_data:
         title += f": {len(WORD_NAMES) - len(theirs.keys() & WORD_NAMES)} equal the observed ones"
     panel = Panel("words", title, rows, starts, [f"+{column}" for column in range(WORDS_IN_ROW)], "word")
-    return grid_figure([panel], {"equal": NEUTRAL, "ours ≠ observed": BAD} if differs else GROUP_COLOURS, height=225)
+    return grid_figure(
+        [panel], {"equal": NEUTRAL, "computed ≠ observed": BAD} if differs else GROUP_COLOURS, height=225
+    )

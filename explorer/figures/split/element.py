@@ -71,7 +71,7 @@ def element_story(decision: SplitDecision, element: Element) -> str:
     else:
         second_pass = f"Core {each.core} writes position {position} from its tile {each.tile}, {_part(each, position)}"
     if each.core:
-        second_pass += f", but out of workspace position {origin.workspace_position}, which is core 0's"
+        second_pass += f", but reads workspace position {origin.workspace_position}, which is core 0's"
     if origin.received == expected:
         return f"{first_pass}\n{second_pass}."
     return f"{first_pass}\n{second_pass}: it gets {origin.received}, where NumPy has {expected}."

@@ -22,7 +22,7 @@ def fetches_figure(cutting: Cutting, picked: Element | None = None) -> Figure:
     ]
     names = [f"slice {number}: {counted(length, 'element')}" for number, length in enumerate(lengths)]
     panel = Panel("slices", "The input element that is fetched", cells, names, columns, "", "index in the slice")
-    legend = {"✗ a guard's answer, or past the input's end": BAD}
+    legend = {"✗ returned by a guard, or past the input's end": BAD}
     domain = ((0.0, len(columns) / SHOWN_INDICES), (0.0, 1.0))
     return grid_figure([panel], legend, domains=[domain], height=min(120 + 50 * len(cells), 400))
 

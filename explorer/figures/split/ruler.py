@@ -159,7 +159,9 @@ def _scalars(ruler: _Ruler, row: float, thickness: float, part: str, start: int,
 def _tick_traces(rulers: list[_Ruler]) -> list[Trace]:
     ticks = [(slot, row, f"{byte:,}") for row, each in enumerate(rulers) for slot, byte in enumerate(each.boundaries)]
     skips = [
-        (FIRST_BLOCKS + 0.5, row, f"⋯ {each.skipped:,} blocks ⋯") for row, each in enumerate(rulers) if each.skipped
+        (FIRST_BLOCKS + 0.5, row, f"⋯ {counted(each.skipped, 'block')} ⋯")
+        for row, each in enumerate(rulers)
+        if each.skipped
     ]
     reach = THICKNESS / 2 + 0.03
     # Over a body only the ends of a tick show, so that its label stays readable.

@@ -96,7 +96,7 @@ def _cells(
     belongs = f"input {listed(index)}, element {flat}\nbelongs in slice {number}"
     given = Cell(CHOSEN if is_picked else colour, str(flat), belongs, pick, is_picked)
     if flat == source and not is_picked:
-        given = Cell(BAD, f"✖{flat}", f"{belongs}\nis read in place of the followed element", pick)
+        given = Cell(BAD, f"✖{flat}", f"{belongs}\nis read instead of the selected element", pick)
     place = f"slice {number} {listed(in_slice)}, index {local}"
     if origin.received == flat:
         hover = f"{place}\nholds element {flat}"

@@ -35,7 +35,7 @@ def tensor_list_figure(words: Sequence[int], lookup: Lookup) -> Figure:
     table_row, last_row = shown[lookup.table_word], shown[lookup.word]
     number = lookup.tensor % TENSOR_NUMBERS
     step = f"{lookup.tensor} mod {TENSOR_NUMBERS} = {number}" if lookup.wraps else f"tensor {number}"
-    found = "past the end: whatever lies there" if lookup.address is None else f"address {lookup.address}"
+    found = "past the end: undefined data" if lookup.address is None else f"address {lookup.address}"
     hops = (0, table_row, 0.03), (table_row, last_row, 0.06)
     notes = [
         f"<b>1.</b> offset {words[0]} // {WORD_BYTES}: the table starts at word {lookup.table_word}",

@@ -21,7 +21,7 @@ def walk_animation(case: ViewCase, classification: Classification) -> Figure:
     def beat(rows: int, caption: str) -> Beat:
         return Beat(shortened(caption, 130), [veil(box_path(0, rows - 0.5, 1, view.rank))], labels[:rows])
 
-    beats = [beat(0, "The walk starts at the innermost dimension, with a span of 1. Press Play.")]
+    beats = [beat(0, "The check starts at the innermost dimension, with a span of 1. Press Play.")]
     for rows, visit in enumerate(classification.walk, start=1):
         beats.append(beat(rows, f"Step {rows}: {describe_walked_dim(view, visit)}."))
     beats.append(beat(view.rank, f"The class is {classification.layout}."))

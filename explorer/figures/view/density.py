@@ -34,7 +34,7 @@ def density_figure(report: ViewReport) -> Figure:
         ),
     }
     columns = [*mask.column_labels, "outcome"]
-    tests = Panel("density", "Density tests: the stride that each wants", list(rows.values()), list(rows), columns)
+    tests = Panel("density", "Density tests: the stride that each needs", list(rows.values()), list(rows), columns)
     across = (0.0, min(1.0, (view.rank + 1) / 5))
     return grid_figure([mask, tests], MASK_LEGEND, domains=[(across, (0.6, 1.0)), (across, (0.0, 0.4))], height=430)
 

@@ -93,7 +93,7 @@ def telling_dims(report: ViewReport) -> list[int]:
 
 def describe_aliases(aliases: Aliases) -> str:
     if not aliases.count:
-        return "skipped: no element lies here" if aliases.is_exact else "too many overlaps to search"
+        return "skipped: no element is here" if aliases.is_exact else "too many overlaps to search"
     if aliases.count == 1 and aliases.is_exact:
         return f"element {listed(aliases.first[0])}"
     examples = ", ".join(map(listed, aliases.first[:4])) + ", …" * (aliases.count > 4)

@@ -44,13 +44,13 @@ def walk_figure(case: ViewCase, classification: Classification) -> Figure:
             bars += _bars(case, walked, row)
             labels.append(_outcome_label(case, walked, row, is_deciding=walked is deciding))
         else:
-            why = "not reached: the walk has stopped" if visits else "not tested: a size is symbolic"
+            why = "not reached: the check has stopped" if visits else "not tested: a size is symbolic"
             bars.append(_bar(row, 0, 1, FAINT, why, why, lane=2 * LANE))
     names = [
         f"<b>dim {dim}</b><br>size {plain(_brief(view.sizes[dim]))}<br>stride {plain(_brief(view.strides[dim]))}"
         for dim in dims
     ]
-    legend = {"span of the dimensions inside": DATA, "the same, one stride on": DATA_ALTERNATE}
+    legend = {"span of the dimensions inside": DATA, "the same, one stride later": DATA_ALTERNATE}
     title = "address →  (each row to its own scale" + (
         f"; {len(dims)} of {view.rank} dimensions)" if len(dims) < view.rank else ")"
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from explorer.core.case import CASE_VERSION, MAX_RANK, InvalidCase, checked_expression
+from explorer.core.case import CASE_VERSION, MAX_RANK, Case, InvalidCase, checked_expression
 from explorer.core.dtypes import UNDEFINED, dtype_bytes
 from explorer.core.errors import CaseError
 from explorer.core.report import json_data
@@ -37,6 +37,7 @@ _DTYPES = (
     re.compile(r"\bd?type['\"]?[ ]*+[=:(][ ]*+['\"]?(\w++)(?!\.)", re.IGNORECASE),
     re.compile(rf"\b({_FULL_DTYPE}|DT_\w+)\b"),
 )
+_AS_BYTES = "are taken as NumPy's bytes"
 
 
 def states_view(text: str) -> bool:
@@ -65,6 +66,11 @@ def read_pasted(text: str) -> list[dict[str, object] | InvalidCase]:
             cases.append(InvalidCase((error,), "view", view.name))
     # A text that gives nothing is most likely of another kind, and one message says enough.
     return cases[:1] if all(isinstance(case, InvalidCase) for case in cases) else cases
+
+
+def is_read_as_bytes(case: Case) -> bool:
+    """Tell whether a pasted view's strides were taken to count bytes, as NumPy's do."""
+    return _AS_BYTES in case.description
 
 
 def other_reading(text: str) -> ViewCase | None:
@@ -145,7 +151,7 @@ def _document(written: Written, surroundings: str, in_bytes: bool) -> dict[str, 
             if item_bytes is None:
                 raise CaseError("", "NumPy's strides count bytes: add the itemsize or the dtype, as in 'itemsize=4'")
             per_element = counted(item_bytes, "byte")
-            notes.append(f"The strides {listed(view.strides)} are taken as NumPy's bytes, at {per_element} an element.")
+            notes.append(f"The strides {listed(view.strides)} {_AS_BYTES}, at {per_element} an element.")
             view = View(sizes, element_strides(view.strides, item_bytes))
         elif written.may_be_bytes and surroundings and "torch." not in surroundings:
             notes.append("The strides are taken as elements, not bytes.")

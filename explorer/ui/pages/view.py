@@ -42,7 +42,7 @@ def _sidebar(document: ViewDocument) -> None:
     size_fields(document)
     offset, tip = (
         from_chain(document).get("offset", 0),
-        "Where the first element lies, in elements. No layout rule reads it.",
+        "The position of the first element, in elements. It does not affect the layout class.",
     )
     text_field(document, "offset", "Storage offset", expression, placeholder=offset, tip=tip)
     with st.container():
@@ -53,7 +53,9 @@ def _sidebar(document: ViewDocument) -> None:
 
 def _more_fields(document: ViewDocument) -> None:
     dtype = from_chain(document).get("dtype", "not given")
-    choice_field(document, "dtype", "Dtype", COMMON_DTYPES, tip="No layout rule reads it.", placeholder=dtype)
+    choice_field(
+        document, "dtype", "Dtype", COMMON_DTYPES, tip="It does not affect the layout class.", placeholder=dtype
+    )
     flag_field(
         document,
         "allow_non_overlapping_zero_stride",
@@ -97,15 +99,15 @@ def _show_walk(document: ViewDocument) -> None:
     assert document.pictured.decision
     case, classification = document.pictured.case, document.pictured.decision.classification
     caption = (
-        "From the innermost dimension outwards, each stride is compared with the span of what lies inside it. "
-        "All tight is dense, a gap is strided, and an overlap is unsupported."
+        "From the innermost dimension outwards, each stride is compared with the span of the dimensions inside it. "
+        "If all are equal, the view is dense. A gap makes it strided, and an overlap makes it unsupported."
     )
     if not classification.walk:
         case = case.at_examples()
         classification = classify(case.view, case.allow_non_overlapping_zero_stride)
         caption = (
-            "With a symbolic size the compiler makes no walk. This is the one that the example values would get as "
-            f"constants, and their class would be {classification.layout}."
+            "With a symbolic size, the compiler skips this check. The picture shows it for the example values as "
+            f"constants, whose class would be {classification.layout}."
         )
     show_caption(caption)
     draw = walk_animation if flag_control(document.view, "animate", "Step by step") else walk_figure
@@ -114,13 +116,15 @@ def _show_walk(document: ViewDocument) -> None:
 
 TABS: tuple[Tab[ViewDocument], ...] = (
     Tab("Elements and memory", "view.elements", _show_elements),
-    Tab("Walk", "view.walk", _show_walk),
+    Tab("Stride checks", "view.walk", _show_walk),
     Tab(
-        "Mask and density",
+        "Stride mask and contiguity",
         "view.density",
-        caption="The stride mask and the physical repeats, above four notions of contiguous. "
-        "None of them is the class dense.",
+        caption=(
+            "The top shows the stride mask and the physical repeats. Below are four tests for contiguity. None of "
+            "them is the same as the layout class dense."
+        ),
     ),
-    Tab("Chain", "view.chain"),
+    Tab("Layout after each step", "view.chain"),
 )
 PAGE = Page("sliced_rows", _sidebar, TABS, ViewMarks, Form(case_data=with_chain_resolved))

@@ -18,7 +18,7 @@ from explorer.ui.widgets.text import show_caption, show_error
 def show_share(document: AnyDocument) -> None:
     case, report = document.case, document.report
     if document.draft.unreadable or document.draft.errors:
-        show_error("A field is not finished. The link and the files hold the last good case, which the pictures show.")
+        show_error("A field is not finished. The link and the files hold the last valid case, which the pictures show.")
     if query := link_query(document):
         show_caption("This link holds the whole case, the open tabs and what you clicked. The server stores nothing.")
         show_copyable("link", f"{st.context.url or ''}{query}", wraps=False)

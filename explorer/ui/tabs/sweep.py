@@ -25,7 +25,7 @@ from explorer.ui.widgets.text import show_caption, show_error, show_text
 
 NO_KNOB = "nothing"
 MAX_UNASKED_SECONDS = 4
-_AXIS_LABELS = ("Across", "Up")
+_AXIS_LABELS = ("X axis", "Y axis")
 
 
 @dataclass(slots=True)
@@ -51,7 +51,7 @@ class _Bench:
 
 def show_sweep(document: AnyDocument) -> None:
     if document.report.status is Status.INVALID:
-        show_caption("Mend the case first. A sweep needs a valid one to start from.")
+        show_caption("Fix the errors in the case first. A sweep must start from a valid case.")
         return
     bench = _bench(document)
     if not bench.in_powers:
@@ -68,7 +68,7 @@ def show_sweep(document: AnyDocument) -> None:
     with rows[0]:
         names = list(bench.landscape.readings)
         reading = bench.landscape.readings[
-            choice_control(document.aside, "Map of", "Map of", names, bench.reading, width=230)
+            choice_control(document.aside, "Value to show", "Value to show", names, bench.reading, width=230)
         ]
     if problem := next((each for each in typed if isinstance(each, CaseError)), None):
         raise problem
@@ -181,6 +181,6 @@ def _show_map(document: AnyDocument, bench: _Bench, sweep: Sweep, reading: Readi
         lines.insert(0, f"{subject}, at {settings_text(sweep, here)}. {reading.name}: {value}.")
     show_text("\n".join(lines))
     show_caption(
-        "Each cell is this case with the swept numbers changed; contiguous strides and matching sizes follow. "
-        f"Click one to open it, and Undo to come back. A sweep has at most {MAX_CELLS:,} cells."
+        "Each cell is this case with the swept numbers changed; contiguous strides and matching sizes change with "
+        f"them. Click one to open it, and Undo to come back. A sweep has at most {MAX_CELLS:,} cells."
     )

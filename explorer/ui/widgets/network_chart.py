@@ -34,7 +34,7 @@ class Cursor:
 
 def neighbourhood_note(network: Network) -> str:
     """Return what to tell of a network that is too big to be drawn whole, and otherwise nothing."""
-    note = "one neighbourhood is drawn. Click the strip beside it, or a grey stub, to move on."
+    note = "one neighbourhood is drawn. Click the strip beside it, or a grey box, to see other nodes."
     return "" if is_drawn_whole(network) else f"Of {len(network.nodes):,} nodes, {note}"
 
 

@@ -78,7 +78,7 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
         with right:
             show_questions(place, questions, lambda cases: _show(place, opened_cases(PASTED, cases), None, None))
     if other:
-        st.button("Read the strides as elements", key=f"{place}-other", on_click=_take, args=(place, other, None, ""))
+        st.button("Read strides as elements", key=f"{place}-other", on_click=_take, args=(place, other, None, ""))
 
 
 def read_given(uploads: Sequence[UploadedFile], text: str) -> Opened:

@@ -35,7 +35,7 @@ class Platforms:
 
     def figure_fields(self, document: AnyDocument) -> None:
         is_in_use = bool(document.value("platform")) or has_problems(document, "platform")
-        show_lazy_expander(document, "Platform figures", lambda: self._figure_fields(document), is_in_use=is_in_use)
+        show_lazy_expander(document, "Platform parameters", lambda: self._figure_fields(document), is_in_use=is_in_use)
 
     def _figure_fields(self, document: AnyDocument) -> None:
         preset = self._preset(document.draft.fields)
@@ -44,8 +44,10 @@ class Platforms:
             with cell:
                 text_field(document, f"platform.{name}", label, integer, placeholder=preset[name])
         if document.value("platform"):
-            tip = "A filled field replaces the platform's own figure."
-            fill_button(document, "Clear these figures", dict.fromkeys(f"platform.{name}" for name in preset), help=tip)
+            tip = "A filled field replaces the platform's own value."
+            fill_button(
+                document, "Clear these parameters", dict.fromkeys(f"platform.{name}" for name in preset), help=tip
+            )
 
     def _preset(self, fields: Fields) -> Fields:
         return self.presets[value_at(fields, PRESET) or next(iter(self.presets))].model_dump()

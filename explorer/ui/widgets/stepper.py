@@ -8,6 +8,7 @@ import streamlit as st
 from explorer.core.case import Case
 from explorer.core.words import shortened
 from explorer.formats.files.opened import Entry, Opened
+from explorer.formats.pasted.reader import is_read_as_bytes
 from explorer.ui.state.compared_pair import stage_pair
 from explorer.ui.state.document import AnyDocument
 from explorer.ui.state.session import go_to, open_entries, open_entry, session_store
@@ -67,9 +68,10 @@ def _show_steps(opened: Opened, steps: Sequence[int], position: int, noun: str, 
 
 def _show_other_reading(document: AnyDocument, first: Case, second: Case) -> None:
     if document.case in (first, second):
+        other = second if document.case == first else first
         st.button(
-            "Read the strides the other way",
+            f"Read strides as {'bytes' if is_read_as_bytes(other) else 'elements'}",
             help="NumPy counts strides in bytes, and PyTorch in elements.",
             on_click=document.apply,
-            args=(second if document.case == first else first,),
+            args=(other,),
         )

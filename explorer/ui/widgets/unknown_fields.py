@@ -96,7 +96,7 @@ def show_questions(place: str, questions: Questions, take: Callable[[Cases], Non
         if need in questions.faults:
             show_error(questions.faults[need])
         elif need.cause and text not in questions.answers:
-            show_caption(f"It is asked for because {need.cause}.")
+            show_caption(f"It is needed because {need.cause}.")
 
 
 def _name(need: Need, what: str = "answer") -> str:

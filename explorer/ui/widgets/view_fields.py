@@ -16,7 +16,7 @@ from explorer.ui.widgets.parsers import expressions
 from explorer.ui.widgets.text import show_caption
 
 CHAIN_TIP = "A constructor and view operations, as in PyTorch. It is parsed, never run. Ctrl+Enter applies it."
-SIZES_TIP = "Outermost first. Symbols and expressions are welcome: `s0, 8*ceiling(s1/8)`."
+SIZES_TIP = "Outermost first. Symbols and expressions are allowed: `s0, 8*ceiling(s1/8)`."
 STRIDES_TIP = "In elements, one for each size. 0 is a broadcast."
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 from explorer.core.errors import CaseError
 from explorer.core.expressions import split_list
 from explorer.core.view.view import Index
+from explorer.core.words import counted
 from explorer.figures.window import Window
 from explorer.ui.state.document import AnyDocument
 from explorer.ui.widgets.controls import choice_control, text_control
@@ -81,7 +82,9 @@ def _parse_index(text: str, sizes: Sequence[int]) -> Index:
     """Return typed coordinates. Negative ones count from the end, and missing ones are 0."""
     given = [integer(item) for item in split_list(text)]
     if len(given) > len(sizes):
-        raise CaseError("", f"{len(given)} coordinates are too many for {len(sizes)} dimensions")
+        raise CaseError(
+            "", f"{counted(len(given), 'coordinate')} given, but the tensor has {counted(len(sizes), 'dimension')}"
+        )
     for dim, (coordinate, size) in enumerate(zip(given, sizes, strict=False)):
         if not -size <= coordinate < size:
             raise CaseError("", f"dim {dim} has size {size}, so it has no coordinate {coordinate}")

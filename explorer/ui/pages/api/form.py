@@ -33,7 +33,7 @@ FIRST_SAMPLES = {
     "broadcast": "bias_row_broadcast",
 }
 _LIST_TITLES = {"axes": "axis names", "perm": "permutation", "tile_inner": "tile-inner axes"}
-STRIDES_TIP = "In elements. While the field is empty they are the scheduler's, and follow the sizes."
+STRIDES_TIP = "In elements. If the field is empty, the scheduler's strides for these sizes are used."
 
 
 def show_form(document: ApiDocument) -> None:
@@ -44,10 +44,10 @@ def show_form(document: ApiDocument) -> None:
         choice_field(document, "dtype", "Dtype", list(C_TYPES))
     _FIELDS[document.case.kind](document)
     with st.container(horizontal=True, gap="xsmall"):
-        tip = "Empty the UB strides, so that they are the scheduler's, with rows {}."
+        tip = "Clear the UB strides and use the scheduler's, with rows {}."
         emptied = dict.fromkeys(stride_fields(document.case.kind, only_ub=True))
         fill_button(document, "Align rows", emptied | {PACKED: None}, help=tip.format("padded to 32-byte blocks"))
-        fill_button(document, "Pack rows", emptied | {PACKED: True}, help=tip.format("back to back"))
+        fill_button(document, "Pack rows", emptied | {PACKED: True}, help=tip.format("not padded"))
     is_in_use = has_problems(document, "axes", "tile_inner", "output_sizes")
     show_lazy_expander(document, "Axes, tiling and more", lambda: _more_fields(document), is_in_use=is_in_use)
     _tail_fields(document)
@@ -100,7 +100,7 @@ def _more_reduce_fields(document: ApiDocument) -> None:
 
 def _transpose_fields(document: ApiDocument) -> None:
     _sizes_field(document)
-    tip = "For each output axis, the input axis that it is, as in NumPy's transpose."
+    tip = "For each output axis, the input axis that it comes from, as in NumPy's transpose."
     text_field(document, "perm", "Permutation", integers, placeholder=defaults(document.draft.fields)["perm"], tip=tip)
     _stride_pair(document)
 
@@ -171,5 +171,5 @@ def _axes_field(
 def _tail_fields(document: ApiDocument) -> None:
     for axis in dict.fromkeys(filter(str.isidentifier, document.case.tile_inner)):
         label = f"Length of {literal(shortened(axis, 16))} on this tile"
-        tip = "Less than the axis's size gives the last tile. A copy or transpose needs a symbol as that size."
+        tip = "Enter less than the axis's size to see the last tile. A copy or transpose needs a symbol as that size."
         text_field(document, f"values.{actual_size_name(axis)}", label, integer, placeholder="a full tile", tip=tip)

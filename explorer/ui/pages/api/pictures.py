@@ -69,7 +69,8 @@ def _show_bursts(document: ApiDocument) -> None:
             window = f"Bursts {bursts[0].number:,} to {bursts[-1].number:,} of {transfer.count:,}. "
             show_caption(
                 f"{window * (len(bursts) < transfer.count)}Each band is one contiguous run. Numbers count elements; "
-                f"long gaps are drawn shorter, and tiny ones wider.{' Slide or click to follow a burst.' * bool(last)}"
+                "long gaps are drawn shorter, and tiny ones "
+                f"wider.{' Use the slider or click to select a burst.' * bool(last)}"
             )
     show_chart(strips_figure(transfer, bursts, current if last else None), "bursts", pick)
     show_formula(_describe_burst(transfer.burst(current)))
@@ -104,7 +105,7 @@ def _show_folded(document: ApiDocument) -> None:
     assert isinstance(report.case, ReduceCase)
     assert isinstance(report.decision, ReducePlan)
     router = reduce_router(report.case, report.decision)
-    caption = "The API sees UB as one dense block of rows, whatever the strides were. Hover for an element's index."
+    caption = "The API sees UB as one dense block of rows, and ignores the strides. Hover for an element's index."
     shown = folded_excerpt(router)
     origin = _origin(document, "folded", shown, caption, shown.is_whole)
     show_chart(folded_figure(report.case, router, folded_excerpt(router, origin)), "folded")
@@ -155,42 +156,48 @@ TABS: tuple[Tab[ApiDocument], ...] = (
     Tab("Before and after", "api.memories", _show_memories, when=calls(TransposePlan)),
     Tab("Source and result", "api.memories", _show_memories, when=calls(BroadcastPlan)),
     Tab(
-        "Merging",
+        "Merged axes",
         "api.merging",
         caption="From the innermost axis out, an axis joins the group inside it if its stride equals that group's span "
         "in GM and in UB alike. Fewer groups mean longer bursts.",
     ),
     Tab(
-        "Limits",
+        "DataCopyPad limits",
         "api.limits",
-        caption="Each field of the descriptor, against the range that the manual gives DataCopyPad. "
-        "The generator checks none.",
+        caption=(
+            "Each field of the descriptor, compared with the documented range for DataCopyPad. The generator does "
+            "not check these ranges."
+        ),
     ),
     Tab("Folded tile", "api.folded", _show_folded),
     Tab(
-        "Folding",
+        "Folded axes",
         "api.folding",
-        caption="The axes are walked from the outermost in. Those on the first one's side make the rows, and all after "
-        "the first change of side make the row length.",
+        caption=(
+            "The axes are read from outermost to innermost. The first axes of one kind (kept or reduced) form the "
+            "rows. All later axes form the row length."
+        ),
     ),
     Tab(
-        "Passes",
+        "Reduction passes",
         "api.passes",
         caption="The reduced axis is split over several tiles, whose results are combined one by one.",
     ),
     Tab(
-        "Axes",
+        "Axis order",
         "api.axes",
         caption="Up to three last output axes, if contiguous, go in the offset table. "
         "A call takes four axes; none are merged.",
     ),
     Tab("Offset table", "api.offset_table", _show_table),
     Tab(
-        "Groups",
+        "Axis groups",
         "api.groups",
-        caption="An axis is stretched unless its two sizes are provably equal. "
-        "Before Ascend 950, like neighbours form one group.",
+        caption=(
+            "An axis is broadcast unless its two sizes are provably equal. Before Ascend 950, adjacent axes of the "
+            "same kind form one group."
+        ),
     ),
-    Tab("Branch", "api.branch", caption="The generator's tests, with the path that this case takes."),
-    Tab("Call", show=_show_call, when=lambda report: report.decision and report.decision.call),
+    Tab("Choice of API", "api.branch", caption="The generator's tests, with the path that this case takes."),
+    Tab("Generated call", show=_show_call, when=lambda report: report.decision and report.decision.call),
 )

@@ -84,7 +84,7 @@ def show_pictures(pair: ComparedPair) -> None:
 def show_inputs(pair: ComparedPair) -> None:
     comparison = pair.comparison
     if comparison.inputs:
-        show_caption("The fields that differ. One that a case leaves out counts as its default.")
+        show_caption("The fields that differ. A field that a case omits has its default value.")
         st.html(differences_html(comparison.inputs))
     else:
         show_caption("Only the nodes differ." if comparison.nodes else "The inputs are the same.")
@@ -98,7 +98,7 @@ def show_rules(pair: ComparedPair) -> None:
 
 def show_results(pair: ComparedPair) -> None:
     if results := pair.comparison.results:
-        show_caption("What differs in the result, under the names that the JSON report gives it.")
+        show_caption("What differs in the result, with the same field names as the JSON report.")
         st.html(differences_html(results))
     else:
         show_caption("The results are the same.")

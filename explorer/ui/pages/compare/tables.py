@@ -32,7 +32,7 @@ def gist_html(comparison: Comparison) -> str:
     counts = Counter(node.change for node in comparison.nodes.values())
     nodes = [badge_html(f"{counted(count, 'node')} {how}", _CHANGE_STYLES[how]) for how, count in counts.items()]
     items = "".join(f"<span>{item}</span>" for item in (*nodes, *inputs))
-    same = "<span>Nothing: A and B ask the same question. Choose another case for one of them.</span>"
+    same = "<span>Nothing: A and B have the same inputs. Choose another case for one of them.</span>"
     html = f'<div class="line"><b>What differs</b>{items or same}</div>'
     if comparison.parting is not None:
         html += _parting_html(comparison.steps[comparison.parting], comparison.parting, len(comparison.steps))
@@ -57,7 +57,7 @@ def steps_html(pairs: Sequence[StepPair], parting: int | None) -> str:
     for agrees, group in groupby(enumerate(pairs), key=lambda item: item[1].agrees):
         run = list(group)
         if agrees:
-            alike = f"{counted(len(run), 'rule')} answered alike"
+            alike = f"{counted(len(run), 'rule')} with the same answer"
             rows.append((run[0][0], f'<tr><td colspan="3" class="caption">{alike}</td></tr>'))
         else:
             rows += [(at, _step_row(pair, at, is_parting=at == parting)) for at, pair in run[:MAX_ROWS]]

@@ -26,8 +26,8 @@ from explorer.ui.widgets.lazy_containers import show_lazy_expander
 from explorer.ui.widgets.parsers import expressions, integer
 from explorer.ui.widgets.view_fields import chain_field, from_chain, show_overrides, size_fields, with_chain_resolved
 
-AXIS_TIP = "The dimension that the index values count along, as in `torch.gather`. A negative one counts from the end."
-BROADCAST_TIP = "Its zero strides are made by a Broadcast node behind the load, as PyTorch's `expand` is lowered."
+AXIS_TIP = "The dimension that the index values refer to, as in `torch.gather`. A negative one counts from the end."
+BROADCAST_TIP = "Its zero strides are made by a Broadcast node after the load, as PyTorch's `expand` is lowered."
 UB_TIP = "The strides of the output's last dimensions in UB. Padding there makes SIMD fall back to a strided gather."
 
 
@@ -94,7 +94,7 @@ def _more_fields(document: GatherDocument) -> None:
             show_overrides(document, f"{name}.")
         _dtype_field(document, name, f"{name.capitalize()} dtype")
         flag_field(document, f"{name}.broadcast", f"{name.capitalize()} through a Broadcast", BROADCAST_TIP)
-    text_field(document, "output.sizes", "Output sizes", expressions, placeholder="the index's")
+    text_field(document, "output.sizes", "Output sizes", expressions, placeholder="same as index")
     text_field(document, "output.strides", "Output strides", expressions, placeholder="row-major")
     text_field(document, "output.vectorized_strides", "UB strides", expressions, placeholder="none", tip=UB_TIP)
 

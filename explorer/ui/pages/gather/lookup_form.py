@@ -25,9 +25,11 @@ GATHER, LOOKUP = "torch.gather", "Embedding lookup"
 GatherDocument = Document[GatherCase, GraphDecision, GatherMarks]
 _MODE, _IDS = "form.mode", "form.ids"
 _IDS_TIP = "Any rank, as in `F.embedding(ids, table)`. The compiler gets the ids flat, broadcast over each row."
-_AXIS_TIP = "The table's dimension that the ids count along: 0 for an embedding, any for `index_select`."
+_AXIS_TIP = "The table's dimension that the ids refer to: 0 for an embedding, any for `index_select`."
 _INDEX_FIELDS = ("chain", "sizes", "strides", "broadcast")
-_MODE_TIP = "Embedding lookup takes Index sizes as the ids', on axis 0. torch.gather fills in the index that they make."
+_MODE_TIP = (
+    "Embedding lookup uses Index sizes as the sizes of the ids, on axis 0. torch.gather shows the equivalent index."
+)
 
 
 def choose_mode(document: GatherDocument) -> str:

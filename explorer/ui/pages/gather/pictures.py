@@ -94,11 +94,11 @@ def _index_value_controls(document: LoweredDocument, lookup: Lookup) -> None:
 
     tip = "They fill the index's stored elements in row-major order, for the pictures and the replay."
     values = list_of(integer, split_list)
-    text_field(document, "index_values", "Index values", values, placeholder="seeded; try 2, 0, -1", tip=tip)
+    text_field(document, "index_values", "Index values", values, placeholder="random; try 2, 0, -1", tip=tip)
     with st.container():
         if len(document.value("index_values") or ()) > (stored := prod(lookup.stored_index_sizes)):
             show_caption(f"The index stores only the first {stored:,}.")
-    st.button("Draw other values", on_click=reseed, width="stretch")
+    st.button("Randomize indices", on_click=reseed, width="stretch")
 
 
 def _numbers(document: LoweredDocument) -> tuple[Lookup, Launch | None]:
@@ -118,9 +118,9 @@ def _show_policy(document: LoweredDocument) -> None:
     show_facts(policy_facts(_simt(document)))
     show_picture(document, "gather.policy")
     show_caption(
-        "The lit path is the one taken. The inner span counts the output's elements after the axis, and the axis span "
-        "those from the axis on. A span counts as a power of two only if all spans are static: constants below 2^64. "
-        "The first test is made of the five below."
+        "The highlighted path is the one taken. The inner span counts the output's elements after the axis, and the "
+        "axis span those from the axis on. A span counts as a power of two only if all spans are static: constants "
+        "below 2^64. The first test consists of the five conditions below."
     )
     st.html(steps_html([step for step in simt_steps(report) if step.question in EMBEDDING_TESTS]))
 
@@ -164,8 +164,8 @@ def _show_cache_lines(document: LoweredDocument) -> None:
     copy = " The row copy moves the same addresses in blocks." if _simt(document).row_copy else ""
     with note:
         show_caption(
-            f"Threads {threads.start:,} to {threads[-1]:,} of {lookup.elements:,}. The fewer lines they touch, "
-            f"the less is fetched. Each buffer is taken to start on a line.{copy}"
+            f"Threads {threads.start:,} to {threads[-1]:,} of {lookup.elements:,}. The fewer lines they touch, the "
+            f"less is fetched. Each buffer is assumed to start on a line.{copy}"
         )
     show_chart(cache_lines.cache_lines_figure(decision, launch, threads, line_bytes), "gather-cache-lines")
 
@@ -182,32 +182,38 @@ TABS: tuple[Tab[LoweredDocument], ...] = (
     Tab(
         "Shapes",
         "gather.shapes",
-        caption="All three need the same rank, and the index the output's sizes. Off the axis, the input must be at "
-        "least as large as the output, and the output must be row-major.",
+        caption=(
+            "All three need the same rank, and the index the output's sizes. On all dimensions except the axis, the "
+            "input must be at least as large as the output, and the output must be row-major."
+        ),
     ),
     Tab("Elements", "gather.elements", _show_elements),
     Tab(
         "Candidates",
         "gather.candidates",
-        caption="Candidates that exceed UB are dropped. Of the rest, the highest score is tried first, and the "
-        f"earliest on a tie. The order of the fallbacks is not modelled. {ONLY_READ} "
-        f"To confirm it, search an info-level log for '{LOG_WORDS}'.",
+        caption=(
+            "Candidates that exceed UB are dropped. Of the rest, the one with the highest score is tried first. With "
+            f"equal scores, the first in the list is chosen. The order of the fallbacks is not modelled. {ONLY_READ} "
+            f"To confirm it, search an info-level log for '{LOG_WORDS}'."
+        ),
     ),
     Tab(
-        "Windows",
+        "UB windows",
         "gather.windows",
-        caption="SIMD holds these two windows in UB. Any index value may come, so the input's window has the whole "
-        "axis. The real buffers are larger.",
+        caption=(
+            "SIMD holds these two windows in UB. The index may have any value, so the input's window has the whole "
+            "axis. The real buffers are larger."
+        ),
     ),
     Tab(
-        "Threads",
+        "SIMT threads",
         "gather.threads_animation",
         _show_threads,
-        "The first output elements, thread by thread. On the device the threads run side by side.",
+        "The first output elements, thread by thread. On the device the threads run in parallel.",
         lambda report: report.decision.simt,
     ),
-    Tab("Policy", "gather.policy", _show_policy),
-    Tab("Masks", "gather.masks", _show_masks),
+    Tab("SIMT policy", "gather.policy", _show_policy),
+    Tab("Stride masks", "gather.masks", _show_masks),
     Tab("Offset width", "gather.width", _show_width),
     Tab("Cache lines", "gather.cache_lines", _show_cache_lines),
     Tab("Dynamic shape", "gather.dynamic", _show_dynamic),

@@ -15,6 +15,7 @@ from explorer.core.graph.operators import GATHER
 from explorer.core.lowering.scheduler.roles import Role
 from explorer.core.lowering.templates import Template
 from explorer.core.view.view import View
+from explorer.core.words import counted
 from explorer.figures.graph.drawing import port_name
 from explorer.ui.pages.graph.nearby import tensors_near
 from explorer.ui.pages.graph.viewing import GraphDocument, viewing_of
@@ -59,7 +60,7 @@ def show_editing(document: GraphDocument, position: int | None) -> None:
     _input_fields(editor, position, node)
     _output_fields(editor, position, node, cursor)
     with st.container(horizontal=True, gap="xsmall"):
-        tip = "Work the dtype and the view out from the inputs."
+        tip = "Infer the dtype and the view from the inputs."
         editor.button("infer", "Infer view", lambda case: node_edits.infer_again(case, position, output), help=tip)
         editor.button("delete", "Delete node", delete, help="Its consumers get its first input instead.")
     editor.show_refusal("infer")
@@ -88,7 +89,7 @@ def show_axes(document: GraphDocument) -> None:
     for position in range(len(axes[:MAX_AXIS_FIELDS])):
         _axis_row(editor, position)
     if axes[MAX_AXIS_FIELDS:]:
-        show_caption(f"The other {len(axes) - MAX_AXIS_FIELDS:,} axes are under JSON.")
+        show_caption(f"The JSON tab has {counted(len(axes) - MAX_AXIS_FIELDS, 'more axis', 'more axes')}.")
     taken = {axis.name for axis in axes}
     name = next(name for number in range(len(axes) + 1) if (name := f"z{number}") not in taken)
     editor.button("add-axis", "Add axis", lambda case: axis_edits.add_axis(case, name, 16))

@@ -112,7 +112,7 @@ def _show_plan(scene: Scene, node: Node) -> None:
         facts += [ROLE_MEANINGS[plan.role], *(BEHAVIOUR_MEANINGS[behaviour] for behaviour in plan.behaviours)]
         facts += ["Its tensors get no UB buffer."] * plan.skips_tpipe
         facts += ["Is vectorized along the input's inner axes."] * plan.input_inner_vectorization
-        facts += ["Is the post-reduce: the first reduction behind the gather."] * (node.name == gather.post_reduce)
+        facts += ["Is the post-reduce: the first reduction after the gather."] * (node.name == gather.post_reduce)
     if lowering and (simt := lowering.simt):
         loads = (load for load in simt.loads if load.node == node.name)
         facts = [*dict.fromkeys(map(_load_fact, loads)), *facts]
@@ -129,7 +129,7 @@ def _show_plan(scene: Scene, node: Node) -> None:
 
 
 def _load_fact(load: LoadPlan) -> str:
-    right = f" Its axes call for the strides {listed(load.right_strides)}." if load.right_strides else ""
+    right = f" Its axes need the strides {listed(load.right_strides)}." if load.right_strides else ""
     return f"Each thread reads it {load.addressing}.{right}"
 
 

@@ -19,7 +19,9 @@ def show_source(document: GraphDocument) -> None:
     if len(document.case.nodes) > MAX_NODES_AS_TEXT:
         show_caption(f"Past {MAX_NODES_AS_TEXT:,} nodes, download the case file under Share, and edit that.")
         return
-    show_caption("A node a line. Press Ctrl+Enter, or click outside the box, to apply. Undo takes it back.")
+    show_caption(
+        "Each line is one node. Press Ctrl+Enter, or click outside the box, to apply. Undo reverts the change."
+    )
 
     def text_of(case: GraphCase) -> str:
         return document.memo("case text", lambda: case_text(case), case)

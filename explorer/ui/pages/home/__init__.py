@@ -13,7 +13,7 @@ from explorer.ui.widgets.text import show_caption, show_text
 
 INTRODUCTION = (
     "See what Huawei's CANN compiler decides about a tensor view, a kernel or a model graph, why, and what would "
-    "change it. No NPU is needed.\nBring what the compiler gave you, and it opens on the page that explains it."
+    "change it. No NPU is needed.\nDrop or paste the compiler's output, and it opens on the page that explains it."
 )
 
 

@@ -140,7 +140,7 @@ def _stage_count(files: OpenFiles) -> str:
 
 def _show_passed_over(files: OpenFiles) -> None:
     if passed := [each for each in files.opened.passed_over if not each.usage]:
-        with st.expander(f"{len(passed):,} passed over"):
+        with st.expander(f"{len(passed):,} skipped"):
             lines = [f"{shortened(file.source, 150)}: {file.reason}" for file in passed[:MAX_LISTED_FILES]]
             more = [f"… and {len(passed) - MAX_LISTED_FILES:,} more"] if len(passed) > MAX_LISTED_FILES else []
             show_caption("\n".join(lines + more))

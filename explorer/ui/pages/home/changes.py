@@ -41,7 +41,7 @@ def show_earlier_run_choice(files: OpenFiles) -> None:
         sources = list(dict.fromkeys(entry.source for entry in files.opened.entries))
         if len(sources) == 2 and not files.opened.kernels:
             for source in sources:
-                label = f"Take {literal(shortened(source, 40))} as the earlier run"
+                label = f"Use {literal(shortened(source, 40))} as the earlier run"
                 st.button(label, key=f"earlier-{sources.index(source)}", on_click=_split, args=(files, source))
         order = st.radio("The other file is", [EARLIER, LATER], horizontal=True)
         if upload := st.file_uploader("Drop its scan, trace, sheet or baseline", key=f"other-run-{id(files)}"):

@@ -114,7 +114,13 @@ def _tensor_fields(editor: Editor[MemoryCase], focus: Focus, lane: Lane, port: P
 
     left, right = st.columns(2, gap="xsmall")
     with left:
-        editor.text("name", "Name", lambda case: case.nodes[port.node].name, rename, help="Of the node that gives it.")
+        editor.text(
+            "name",
+            "Name",
+            lambda case: case.nodes[port.node].name,
+            rename,
+            help="The name of the node that produces the tensor.",
+        )
     with right:
         editor.choice(
             "dtype", "Dtype", tensor.dtype, COMMON_DTYPES, lambda case, dtype: with_tensor(case, port, dtype=dtype)
@@ -124,7 +130,7 @@ def _tensor_fields(editor: Editor[MemoryCase], focus: Focus, lane: Lane, port: P
         tensor_field("offset", integer, "Where the tensor starts, in bytes. A sum such as 1048576 + 512 works too.")
     with right:
         tensor_field("size", integer, "The size that GE recorded: usually the data, rounded up to 32, plus 32.")
-    tensor_field("shape", integers, f"Of {tensor.dtype} elements. It sets the stride in a concat or split.")
+    tensor_field("shape", integers, f"The shape, in {tensor.dtype} elements. It sets the stride in a concat or split.")
     if lane.index is not None and lane.layout.mode is Mode.OFFSET_LIST:
 
         def set_entry(case: MemoryCase, entry: int | None) -> MemoryCase:
@@ -150,7 +156,7 @@ def _tensor_fields(editor: Editor[MemoryCase], focus: Focus, lane: Lane, port: P
             set_strides,
             tip,
         )
-    tip = "Take it off every node that reads it, and out of the graph."
+    tip = "Remove the tensor from the graph and from every node that reads it."
     editor.button("delete", "Delete tensor", partial(with_tensor_deleted, tensor=port), width="stretch", help=tip)
     editor.show_refusal("delete")
 

@@ -5,6 +5,7 @@ import streamlit as st
 from explorer.core.memory.decision import MemoryReport
 from explorer.core.memory.explain import displacement, extent_sum, row_sum, short_name, stride_origin
 from explorer.core.memory.values import Mode
+from explorer.core.words import counted
 from explorer.figures.memory.address_map import address_map_figure
 from explorer.figures.memory.interleaving import interleaving_figure, interleaving_of
 from explorer.figures.memory.lanes import Lane
@@ -44,7 +45,10 @@ def _show_map(document: MemoryDocument, focus: Focus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         window = f" These are {len(shown)} of {count:,}: click the strip to move." if len(shown) < count else ""
         runs = " Only the first run of each part is drawn." if interleaving_of(focus.wiring, focus.layout) else ""
-        show_caption(f"A lane for each tensor.{window}{runs} Click a lane or a node to see its sum and edit it.")
+        show_caption(
+            f"A lane for each tensor.{window}{runs} Click a lane or a node to see how its offset is computed, and to "
+            "edit it."
+        )
         is_true_scale = flag_control(document.view, "true-scale", "True scale")
     figure = address_map_figure(focus.wiring, focus.unfolded, shown, focus.lit_lanes(), is_true_scale=is_true_scale)
     show_chart(figure, "addresses", pick)
@@ -61,9 +65,9 @@ def _lane_sum(focus: Focus, lane: Lane) -> str:
     name = f"{short_name(wiring, row.tensor)} ({lane.role})"
     lines = [f"{name} has no offset" if row.offset is None else f"{name} is at {row.offset:,}"]
     if lane.move:
-        lines[0] += f"; the other tensors put it at {lane.move.new_offset:,}"
+        lines[0] += f"; to match the other tensors it should be at {lane.move.new_offset:,}"
     if lane.index is not None and row.offset is not None:
-        outcome = f", so it finds it {displacement(row.error)}" if row.error else ""
+        outcome = f", so it is {displacement(row.error)}" if row.error else ""
         lines.append(f"{'' if row.expected is None else 'GE expects '}{row_sum(lane.layout, lane.index)}{outcome}")
     label, step = ("entry", row.entry) if lane.layout.mode is Mode.OFFSET_LIST else ("stride", row.stride)
     if step is not None:
@@ -102,14 +106,14 @@ def _show_log(document: MemoryDocument) -> None:
     if decision.log:
         rest = len(decision.log) - MAX_LOG_LINES
         show_caption(
-            "What GE prints for the first failure, where it stops, less the prefix of each line."
-            + (f" The report under Share has {rest:,} more lines." if rest > 0 else "")
+            "This is what GE prints for the first failure, where it stops. The prefix of each line is omitted."
+            + (f" The report under Share has {counted(rest, 'more line')}." if rest > 0 else "")
         )
         show_copyable("log", "\n".join(decision.log[:MAX_LOG_LINES]))
     elif not decision.is_reproduced:
-        show_caption("The log has too little after its headline for the messages to be printed again.")
+        show_caption("The log has too little data after its first error line to reproduce the messages.")
     elif decision.failures:
-        show_caption("For this failure GE prints no headline and no table: only assertion lines that name the node.")
+        show_caption("For this failure GE prints no error line and no table, only assertion lines that name the node.")
     else:
         show_caption("No check fails, so GE prints no error.")
 
@@ -120,12 +124,14 @@ def _has_interleaving(report: MemoryReport) -> bool:
 
 TABS: tuple[Tab[MemoryDocument], ...] = (
     Tab(
-        "Headline",
+        "Logged error",
         "memory.headline",
-        caption="All that the log's headline says. The lines that follow it in the log give every tensor's place.",
+        caption=(
+            "This is all that the log's first error line says. The next lines of the log give every tensor's offset."
+        ),
     ),
     Tab("Address map", "memory.address_map", _show_map_and_neighbours),
-    Tab("Sums", show=show_sums, when=lambda report: report.decision.layouts),
+    Tab("Expected offsets", show=show_sums, when=lambda report: report.decision.layouts),
     Tab("Interleaving", show=_show_interleaving, when=_has_interleaving),
     Tab("Constrained nodes", "memory.address_map_2", _show_list),
     Tab("Whole graph", show=_show_whole_graph),

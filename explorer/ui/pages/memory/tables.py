@@ -22,16 +22,16 @@ LIST_ROW_PIXELS, LIST_ROWS = 30, 5
 def show_sums(document: MemoryDocument) -> None:
     focus = Focus(document)
     if (lane := focus.lane) is None:
-        show_caption("This node has no constraint, so there is nothing to add up.")
+        show_caption("This node has no constraint, so it has no expected offsets.")
         return
     layout, wiring, side = lane.layout, focus.wiring, lane.layout.constraint.side
     start = max((lane.index or 0) - ROWS_BEFORE_CHOSEN, 0) if len(layout.rows) > SHOWN_SUMS else 0
     shown = range(start, min(start + SHOWN_SUMS, len(layout.rows)))
     by_list = layout.mode is Mode.OFFSET_LIST
     rule = (
-        "is expected at the base plus its entry. The base is the first offset less the first entry"
+        "is expected at the base plus its entry. The base is the first offset minus the first entry"
         if by_list
-        else "is expected one stride after the previous one's actual offset, right or wrong"
+        else "is expected one stride after the previous one's actual offset, even if that offset is wrong"
     )
     window = (
         f" These are {side}s {start} to {shown[-1]}: choose a tensor to move." if len(shown) < len(layout.rows) else ""

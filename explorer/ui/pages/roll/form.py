@@ -17,7 +17,7 @@ from explorer.ui.widgets.platform_fields import PRESET, Platforms
 from explorer.ui.widgets.text import show_caption
 
 _PRESET_TIP = (
-    "`unit_test` is the platform of upstream's unit tests, and `teaching` an invented one, small enough to draw."
+    "`unit_test` is the platform of upstream's unit tests, and `teaching` is an invented one, small enough to draw."
 )
 _FIGURES = {"cores": "Cores", "ub_bytes": "UB, bytes", "cache_line_bytes": "Cache line", "vector_bytes": "Register"}
 _PLATFORMS = Platforms(PRESETS, _FIGURES)
@@ -53,7 +53,7 @@ def show_form(document: RollDocument) -> None:
 
 
 def _more_fields(document: RollDocument) -> None:
-    tip = "Flat source indices to report on under Details. The first is followed in the pictures."
+    tip = "Flat source indices to report on under Details. The first is highlighted in the pictures."
     text_field(document, "probes", "Elements to follow", integers, tip=tip)
     text_field(document, "output_shape", "Output shape", integers, placeholder="the shape")
     text_field(document, "observed.tiling_key", "Observed tiling key", integer, placeholder="30000")

@@ -23,8 +23,8 @@ OVERVIEW, CLOSE_UP = "Overview", "Close-up"
 _TYPED_TILE = "tile-number"
 _COLOURINGS = {f"By {colouring}": colouring for colouring in Colouring}
 _LEGENDS = {
-    Colouring.VALUE: ("Colours show where an element starts.", "Numbers name places in the source."),
-    Colouring.CORE: ("Each colour is a core.", "Numbers name places in the source."),
+    Colouring.VALUE: ("Colours show where an element starts.", "Numbers are positions in the source."),
+    Colouring.CORE: ("Each colour is a core.", "Numbers are positions in the source."),
     Colouring.TILE: ("Each colour is a tile.", "Every core numbers its own tiles from 0."),
 }
 
@@ -53,7 +53,11 @@ def _show_elements(document: RollDocument) -> None:
     start = None if picked is None else tensor.written.coordinates(picked)
     window = window_controls(document, sizes, *limits, has_maps, tensor.shifted_dims, start)
     colours, numbers = _LEGENDS[colouring]
-    cells = numbers if tensor.is_close_up(window) else sampling_note(window) or "Close-up numbers the elements."
+    cells = (
+        numbers
+        if tensor.is_close_up(window)
+        else sampling_note(window) or "Choose Close-up to see each element's number."
+    )
     with legend:
         show_caption(f"{colours} Thick lines are the wraps. {cells}")
     show_chart(elements_figure(tensor, window, colouring, picked), "elements", follow)
@@ -94,7 +98,7 @@ def _show_cores(document: RollDocument) -> None:
 
 def _show_animation(document: RollDocument) -> None:
     note = sampling_note(RolledTensor.of(document.pictured).overview)
-    show_caption(f"Each colour is a core, and the tile outlined in orange is on its way. {note}")
+    show_caption(f"Each colour is a core, and the tile outlined in orange is being moved. {note}")
     show_picture(document, "roll.tiles_animation")
 
 
@@ -178,18 +182,18 @@ def _tile_controls(document: RollDocument, plan: Plan, hint: str = "") -> Place:
 
 
 TABS: tuple[Tab[RollDocument], ...] = (
-    Tab("Observed against ours", "roll.tiling_data", show_tiling_data, when=lambda report: report.case.observed),
+    Tab("Observed and computed", "roll.tiling_data", show_tiling_data, when=lambda report: report.case.observed),
     Tab("Source and result", "roll.elements", _show_elements),
-    Tab("Checks", "roll.checks"),
+    Tab("Input checks", "roll.checks"),
     Tab(
-        "Normalising",
+        "Simplified shape",
         "roll.normalising",
         caption="The tiling works on the axes at the bottom. The last one is a row, and the last two a plane.",
     ),
     Tab("Tiling key", "roll.key"),
     Tab("Cores and tiles", "roll.cores", _show_cores),
-    Tab("Play", "roll.tiles_animation", _show_animation),
+    Tab("Animation", "roll.tiles_animation", _show_animation),
     Tab("Unified buffer", "roll.buffer", _show_buffer),
-    Tab("Moves", "roll.moves", _show_moves),
+    Tab("Plane moves", "roll.moves", _show_moves),
     Tab("Tiling data", "roll.tiling_data", show_tiling_data, when=lambda report: not report.case.observed),
 )

@@ -35,7 +35,7 @@ def _fields_table(report: RollReport) -> str:
     def agrees(field: DataField) -> bool:
         return all(theirs.get(name, ours[name]) == ours[name] for name in field.word_names)
 
-    headings = ["Field", "Ours", *(["Observed"] if observed else []), "Meaning"]
+    headings = ["Field", "Computed", *(["Observed"] if observed else []), "Meaning"]
     rows = ["<th></th>" + "".join(f"<td><b>{heading}</b></td>" for heading in headings)]
     for group, fields in groupby(sorted([_KEY_FIELD, *FIELDS], key=agrees), key=lambda field: field.group):
         badge = f'<span class="badge" style="background: {GROUP_COLOURS.get(group, "")}">{escape(group)}</span>'

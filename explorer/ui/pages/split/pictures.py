@@ -97,8 +97,8 @@ def _show_cores(document: SplitDocument) -> None:
     assert tiling is not None
     tile = f"{counted(tiling.tile_elements, 'element')} ({byte_size(tiling.tile_elements * tiling.element_bytes)})"
     show_caption(
-        f"The slices, laid end to end, go to {tiling.cores} of {counted(cores, 'core')} in whole 32-byte blocks. "
-        f"A tile holds {tile}, and core 0 has {counted(tiling.tile_count(0), 'tile')}. Click one to follow it."
+        f"The slices are joined in order, and go to {tiling.cores} of {counted(cores, 'core')} in whole 32-byte "
+        f"blocks. A tile holds {tile}, and core 0 has {counted(tiling.tile_count(0), 'tile')}. Click one to follow it."
     )
     element = followed_element(document)
     show_chart(cores_figure(decision.cutting, tiling, cores, element), "cores", element_picker(document))
@@ -106,9 +106,9 @@ def _show_cores(document: SplitDocument) -> None:
 
 
 _CHECKS: Tab[SplitDocument] = Tab(
-    "Checks",
+    "Input checks",
     "split.checks",
-    caption="What stops the operator, in the order in which it happens. Nothing else is checked.",
+    caption="These are the conditions that stop the operator, in order. Nothing else is checked.",
 )
 TABS: tuple[Tab[SplitDocument], ...] = (
     replace(_CHECKS, when=lambda report: report.decision.refusal),
@@ -117,7 +117,7 @@ TABS: tuple[Tab[SplitDocument], ...] = (
     Tab("Copy-out", "split.copy_out", _show_copy_out),
     Tab("Cores and tiles", "split.cores", _show_cores),
     Tab("Index map", show=show_index_map),
-    Tab("Copy rule", show=show_copy_rule),
+    Tab("Copy alignment", show=show_copy_rule),
     Tab("Tensor list", show=show_tensor_list),
     _CHECKS,
 )

@@ -83,7 +83,7 @@ def show_tensor_list(document: SplitDocument) -> None:
         with st.container(width=220):
             text_field(document, "tensor_list.lookups", "Tensors to look up", integers)
         lookup = look_up(words, _choose(document, "Tensor", tensors, "Show tensor {}".format))
-    made_up = "" if image else " The case gives no list, so this one is made up."
+    made_up = "" if image else " The case gives no list, so this one is an example."
     show_caption(f"The kernel finds each slice's output in a list of 8-byte words.{made_up} Click an address.")
     show_chart(tensor_list_figure(words, lookup), "words", pick)
     show_formula(lookup_arithmetic(words, lookup))
