@@ -45,7 +45,7 @@ def print_report(
     if replay:
         first = f"; the first: {named_values(replay.first_mismatch)}" if replay.first_mismatch else ""
         print_paragraph(replay.summary + first, fg="red" if replay.mismatches else "green")
-    for finding in without_repeats(report.findings):
+    for finding in without_repeats(report.findings, reason):
         subject = f" ({finding.unnamed_subject})" if finding.unnamed_subject else ""
         print_paragraph(
             finding.message, f"{finding.severity} {finding.code}{subject}: ", SEVERITY_COLOURS[finding.severity]

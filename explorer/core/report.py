@@ -1,5 +1,6 @@
 """What an analysis returns, and the trace on which rules record their steps as they decide."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, StrEnum
@@ -65,17 +66,28 @@ class Fault(NamedTuple):
     code: str
 
 
-def without_repeats(findings: Iterable[Finding]) -> Iterator[Finding]:
-    """Yield the findings for people to read in order: one that goes on like the last keeps only its first sentence.
+SEE_VERDICT = "See the verdict above."
+_SENTENCE_END = re.compile(r"(?<=\.)\s+")
+
+
+def without_repeats(findings: Iterable[Finding], reason: str = "") -> Iterator[Finding]:
+    """Yield the findings for people to read in order, under a verdict that is shown with this `reason`.
+
+    One that goes on like the last keeps only its first sentence, and none repeats a sentence of the reason.
 
     >>> refusals = [Finding("a.b", Severity.INFO, f"{name} is refused. It is int8.") for name in ("SIMD", "SK")]
     >>> [each.message for each in without_repeats(refusals)]
     ['SIMD is refused. It is int8.', 'SK is refused (see above).']
+    >>> [each.message for each in without_repeats(refusals, "Nothing runs. It is int8.")]
+    ['SIMD is refused. See the verdict above.', 'SK is refused (see above).']
     """
-    last = ""
+    said, last = set(_SENTENCE_END.split(reason)), ""
     for finding in findings:
         first, _, rest = finding.message.partition(". ")
-        yield replace(finding, message=f"{first} (see above).") if rest and rest == last else finding
+        message = f"{first} (see above)." if rest and rest == last else finding.message
+        sentences = (SEE_VERDICT if each in said else each for each in _SENTENCE_END.split(message))
+        unsaid = list(dict.fromkeys(sentences))
+        yield replace(finding, message=" ".join(unsaid) if SEE_VERDICT in unsaid else message)
         last = rest
 
 

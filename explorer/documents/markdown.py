@@ -3,7 +3,7 @@
 import re
 
 from explorer.core.replay import Replay
-from explorer.core.report import AnyReport
+from explorer.core.report import AnyReport, without_repeats
 from explorer.core.titles import report_title
 from explorer.core.tone import judge
 from explorer.core.words import shortened
@@ -23,7 +23,8 @@ def report_markdown(report: AnyReport, replay: Replay | None) -> str:
     lines += [replay.summary] if replay else []
     blocks = [f"**CANN Explorer: {report.case.kind} case, {word}**", _fenced("\n".join(filter(None, lines)))]
     if report.findings:
-        findings = [f"{each.severity} {each.code}: {each.message}" for each in report.findings[:MAX_FINDINGS]]
+        shown = without_repeats(report.findings[:MAX_FINDINGS], reason)
+        findings = [f"{each.severity} {each.code}: {each.message}" for each in shown]
         left_out = len(report.findings) - MAX_FINDINGS
         blocks += ["Findings:", _fenced("\n".join(findings + [f"… and {left_out:,} more"] * (left_out > 0)))]
     case = case_text(report.case).rstrip()

@@ -9,6 +9,7 @@ from IPython.display import HTML, display
 from explorer.core.overview.ranking import measure_of, tally
 from explorer.core.overview.row import Row
 from explorer.core.report import AnyReport
+from explorer.core.tone import judge
 from explorer.documents.report_html import REPORT_STYLE, findings_html, verdict_html
 from explorer.documents.rows_html import rows_html
 from explorer.figures.figure import Figure
@@ -18,7 +19,7 @@ from explorer.figures.theme import PAPER
 
 
 def display_report(report: AnyReport) -> None:
-    findings = findings_html(report.findings) if report.findings else ""
+    findings = findings_html(report.findings, reason=judge(report).reason) if report.findings else ""
     _display_html(verdict_html(report, None) + findings)
     for _, figure in islice(gallery(report), 1):
         _display_figure(figure)

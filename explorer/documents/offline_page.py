@@ -13,6 +13,7 @@ from explorer.core.overview.row import Row
 from explorer.core.report import AnyReport
 from explorer.core.suggestions import suggest
 from explorer.core.titles import report_title
+from explorer.core.tone import judge
 from explorer.core.words import counted
 from explorer.documents.report_html import (
     REPORT_STYLE,
@@ -111,7 +112,7 @@ def _report_html(report: AnyReport, anchor: str = "", title: str = "") -> str:
         parts.append(f"<p>{text_html(report.case.description, 'caption')}</p>")
     parts.append(verdict_html(report, outcome))
     if any(finding.message != report.verdict.reason for finding in report.findings) or report.case is not None:
-        parts += ["<h2>Findings</h2>", findings_html(report.findings)]
+        parts += ["<h2>Findings</h2>", findings_html(report.findings, reason=judge(report, outcome).reason)]
     parts += [f"<h2>{escape(title)}</h2>{figure_html(figure)}" for title, figure in gallery(report)]
     if suggestions := suggest(report):
         parts += ["<h2>What would change it</h2>", *map(suggestion_html, suggestions)]

@@ -59,10 +59,13 @@ def _identifier_html(code: str) -> str:
     return f'<span class="identifier">{escape(code)}</span>'
 
 
-def findings_html(findings: Sequence[Finding], code_html: Callable[[str], str] = _identifier_html) -> str:
+def findings_html(
+    findings: Sequence[Finding], code_html: Callable[[str], str] = _identifier_html, *, reason: str = ""
+) -> str:
+    """Return a list of findings, less what the `reason` of the verdict above them has said."""
     shown = findings[:MAX_ROWS]
     codes = {code: code_html(code) for code in {finding.code for finding in shown}}
-    rows = "".join(_finding_html(finding, codes[finding.code]) for finding in without_repeats(shown))
+    rows = "".join(_finding_html(finding, codes[finding.code]) for finding in without_repeats(shown, reason))
     return (rows or text_html("Nothing to report.", "caption")) + row_limit_html(len(findings), "findings")
 
 

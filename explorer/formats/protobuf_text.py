@@ -60,7 +60,7 @@ def parse_message(name: str, lines: Sequence[str]) -> Any:
     """Return the message that the lines spell, or raise the line and the cause."""
     for number, written in enumerate(lines, start=1):
         if _TOO_MANY_BACKSLASHES in written:
-            raise CaseError(f"line {number}", f"a run of backslashes is past the limit of {MAX_BACKSLASHES:,}")
+            raise CaseError(f"line {number}", f"a run of backslashes exceeds the limit of {MAX_BACKSLASHES:,}")
     message = message_factory.GetMessageClass(_pool().FindMessageTypeByName(name))()
     # Some of the parser's errors carry no line, so count what it has left.
     unread = iter(lines)

@@ -134,9 +134,9 @@ def _fenced_part(text_format: Format, text: str) -> str:
 
 def _check_size(text_format: Format, text: str) -> None:
     if not text_format.is_one_value and text.count("\n") > MAX_LINES:
-        raise CaseError("", f"the text is past the limit of {MAX_LINES:,} lines")
+        raise CaseError("", f"the text exceeds the limit of {MAX_LINES:,} lines")
     if text_format.node_pattern and any(islice(re.finditer(text_format.node_pattern, text), MAX_NODES, None)):
-        raise CaseError("", f"the dump is past the limit of {MAX_NODES:,} nodes")
+        raise CaseError("", f"the dump exceeds the limit of {MAX_NODES:,} nodes")
 
 
 def _as_plain_lines(text: str) -> str:

@@ -22,7 +22,7 @@ from explorer.ui.widgets.progress import shown_reading
 from explorer.ui.widgets.text import show_error
 
 _STYLE = REPORT_STYLE + read_assets("style.css")
-_SCRIPT = read_assets("load_plotly.js", "page.js")
+_SCRIPT = read_assets("load_plotly.js", "paste_limit.js", "page.js")
 
 
 def main() -> None:

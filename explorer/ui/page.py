@@ -74,7 +74,7 @@ class Page(Generic[DocumentT]):
     tabs: Sequence[Tab[DocumentT]]
     marks: Callable[[], object]
     form: Form = field(default_factory=Form)
-    findings: Callable[[DocumentT], None] = lambda document: show_findings(document.report.findings)
+    findings: Callable[[DocumentT], None] = lambda document: show_findings(document.report.findings, document.report)
 
 
 def show_case_page(topic: Topic, page: Page[Any]) -> None:

@@ -27,7 +27,7 @@ def test_strides_follow_the_sizes_and_a_bad_override_lands_wrongly(visitor):
     expect(visitor.verdict).to_contain_text("PaddingMode::Compact")
     expect(visitor.verdict).to_contain_text("replay matches NumPy")
 
-    visitor.tab("Call")
+    visitor.tab("Generated call")
     expect(visitor.main.get_by_role("row", name="block_len")).to_contain_text("40")
 
 

@@ -31,7 +31,7 @@ def test_a_pasted_log_shows_the_misplaced_tensor_and_follows_an_edit(visitor):
     visitor.tab("GE's log")
     expect(visitor.main.locator("code").first).to_have_text("\n".join(MESSAGES))
     visitor.type("Offset", "4,096")
-    expect(visitor.verdict).to_contain_text("No fault among the known offsets")
+    expect(visitor.verdict).to_contain_text("No error in the known offsets")
 
 
 def test_choosing_in_one_picture_lights_the_other(visitor):

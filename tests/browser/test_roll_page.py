@@ -14,7 +14,7 @@ def test_edit_follow_an_element_and_reopen_the_share_link(visitor):
 
     visitor.type("Shifts", "4, 8")
     with visitor.rerun():
-        visitor.sidebar.get_by_text("Platform figures").click()
+        visitor.sidebar.get_by_text("Platform parameters").click()
     visitor.type("Cores", "2")
     expect(visitor.verdict).to_contain_text("Whole rows: 2 tiles on 2 cores")
 

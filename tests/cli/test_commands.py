@@ -41,7 +41,7 @@ def test_a_name_is_neither_markup_nor_a_terminal_command():
     printed = run("analyze", "-", "--why", cases=[DENSE | {"name": "[red]x[/red]\x1b[2J"}]).stdout
     assert "[red]x[/red]\\x1b[2J" in printed
     assert "Dense layout" in printed
-    assert "Did the walk meet a gap?" in printed
+    assert "Was a gap found?" in printed
 
 
 def test_long_lines_wrap_between_words_and_stay_indented(monkeypatch):

@@ -24,7 +24,7 @@ def test_a_report_says_where_it_applies(kind):
         (ROLL, "ascend950pr_9579", 56, "Ascend 950PR_9579"),
         (ROLL, "Ascend950PR_9599", 72, "Ascend 950PR_9599"),
         (ROLL, {"cores": 56}, 56, "Ascend 950PR_9579"),
-        (ROLL, {"cores": 7}, 7, "Ascend 950 with custom figures"),
+        (ROLL, {"cores": 7}, 7, "Ascend 950 with custom parameters"),
         (ROLL, "teaching", 4, "an invented teaching chip"),
         (SPLIT, "910B4", 40, "Ascend 910B4"),
         (SPLIT, "teaching", 4, "an invented teaching chip"),

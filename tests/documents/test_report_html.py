@@ -20,7 +20,7 @@ def test_a_gathers_rules_are_folded_by_candidate_and_a_refusal_shows_on_its_fold
     folds = re.findall(r'<details class="steps"( open)?><summary><b>(.*?)</b>(.*?)</summary>', html)
     assert [title for _, title, _ in folds] == ["The graph", "SIMD", "SIMD Gather API", "SIMT", "SK"]
     [summary] = [summary for is_open, _, summary in folds if is_open]
-    assert "Does the input lie in GM?" in summary
+    assert "Is the input in GM?" in summary
     assert html.count("<tr>") == len(report.steps)
 
 

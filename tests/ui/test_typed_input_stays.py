@@ -15,7 +15,7 @@ GATHER_MORE = "Dtypes, chains and the output"
 def test_bad_sizes_stay_while_strides_are_typed():
     page = AppPage("sliced_rows").set("Sizes", "s0, 12.8").set("Strides", "128, 1")
     assert page.texts("Sizes", "Strides", CHAIN) == ["s0, 12.8", "128, 1", "torch.empty(4, 12)[:, :8]"]
-    assert "Showing the last good case. sizes" in page.alerts
+    assert "Showing the last valid case. sizes" in page.alerts
     assert page.set("Sizes", "s0, 128").document.report.result["strides"] == [128, 1]
 
 
@@ -125,9 +125,9 @@ def test_a_kind_of_call_comes_back_as_it_was_left_after_many_edits():
 
 
 def test_a_preset_and_its_figures_keep_each_other():
-    page = AppPage("small_image_roll").unfold("Platform figures").set("Cores", "3").set("Platform", "unit_test")
+    page = AppPage("small_image_roll").unfold("Platform parameters").set("Cores", "3").set("Platform", "unit_test")
     assert (page.texts("Cores", "UB, bytes"), page.case.hardware.cores) == (["3", ""], 3)
-    assert page.press("Clear these figures").case.platform == "unit_test"
+    assert page.press("Clear these parameters").case.platform == "unit_test"
 
 
 def test_code_leaves_typed_fields_to_a_button():
@@ -139,7 +139,7 @@ def test_code_leaves_typed_fields_to_a_button():
 @pytest.mark.parametrize("code", ["y = x.roll(3, 0)", "torch.ones(4).view(3).roll(1)", "torch.ones(4, 8).t()"])
 def test_a_verdict_says_that_it_is_not_on_code_that_gave_no_case(code):
     page = AppPage("small_image_roll").set("PyTorch code", code)
-    assert "Showing the last good case" in page.alerts
+    assert "Showing the last valid case" in page.alerts
     assert "last good case" not in page.set("Shifts", "1, 2").alerts
 
 

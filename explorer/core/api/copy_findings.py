@@ -47,7 +47,8 @@ def copy_verdict(case: CopyCase, plan: CopyPlan) -> Verdict:
         reason = (
             f"Nddma can reorder and repeat data as it loads, because it uses the given strides. Here it has {merging}."
         )
-        return Verdict(f"Strided load of {shape} elements{calls}", reason, (plan.call.api_name,))
+        noun = "element" if shape == "1" else "elements"
+        return Verdict(f"Strided load of {shape} {noun}{calls}", reason, (plan.call.api_name,))
     headline = f"{counted(descriptor.block_count, 'burst')} of {counted(descriptor.block_len, 'element')} {direction}"
     if rounds := [str(loop.size) for loop in reversed(descriptor.loops) if loop.size != 1]:
         headline += f", {' × '.join(rounds)} times"

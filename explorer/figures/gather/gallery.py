@@ -47,7 +47,8 @@ def _cache_lines(report: TriedReport) -> Titled:
     _, launch = _numbers(report)
     threads, line_bytes = cache_lines.thread_group(launch, 0), cache_lines.DEFAULT_LINE_BYTES
     figure = cache_lines.cache_lines_figure(report.decision, launch, threads, line_bytes)
-    return f"The first {len(threads)} threads, on cache lines of {line_bytes} bytes", figure
+    count = f"{len(threads)} " if len(threads) > 1 else ""
+    return f"The first {count}threads, on cache lines of {line_bytes} bytes", figure
 
 
 def _roles(report: TriedReport) -> Figure:

@@ -39,13 +39,13 @@ class Interleaving:
 
     @property
     def caption(self) -> str:
-        limits = [f"{SHOWN_TURNS} runs"] * (self.turns > SHOWN_TURNS) + [f"{SHOWN_PARTS} parts"] * (
+        limits = [f"{SHOWN_TURNS} turns"] * (self.turns > SHOWN_TURNS) + [f"{SHOWN_PARTS} parts"] * (
             len(self.parts) > SHOWN_PARTS
         )
         return (
             f"The dimensions before the slice dimension are {listed(self.outer)}, so each part comes in "
-            f"{counted(self.turns, 'run')}, {exact_bytes(self.period)} apart. GE checks only the first run of each "
-            "part." + (f" The first {' and '.join(limits)} are shown." if limits else "")
+            f"{counted(self.turns, 'run')}, {exact_bytes(self.period)} apart. GE checks only the first turn."
+            + (f" The first {' and '.join(limits)} are shown." if limits else "")
         )
 
 
@@ -97,7 +97,7 @@ def interleaving_figure(interleaving: Interleaving) -> Figure:
         yaxis=labelled_axis([-1.4, *range(len(parts))], ["<b>the block</b> ", *names], range=[len(parts) - 0.4, -2]),
         annotations=[
             {"x": (turn + 0.5) / len(turns), "y": 1, "yref": "paper", "yanchor": "bottom", "font": {"color": TEXT}}
-            | {"text": f"run {turn}{'' if turn else ', which GE checks'}"}
+            | {"text": f"turn {turn}{'' if turn else ', which GE checks'}"}
             for turn in turns
         ],
     )

@@ -24,7 +24,7 @@ def chain_figure(report: Report[Any, ViewDecision]) -> Figure:
     classes = bars_trace("classes", bars, TEXT, [3 * (row == lost) for row in rows], font_size=13)
     operations, views = [], []
     for row, step in enumerate(chain.steps):
-        loss = f'<span style="color:{ALARM}">this step loses dense</span>'
+        loss = f'<span style="color:{ALARM}">not dense after this</span>'
         note = "; ".join(["copies the data"] * step.copied + [loss] * (row == lost))
         operations.append(plain(shortened(step.text, 52)) + (note and f"<br><b>{note}</b>"))
         offset = f", offset {step.offset}" if step.offset != 0 else ""

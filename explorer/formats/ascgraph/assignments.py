@@ -230,7 +230,7 @@ def _path(written: ast.expr) -> list[str]:
             ):
                 written, index = inner, f"[{number}]"
             case ast.Subscript(slice=ast.Constant(value=int())) if not index:
-                raise CaseError("", f"{quote_source(written)} is past the limit of {MAX_OUTPUTS:,} outputs")
+                raise CaseError("", f"{quote_source(written)} exceeds the limit of {MAX_OUTPUTS:,} outputs")
             case _:
                 return []
 

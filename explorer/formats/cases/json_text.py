@@ -65,7 +65,7 @@ def check_case_count(signs: Iterable[object]) -> None:
 
 
 def too_many_cases() -> CaseError:
-    return CaseError("", f"the file is past the limit of {MAX_CASES:,} cases")
+    return CaseError("", f"the file exceeds the limit of {MAX_CASES:,} cases")
 
 
 def case_line(case: Case) -> str:
@@ -90,7 +90,7 @@ def _is_closed(line: str) -> bool:
 def _read_values(text: str, first_line: int) -> Iterator[Any]:
     # Every node has an op, so this many are refused unparsed.
     if text.count('"op":') > MAX_NODES * max(text.count('"kind"'), 1):
-        raise CaseError(f"line {first_line}", f"the graph is past the limit of {MAX_NODES:,} nodes")
+        raise CaseError(f"line {first_line}", f"the graph exceeds the limit of {MAX_NODES:,} nodes")
     decoder = json.JSONDecoder(object_pairs_hook=_object_with_unique_keys)
     position = 0
     while start := _NOT_BLANK.search(text, position):

@@ -46,7 +46,7 @@ def _unpacked(token: str) -> Iterator[Mapping[str, object] | InvalidCase]:
     if token == OVERSIZED:
         raise CaseError("link", "the case was too big for this address; ask for its file, which the Share tab saves")
     if len(token) > MAX_TOKEN_LENGTH:
-        raise CaseError("link", f"{len(token):,} characters are past the limit of {MAX_TOKEN_LENGTH:,}")
+        raise CaseError("link", f"{len(token):,} characters exceed the limit of {MAX_TOKEN_LENGTH:,}")
     inflater = zlib.decompressobj()
     try:
         data = inflater.decompress(base64.urlsafe_b64decode(token + "=="), MAX_UNPACKED_BYTES + 1)
@@ -55,5 +55,5 @@ def _unpacked(token: str) -> Iterator[Mapping[str, object] | InvalidCase]:
     except (ValueError, zlib.error):
         data = b""
     if len(data) > MAX_UNPACKED_BYTES:
-        raise CaseError("link", f"unpacked, the case is past the limit of {MAX_UNPACKED_BYTES // 2**20} MiB")
+        raise CaseError("link", f"unpacked, the case exceeds the limit of {MAX_UNPACKED_BYTES // 2**20} MiB")
     raise CaseError("link", "the link is damaged or cut short; copy it again, whole")

@@ -72,7 +72,7 @@ def read_code(text: str, answers: Mapping[Need, Answer] | None = None) -> Iterat
     ['gather', 'roll']
     """
     if len(text) > MAX_CODE_LENGTH:
-        raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_CODE_LENGTH:,} for code")
+        raise CaseError("", f"{len(text):,} characters exceed the limit of {MAX_CODE_LENGTH:,} for code")
     is_numpy = "torch" not in text and _NUMPY.search(text) is not None
     program = read_program(text, given_values(answers, is_numpy=is_numpy)) if answers else _program(text)
     if (program.calls and FX_ANNOTATION.search(text)) or _is_model(text):

@@ -107,7 +107,7 @@ class _Opening:
         due = (file for file, stage in zip(files, stages, strict=True) if not stage or file.name in leads)
         if any(total > MAX_TOTAL_BYTES for total in accumulate(file.unpacked_bytes() for file in due)):
             limit = byte_size(MAX_TOTAL_BYTES)
-            raise CaseError("", f"the files to be read at once are past the limit of {limit} in all; open a part of it")
+            raise CaseError("", f"the files to be read at once exceed the limit of {limit} in all; open a part of it")
         entries_before = len(self.entries)
         for done, (file, stage) in enumerate(zip(files, stages, strict=True)):
             if file.fault:

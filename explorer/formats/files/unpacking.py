@@ -19,7 +19,7 @@ _PIECE_BYTES = 2**20
 
 class FileTooLargeError(CaseError):
     def __init__(self) -> None:
-        super().__init__("", f"the file is past the limit of {byte_size(MAX_FILE_BYTES)}")
+        super().__init__("", f"the file exceeds the limit of {byte_size(MAX_FILE_BYTES)}")
 
 
 def text_of(data: bytes) -> str:

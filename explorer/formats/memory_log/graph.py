@@ -130,10 +130,10 @@ class GraphBuilder:
     def _grown(self, items: list[Any], length: int, filler: object, message: Message) -> list[Any]:
         missing = max(length - len(items), 0)
         if length > MAX_PORTS:
-            raise CaseError(f"line {message.line}", f"the table is past the limit of {MAX_PORTS:,} ports on a node")
+            raise CaseError(f"line {message.line}", f"the table exceeds the limit of {MAX_PORTS:,} ports on a node")
         self._ports += missing
         if self._ports > MAX_LOG_PORTS:
-            raise LogTooLargeError(f"line {message.line}", f"the log is past the limit of {MAX_LOG_PORTS:,} ports")
+            raise LogTooLargeError(f"line {message.line}", f"the log exceeds the limit of {MAX_LOG_PORTS:,} ports")
         items += [filler] * missing
         return items
 

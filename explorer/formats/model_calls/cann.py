@@ -105,7 +105,7 @@ def whole_number(name: str, value: object) -> int:
 
 def _shape(value: object) -> Shape:
     if len(sizes := whole_numbers("a shape", value)) > MAX_RANK:
-        raise CaseError("", f"{len(sizes):,} dimensions are past the limit of {MAX_RANK}")
+        raise CaseError("", f"{len(sizes):,} dimensions exceed the limit of {MAX_RANK}")
     if any(size < 0 for size in sizes):
         raise NotModelledError(f"its shape {listed(sizes)} is dynamic; give the sizes of one run")
     return sizes

@@ -66,7 +66,7 @@ def within_limit(found: Iterable[Found], each_view: int = 1) -> list[Found]:
     """Return what was found, unless it is too much. A view may take several of them."""
     most = each_view * MAX_PASTED_VIEWS
     if len(kept := list(islice(found, most + 1))) > most:
-        raise CaseError("", f"the text is past the limit of {MAX_PASTED_VIEWS:,} views")
+        raise CaseError("", f"the text exceeds the limit of {MAX_PASTED_VIEWS:,} views")
     return kept
 
 

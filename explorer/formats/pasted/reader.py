@@ -95,7 +95,7 @@ def other_reading(text: str) -> ViewCase | None:
 
 def _plain(text: str) -> str:
     if len(text) > MAX_PASTED_LENGTH:
-        raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_PASTED_LENGTH:,} for pasted views")
+        raise CaseError("", f"{len(text):,} characters exceed the limit of {MAX_PASTED_LENGTH:,} for pasted views")
     # Only full-width signs and spaces are folded: NFKC would also turn 2² into 22.
     return re.sub("[\uff01-\uff5e\u3000]", lambda sign: unicodedata.normalize("NFKC", sign[0]), text)
 
@@ -167,7 +167,7 @@ def _document(written: Written, surroundings: str, in_bytes: bool) -> dict[str, 
 
 def _expressions(items: list[str]) -> tuple[Expr, ...]:
     if len(items) > MAX_RANK:
-        raise CaseError("", f"{len(items):,} sizes or strides are past the limit of {MAX_RANK}")
+        raise CaseError("", f"{len(items):,} sizes or strides exceed the limit of {MAX_RANK}")
     return tuple(map(checked_expression, items))
 
 

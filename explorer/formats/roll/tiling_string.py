@@ -21,7 +21,7 @@ def read_tiling_strings(text: str) -> Iterator[Mapping[str, object] | InvalidCas
     """Yield a case for each line, or one for a string that is wrapped over several lines."""
     lines = list(islice(_bare_lines(text), MAX_STRINGS + 1))
     if len(lines) > MAX_STRINGS:
-        raise CaseError("", f"the text is past the limit of {MAX_STRINGS:,} tiling strings")
+        raise CaseError("", f"the text exceeds the limit of {MAX_STRINGS:,} tiling strings")
     if all(len(line.split()) != len(WORD_NAMES) for _, line in lines):
         lines = [(lines[0][0] if lines else 1, " ".join(line for _, line in lines))]
     for number, line in lines:

@@ -67,7 +67,7 @@ def names(text: str) -> list[str]:
 
 def _list_text(text: str) -> str:
     if len(text) > MAX_LIST_LETTERS:
-        raise CaseError("", f"{len(text):,} characters are past the limit of {MAX_LIST_LETTERS:,}")
+        raise CaseError("", f"{len(text):,} characters exceed the limit of {MAX_LIST_LETTERS:,}")
     return text.translate(_PLAIN_SIGNS)
 
 

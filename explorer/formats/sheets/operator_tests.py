@@ -119,7 +119,7 @@ def _literal(cells: Mapping[str, str], column: str) -> object:
     if not text:
         raise CaseError(column, "the cell is empty")
     if len(text) > MAX_CELL_LENGTH:
-        raise CaseError(column, f"{len(text):,} characters are past the limit of {MAX_CELL_LENGTH:,}")
+        raise CaseError(column, f"{len(text):,} characters exceed the limit of {MAX_CELL_LENGTH:,}")
     try:
         tree = parse_python(text, "eval")
         assert isinstance(tree, ast.Expression)

@@ -63,7 +63,7 @@ def read_shape_sheet(text: str) -> Iterator[OnLine]:
     (header_line, columns), *rows = islice(sheet_rows(text, start), MAX_ROWS + 2)
     _check_header(columns, header_line)
     if len(rows) > MAX_ROWS:
-        raise CaseError(f"line {rows[-1][0]}", f"the sheet is past the limit of {MAX_ROWS:,} rows; split it here")
+        raise CaseError(f"line {rows[-1][0]}", f"the sheet exceeds the limit of {MAX_ROWS:,} rows; split it here")
     for line, cells in rows:
         if cells != columns and not (cells[0].startswith("#") and not any(cells[1:])):
             yield OnLine(line, _row_case(columns, cells, line))
@@ -72,7 +72,7 @@ def read_shape_sheet(text: str) -> Iterator[OnLine]:
 def _check_header(columns: Sequence[str], line: int) -> None:
     """Other columns are kept as notes, so a mistyped one would silently leave its field at the default."""
     if len(named := list(filter(None, columns))) > MAX_COLUMNS:
-        raise CaseError(f"line {line}", f"{len(named):,} columns are past the limit of {MAX_COLUMNS}")
+        raise CaseError(f"line {line}", f"{len(named):,} columns exceed the limit of {MAX_COLUMNS}")
     for column in filter(_is_note, named):
         known = {key: field.path for kind in SHEET_KINDS for key, field in _fields_of(kind).items()}
         if nearest := get_close_matches(_plain(shortened(column)), known, n=1, cutoff=TYPO_LIKENESS):

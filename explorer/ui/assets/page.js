@@ -29,5 +29,9 @@ function run(_, { parentElement }) {
   document.documentElement.style.setProperty("--paper", paper);
   loadPlotly(); // While the server works out the first picture.
   document.addEventListener("click", reveal, { capture: true });
-  return () => document.removeEventListener("click", reveal, { capture: true });
+  const stopLimiting = limitPastes();
+  return () => {
+    document.removeEventListener("click", reveal, { capture: true });
+    stopLimiting();
+  };
 }

@@ -8,6 +8,7 @@ import streamlit as st
 
 from explorer.core.replay import Replay
 from explorer.core.report import AnyReport, Finding
+from explorer.core.tone import judge
 from explorer.course.catalogue import lesson_for_finding
 from explorer.documents.report_html import findings_html, verdict_html
 
@@ -16,8 +17,9 @@ def show_verdict(report: AnyReport, replay: Replay | None) -> None:
     st.html(verdict_html(report, replay))
 
 
-def show_findings(findings: Sequence[Finding]) -> None:
-    st.html(findings_html(findings, linked_code_html))
+def show_findings(findings: Sequence[Finding], under: AnyReport | None = None) -> None:
+    """Show findings. If a report's verdict stands above them, they do not repeat it."""
+    st.html(findings_html(findings, linked_code_html, reason=judge(under).reason if under else ""))
 
 
 def linked_code_html(code: str) -> str:

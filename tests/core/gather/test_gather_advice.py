@@ -98,7 +98,7 @@ def test_both_operands_change_together_where_one_is_not_enough():
 
 def test_a_size_1_stride_of_the_output_is_rewritten_for_free():
     [free] = suggest(gather(1, [1, 8], [1, 4], output={"strides": [0, 1]}))
-    assert (free.case.output_view, free.cost) == (View((1, 4), (4, 1)), "Free: no data moves.")
+    assert (free.case.output_view, free.cost) == (View((1, 4), (4, 1)), "This costs nothing, because no data moves.")
     assert free.effect.endswith("SIMT's policy becomes static power of two instead of recursive.")
 
 
@@ -114,7 +114,7 @@ def test_the_padding_lines_give_the_padded_shapes_and_the_same_result():
     source, index = np.arange(42).reshape(2, 7, 3), np.arange(30).reshape(2, 5, 3) % 7
     *paddings, conditional = suggest(gather(1, [2, 7, 3], [2, 5, 3]))
     assert [each.case.index.sizes for each in paddings] == [(2, 5, 4), (2, 8, 4)]
-    assert paddings[0].cost.startswith("544 B copied with padding, and 40 B more output to drop.")
+    assert paddings[0].cost.startswith("544 B copied with padding, and 40 B of extra output to discard.")
     for padding in paddings:
         names = {"torch": torch, "x": source, "index": index}
         exec(padding.pytorch, names)  # noqa: S102
@@ -129,7 +129,7 @@ def test_a_wrapping_division_is_mended_by_the_row_copy_or_by_two_pieces():
     row_copy, pieces = suggest(report)
     assert not row_copy.case.index.broadcast
     assert (pieces.title, pieces.effect) == (
-        "Cut the work into 2 pieces along dim 0",
+        "Split the work into 2 pieces along dim 0",
         "The division no longer overflows.",
     )
     assert "first piece: it has 262,145 of 524,289, and the last has 262,144" in pieces.cost

@@ -49,7 +49,7 @@ def rewritten(sample, *pairs, **fields):
 def test_the_verdict_leads_with_the_choice_and_says_why(report, headline, why):
     assert report.verdict.headline.startswith(headline)
     assert why in report.verdict.reason
-    assert "read in the compiler's source, not run" in report.verdict.reason
+    assert "reading the compiler's source, not on running it" in report.verdict.reason
 
 
 def test_example_values_change_no_result():

@@ -77,7 +77,7 @@ def test_every_suggestion_compiles_and_keeps_each_formula_and_a_free_one_each_ad
         ("wrong_address_shared_ids", "Write stride 0 on every size-1 dimension", "graph.load_address_mismatch"),
         ("wrong_address_transposed_bias", "Run Transpose 'bias_t'", "graph.load_address_mismatch"),
         ("wrong_address_arange_index", "Run Add 'index'", "graph.arange_hides_variation"),
-        ("wrong_address_huge_output", "Cut the work into 2 pieces", "gather.division_wraps"),
+        ("wrong_address_huge_output", "Split the work into 2 pieces", "gather.division_wraps"),
     ],
 )
 def test_a_finding_has_an_edit_that_lifts_it(name, title, gone):

@@ -23,7 +23,7 @@ def test_one_moved_tensor_explains_two_mismatches():
 def test_one_bad_seam_is_one_fault_however_many_tensors_follow_it():
     graph = fused(512, 1024, 2048, 2560, 3072)
     assert moves(graph) == [("g2", 1536), ("g3", 2048), ("g4", 2560)]
-    assert "This is one fault: it and the 2 inputs after it" in analyze(graph).verdict.reason
+    assert "There is only one error: it and the 2 inputs after it" in analyze(graph).verdict.reason
 
 
 def test_a_first_tensor_is_not_blamed_for_the_padding_that_was_left_out_after_it():

@@ -126,4 +126,6 @@ def test_mismatch_says_which_size_was_taken_for_the_stride():
     first = node("a", {"dtype": "float32", "shape": [128], "size": 544, "offset": 0})
     report = analyze(case(first, node("b", tensor(512, 512)), node("allreduce", inputs="ab", attrs=FUSED)))
     assert "stride is 1,024: its recorded size 544" in report.findings[0].message
-    assert "The room left for input 0 is 512 B, which is its data alone; its stride is 1,024 B" in report.verdict.reason
+    assert (
+        "The space left for input 0 is 512 B, which is its data alone; its stride is 1,024 B" in report.verdict.reason
+    )

@@ -40,14 +40,14 @@ def test_a_change_at_the_very_next_value_is_not_passed_over():
 
 def test_a_change_that_takes_both_numbers_is_named():
     assert words(ROWS, "Layout class", {"size of dim 1": [8, 10], "stride of dim 0": [10, 12]}) == [
-        "Neither number changes it alone. Together, size of dim 1 = 10 and stride of dim 0 = 10 give Dense."
+        "Changing only one of the numbers has no effect. Together, size of dim 1 = 10 and stride of dim 0 = 10 give Dense."
     ]
 
 
 def test_a_measure_has_its_steepest_step_and_its_extremes():
     # 128 elements go two to each of 64 cores, and 129 go three to each of 43.
     assert words(RING, "Cores used", {"size of dim 0": range(126, 132)}) == [
-        "Along size of dim 0, the steepest step is from 128 to 129: “Cores used” goes from 64 to 43.",
+        "Along size of dim 0, the largest change is from 128 to 129: “Cores used” goes from 64 to 43.",
         "The nearest cell with the lowest value, 43, is size of dim 0 = 129.",
     ]
 

@@ -38,5 +38,5 @@ def test_an_unsupported_view_says_what_it_is_and_whom_that_concerns(sizes, strid
     report = analyze({"version": 1, "kind": "view", "sizes": sizes, "strides": strides})
     assert report.status == "rejected"
     assert report.verdict.reason.startswith(
-        f"The view {obstacle}, so it cannot be a gather's operand. Other operators are not affected."
+        f"The view {obstacle}, so a gather cannot read this view directly. Other operators are not affected."
     )

@@ -44,10 +44,10 @@ def test_a_misplaced_tensor_is_marked_and_its_blamed_neighbour_is_not():
     figure = address_map(fused(0, 640, 1024, 1536), is_true_scale=True)
     misplaced = trace(figure, "misplaced")
     assert (misplaced.y, misplaced.base, misplaced.x) == ((1,), (640 / 2048,), (512 / 2048,))
-    assert trace(figure, "where it belongs").x[:2] == (512 / 2048, 1024 / 2048)
+    assert trace(figure, "where it should be").x[:2] == (512 / 2048, 1024 / 2048)
     assert trace(figure, "where GE expects it").x[0] == 1152 / 2048
     assert trace(figure, "spans").text == ("gap<br>128 B", "overlap<br>128 B")
-    assert "in place, yet blamed" in figure.layout.yaxis2.ticktext[2]
+    assert "correct, but GE reports it" in figure.layout.yaxis2.ticktext[2]
 
 
 def test_a_skipped_layout_blames_no_bystander_either():

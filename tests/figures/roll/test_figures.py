@@ -63,7 +63,7 @@ def test_the_chosen_tile_is_marked_among_its_cores_tiles():
 def test_ub_is_drawn_in_its_parts():
     plan = SWIN.decision.plan
     # 280 rows of 112 B, each padded to 128 B and given 256 B more.
-    parts = {"data": 31_360, "padding": 4480, "room to realign": 71_680, "second buffer": 107_520, "free": 38_912}
+    parts = {"data": 31_360, "padding": 4480, "space to realign": 71_680, "second buffer": 107_520, "free": 38_912}
     drawn = checked(buffer_figure(plan, 253_952, plan.place(0, 0))).data[0].hovertext
     assert list(drawn) == [f"{name}: {size:,} B" for name, size in parts.items()]
 

@@ -133,7 +133,7 @@ def test_numpy_calls_follow_numpy(call, expected):
         ("x = torch.empty(B, 4)\nx.roll(1)", "the value of B"),
         ("x = torch.randn(shape)", "the value of shape"),
         ("torch.ones(4, dtype=kind).roll(1)", "the dtype kind"),
-        (X + "x = foo(x)\nx.roll(1)", "the sizes of x (foo(x) on line 2 is not worked out here)"),
+        (X + "x = foo(x)\nx.roll(1)", "the sizes of x (foo(x) on line 2 cannot be evaluated here)"),
         (X + "x = foo(x)", "the sizes of x (foo(x) on line 2"),
         (X + "if flag:\n    x = x.t()\nx.roll(1)", "x depends on how the block on line 2 runs"),
         ("shape = [4]\nshape.append(8)\ntorch.empty(shape).roll(1)", "the value of shape"),

@@ -14,9 +14,9 @@ def opened(query, store=None):
 
 
 def test_the_address_holds_the_tab_the_window_and_the_element():
-    query = "?sample=sliced_rows&tab=Walk&start=1,2&element=%5B2,3%5D"
+    query = "?sample=sliced_rows&tab=Stride+checks&start=1,2&element=%5B2,3%5D"
     document = opened(query)
-    assert (document.view.values, document.marks.element) == ({"tab": "Walk", "start": "1,2"}, (2, 3))
+    assert (document.view.values, document.marks.element) == ({"tab": "Stride checks", "start": "1,2"}, (2, 3))
     assert address_query(document) == query
 
 

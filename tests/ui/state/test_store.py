@@ -119,7 +119,7 @@ class Visitor(RuleBasedStateMachine):
         if 0 <= expected.at + step < len(expected.states):
             expected.at, expected.typing = expected.at + step, None
 
-    @rule(tab=st.sampled_from(["Walk", "Why"]))
+    @rule(tab=st.sampled_from(["Stride checks", "Why"]))
     def open_a_tab(self, tab):
         self.document.view.values["start"] = self.expected[self.shown].view["start"] = tab
 

@@ -107,7 +107,7 @@ def _question_html(pair: StepPair) -> str:
 
 def _answer_html(step: Step | None, other: Step | None) -> str:
     if step is None:
-        return '<span class="caption">not asked</span>'
+        return '<span class="caption">not checked</span>'
     values = ", ".join(
         _marked(shortened(named_values({name: value}), 200), bool(other and other.values.get(name) != value))
         for name, value in step.values.items()

@@ -42,7 +42,7 @@ def show_inspector(viewing: Viewing) -> None:
     if node.attrs:
         show_caption(shortened(named_values(node.attrs), 300))
     if findings := scene.findings.get(node.name):
-        show_findings(sorted(findings, key=lambda finding: finding != scene.finding)[:MAX_FINDINGS])
+        show_findings(sorted(findings, key=lambda finding: finding != scene.finding)[:MAX_FINDINGS], scene.report)
     if change := scene.changes.get(node.name):
         show_text(f"Rewritten, it is {change}.")
     show_node_call(scene.report, node.name)

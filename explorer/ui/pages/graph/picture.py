@@ -68,11 +68,11 @@ def show_findings_with_places(document: GraphDocument) -> None:
 
     for number, finding in enumerate(findings[:MAX_FINDING_BUTTONS]):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            show_findings([finding])
+            show_findings([finding], document.report)
             if viewing.scene.blamed(finding):
                 st.button("Show node", key=f"to-picture-{number}", on_click=go_to, args=(finding,))
     if not findings or findings[MAX_FINDING_BUTTONS:]:
-        show_findings(findings[MAX_FINDING_BUTTONS:])
+        show_findings(findings[MAX_FINDING_BUTTONS:], document.report)
 
 
 def _candidate_controls(document: GraphDocument, viewing: Viewing) -> None:
