@@ -25,8 +25,9 @@ def test_pasted_text_goes_to_its_page_or_stays_with_its_error(visitor):
     strides = visitor.page.get_by_role("textbox", name="Strides")
     expect(strides).to_have_value("4, 1")
     visitor.settle()  # A change of page takes several runs.
-    visitor.press("Read the strides the other way")
+    visitor.press("Read strides as elements")
     expect(strides).to_have_value("16, 4")
+    expect(visitor.page.get_by_role("button", name="Read strides as bytes")).to_be_visible()
 
     go_home(visitor)
     expect(visitor.page.get_by_role("textbox", name=PASTE_BOX)).to_have_value("(8, 4) (16, 4) float32")
@@ -65,7 +66,7 @@ def test_served_folder_opens_on_the_stage_that_the_candidates_are_made_from(brow
         visitor.open("/")
         expect(visitor.page.get_by_role("combobox", name="Stage")).to_have_value("2/3 AfterMergeAxis")
         go_home(visitor)
-        expect(visitor.main).to_contain_text("1 passed over")
+        expect(visitor.main).to_contain_text("1 skipped")
         visitor.context.close()
 
 

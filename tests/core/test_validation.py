@@ -16,7 +16,7 @@ VIEW = {"version": 1, "kind": "view", "sizes": [2, 3], "strides": [3, 1]}
         ({"sizes": [2, 2.5]}, "sizes[1]: 2.5 is not a whole number"),
         ({"sizes": [2, True]}, "sizes[1]: True is not a whole number"),
         ({"sizes": "2, 3"}, "sizes: must be a list"),
-        ({"sizes": [1] * 129}, "129 items are past the limit of 128"),
+        ({"sizes": [1] * 129}, "129 items exceed the limit of 128"),
         ({"values": {"s0": "four"}}, "values.s0: must be a whole number"),
         ({"dtype": "flaot16"}, "did you mean 'float16'?"),
         ({"chain": "torch.empty(2)"}, "not both"),

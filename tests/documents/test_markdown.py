@@ -12,5 +12,6 @@ def test_names_and_expressions_stay_text_and_the_case_can_be_copied_back():
     tokens = MarkdownIt().parse(report_markdown(analyze(case), None))
     verdict, findings, quoted = (token.content for token in tokens if token.type == "fence")
     assert verdict.startswith(f"{name}\nUnsupported layout")
-    assert "view.unprovable_stride: Dim 0's stride s0*s1*s2" in findings
+    assert "Dim 0's stride s0*s1*s2" in verdict
+    assert "view.unprovable_stride: See the verdict above." in findings
     assert json.loads(quoted) == case

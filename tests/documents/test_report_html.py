@@ -10,7 +10,7 @@ def test_a_verdict_that_only_the_replay_fails_gives_the_warning_as_its_reason():
     assert not report.has_errors
     failing = verdict_html(report, replay(report))
     assert "verdict failing" in failing
-    assert "The rows lie 3 elements apart" in failing
+    assert "is 3, but the call assumes aligned rows" in failing
     assert verdict_html(report, None) == failing
 
 

@@ -105,7 +105,7 @@ def test_the_whole_input_shows_the_rows_that_an_embedding_reads():
     whole = trace(figure, "whole input")
     assert [row for row, [colour] in enumerate(colours(whole)) if colour != FAINT] == [0, 20, 39]
     assert whole.customdata[20][0] == "near [3, 0]"
-    assert "3 of 40,000 rows are read." in notes(figure)
+    assert "Rows read: 3 of 40,000." in notes(figure)
     assert "seeded" not in notes(figure)
     assert trace(figure, "output").text[0][2] == "39500,<br>2"
 
@@ -120,7 +120,7 @@ def test_the_share_of_the_input_that_is_read_is_numpys():
 
 def test_a_huge_index_is_sampled_and_says_so():
     figure = checked(named_figure(analyze(load_sample("trillion_element_gather")), "gather.elements"))
-    assert "a sample of 1,024 values" in notes(figure)
+    assert "1,024 sampled index values" in notes(figure)
 
 
 def test_a_wrong_read_is_linked_only_to_what_it_should_have_read():

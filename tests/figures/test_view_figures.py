@@ -46,4 +46,4 @@ def test_a_step_that_copies_can_also_lose_dense():
     chain = "torch.empty(2, 3, 4, 5).contiguous(memory_format=torch.channels_last)"
     step = figures_of(analyze({"version": 1, "kind": "view", "chain": chain}))["Chain"].data[2].text[1]
     assert "copies the data" in step
-    assert "loses dense" in step
+    assert "not dense after this" in step

@@ -79,7 +79,7 @@ def test_a_case_survives_its_file_and_its_link():
 def test_a_cut_link_and_an_oversized_one_are_refused():
     assert "cut short" in first_error(f"?case={pack_case(analyze(VIEW).case)[:-9]}")
     bomb = base64.urlsafe_b64encode(zlib.compress(b" " * 5 * 2**20)).decode()
-    assert "past the limit of 4 MiB" in first_error(f"?case={bomb}")
+    assert "exceeds the limit of 4 MiB" in first_error(f"?case={bomb}")
 
 
 @given(st.integers(0, len(PRETTY)), st.text(max_size=3), st.integers(0, 5))

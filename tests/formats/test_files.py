@@ -106,8 +106,8 @@ def test_damaged_stage_names_its_file_and_still_leads():
         (zipped({}), "it holds 0 files, and no dump"),
         (zipped({"inner.zip": zipped(FOLDER), "notes.md": "hello"}), "it holds 2 files, and no dump"),
         (zipped(dict.fromkeys(map(str, range(11)), "")), "it holds more than the limit of 10 files"),
-        (zipped({"a": " " * 4097}), "the files to be read at once are past the limit of 4 KiB"),
-        (zipped({"a.gz": gzip.compress(b" " * 4097)}), "the files to be read at once are past the limit of 4 KiB"),
+        (zipped({"a": " " * 4097}), "the files to be read at once exceed the limit of 4 KiB"),
+        (zipped({"a.gz": gzip.compress(b" " * 4097)}), "the files to be read at once exceed the limit of 4 KiB"),
     ],
     ids=["cut", "empty", "nested", "many", "large", "large unpacked"],
 )

@@ -29,7 +29,7 @@ from tests.formats.uploads import read_upload
     ],
 )
 def test_a_graph_with_a_node_too_many_names_the_limit(head, node):
-    assert error_of(head + node * (MAX_NODES + 1)).endswith("past the limit of 200,000 nodes")
+    assert error_of(head + node * (MAX_NODES + 1)).endswith("exceeds the limit of 200,000 nodes")
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_graph_with_a_node_too_many_names_the_limit(head, node):
     ],
 )
 def test_a_file_with_a_case_too_many_names_the_limit(head, case):
-    assert error_of(head + case * (MAX_CASES + 1)) == "the file is past the limit of 200,000 cases"
+    assert error_of(head + case * (MAX_CASES + 1)) == "the file exceeds the limit of 200,000 cases"
 
 
 @pytest.mark.parametrize(
@@ -57,32 +57,32 @@ def test_an_item_too_many_refuses_the_whole_text(monkeypatch, module, limit, ite
     monkeypatch.setattr(module, limit, 2)
     items = [item.replace("NAME", name) for name in "abc"]
     assert [isinstance(case, InvalidCase) for case in read_upload("".join(items[:2]).encode())] == [False, False]
-    assert "past the limit of 2 " in error_of("".join(items))
+    assert "exceeds the limit of 2 " in error_of("".join(items))
 
 
 def test_a_log_may_repeat_its_failures_past_the_limit_of_cases(monkeypatch):
     monkeypatch.setattr(json_text, "MAX_CASES", 2)
     a, b, c = (ONE_PORT.replace("NAME", name) for name in "abc")
     assert [case.name for case in read_upload(((a + b) * 5).encode())] == ["a", "b"]
-    assert error_of(a + b + c) == "the file is past the limit of 2 cases"
+    assert error_of(a + b + c) == "the file exceeds the limit of 2 cases"
 
 
 def test_a_gzip_is_judged_by_what_it_holds_and_not_by_its_stated_size(monkeypatch):
     monkeypatch.setattr(unpacking, "MAX_FILE_BYTES", 4096)
     whole = gzip.compress(VIEW.ljust(4096).encode())
     assert read_upload(whole)[0].sizes == (4,)
-    assert "past the limit of 4 KiB" in read_upload(whole + gzip.compress(b" "))[0].errors[0].message
+    assert "exceeds the limit of 4 KiB" in read_upload(whole + gzip.compress(b" "))[0].errors[0].message
     for damaged in (whole[:-12], whole[:10] + b"\xff" * 40, whole[:-4] + b"\xff" * 4):
         assert "damaged or cut short" in read_upload(damaged)[0].errors[0].message
 
 
 def test_a_run_of_backslashes_names_the_limit():
     dump = 'op {\nname: "' + "\\" * 5000 + '"\n}'
-    assert error_of(dump) == "line 2: a run of backslashes is past the limit of 4,096"
+    assert error_of(dump) == "line 2: a run of backslashes exceeds the limit of 4,096"
 
 
 def test_a_text_with_a_line_too_many_names_the_limit():
-    assert error_of(NESTED + "\n" * 15_000_000) == "the text is past the limit of 15,000,000 lines"
+    assert error_of(NESTED + "\n" * 15_000_000) == "the text exceeds the limit of 15,000,000 lines"
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ def test_line_breaks_escaped_by_a_repr_are_read():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("nodes size: 2", "nodes size: 999999999999", "line 2: the table is past the limit of 100,000 ports"),
+        ("nodes size: 2", "nodes size: 999999999999", "line 2: the table exceeds the limit of 100,000 ports"),
         ("shape: [512]", "shape: [5,,2]", "line 3: [5,,2] is not a shape"),
         (" out 0", " out -1", "line 3: a port cannot have the index -1"),
     ],

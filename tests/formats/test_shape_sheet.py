@@ -125,7 +125,7 @@ def test_columns_that_would_be_misread_are_refused():
 def test_a_row_too_many_refuses_the_sheet(monkeypatch):
     monkeypatch.setattr(shapes, "MAX_ROWS", 2)
     assert len(read_text("sizes,strides\n" + "2,1\n,\n" * 2)) == 2
-    assert error_of("sizes,strides\n" + "2,1\n" * 5).startswith("line 4: the sheet is past the limit of 2 rows")
+    assert error_of("sizes,strides\n" + "2,1\n" * 5).startswith("line 4: the sheet exceeds the limit of 2 rows")
 
 
 def test_code_that_mentions_sizes_and_strides_is_no_sheet():

@@ -55,7 +55,7 @@ def test_a_folder_of_3_gib_opens_since_the_limit_counts_what_is_read(tmp_path):
 def test_leads_count_towards_the_limit(monkeypatch, tmp_path):
     monkeypatch.setattr(opening, "MAX_TOTAL_BYTES", 2 * len(NESTED))
     texts = {f"ascgraph_1_k{number}_AfterMergeAxis_0.txt": NESTED for number in range(3)}
-    assert "past the limit" in str(open_files([written(tmp_path, texts)]).cases[0].errors[0])
+    assert "exceed the limit" in str(open_files([written(tmp_path, texts)]).cases[0].errors[0])
 
 
 def test_only_the_start_of_a_readable_dump_is_read(monkeypatch):

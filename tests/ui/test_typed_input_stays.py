@@ -23,7 +23,7 @@ def test_bad_sizes_stay_under_an_operands_chain():
     page = AppPage("pick_three_per_row").unfold(GATHER_MORE).set("Input sizes", "")
     page.set("Input chain", "torch.empty(4, 12)[:, :8]").set("Input sizes", "s0, 12.8").set("Input strides", "128, 1")
     assert page.texts("Input sizes", "Input strides") == ["s0, 12.8", "128, 1"]
-    assert "last good case" in page.alerts
+    assert "last valid case" in page.alerts
 
 
 def test_a_chains_offset_stays_under_other_sizes_and_goes_in_the_link():
@@ -140,7 +140,7 @@ def test_code_leaves_typed_fields_to_a_button():
 def test_a_verdict_says_that_it_is_not_on_code_that_gave_no_case(code):
     page = AppPage("small_image_roll").set("PyTorch code", code)
     assert "Showing the last valid case" in page.alerts
-    assert "last good case" not in page.set("Shifts", "1, 2").alerts
+    assert "last valid case" not in page.set("Shifts", "1, 2").alerts
 
 
 def test_code_that_fills_the_fields_leaves_no_warning():

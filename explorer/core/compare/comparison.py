@@ -71,7 +71,7 @@ class Comparison:
 
     @cached_property
     def parting(self) -> int | None:
-        """The position among `steps` of the rule at which the traces part."""
+        """The position among `steps` of the first rule that differs."""
         return parting_position(self.steps)
 
     @property

@@ -127,7 +127,9 @@ def _fixed_symbols(case: GatherCase) -> Iterator[Proposal]:
     yield from fixed_symbols_proposal(case, lambda: fixed(symbols))
     for name in symbols if 1 < len(symbols) <= MAX_SYMBOLS_TRIED_ALONE else ():
         with suppress(CaseError):
-            yield Proposal(f"Use a constant only for {case.example_phrase([name])}", fixed([name]), FIXED_SHAPE_COST)
+            yield Proposal(
+                f"Use a constant for one symbol: {case.example_phrase([name])}", fixed([name]), FIXED_SHAPE_COST
+            )
 
 
 def _squeezed(case: GatherCase, axis: int) -> Proposal:

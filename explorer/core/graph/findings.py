@@ -83,7 +83,7 @@ class GraphFinding(FindingType):
 
 @dataclass(frozen=True, slots=True)
 class Objection:
-    """Why a rule said no. `nodes` are the guilty ones, the guiltiest first.
+    """Why a rule said no. `nodes` are the causes, the most likely first.
 
     A shape check also gives the `dims` at fault, and the `field` of a `gather` case in which to mend them.
     """

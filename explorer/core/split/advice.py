@@ -1,4 +1,4 @@
-"""What would mend a split. One mend often bares the next fault, so a suggestion is a chain of them.
+"""What would fix a split. Fixing one error often reveals another, so a suggestion is a chain of fixes.
 
 No change spreads a split over more cores: on several, the operator's data is wrong.
 """

@@ -78,7 +78,7 @@ def fixed_symbols_proposal(case: Case, fields_at_examples: Callable[[], dict[str
     """Yield the proposal to compile for the example values, if there are symbols and the values fit."""
     if symbols := case.symbols():
         with suppress(CaseError):
-            title = f"Fix {case.example_phrase(symbols)}"
+            title = f"Use constants for the symbols: {case.example_phrase(symbols)}"
             yield Proposal(title, fields_at_examples(), FIXED_SHAPE_COST, 0, FIXED_SHAPE_PYTORCH)
 
 

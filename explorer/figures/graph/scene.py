@@ -76,7 +76,7 @@ class Scene:
 
     @cached_property
     def guilty(self) -> tuple[str, ...]:
-        """The keys of the nodes that the finding blames, the guiltiest first."""
+        """The keys of the nodes that the finding blames, the most likely cause first."""
         order = {name: place for place, name in enumerate(self.blamed(self.finding))} if self.finding else {}
         keys = [key for key, node in self.nodes.items() if node.name in order]
         return tuple(sorted(keys, key=lambda key: order[self.nodes[key].name]))

@@ -42,7 +42,7 @@ def printed_views(text: str) -> list[Written]:
     if not all(strides for _, strides in tensors) and (unread := _UNREAD_STRIDES.search(rest)):
         cause = f"the strides in {shortened(unread[0])!r} are not understood, so row-major cannot be assumed"
         raise CaseError("", f"{cause}; write sizes and strides as [4, 8] / [8, 1]")
-    note = f"The strides {shortened(listed(strays[0].items))} have no sizes, and are passed over." if strays else ""
+    note = f"The strides {shortened(listed(strays[0].items))} have no sizes, and are ignored." if strays else ""
     spans = [_span(sizes, strides or sizes) for sizes, strides in tensors]
     return [_written(text, *tensor, _context(text, spans, at), note) for at, tensor in enumerate(tensors)]
 

@@ -124,7 +124,7 @@ def test_a_packed_tail_is_wrong_on_the_last_tile_only():
 def test_a_mismatch_says_where_the_element_went():
     mismatch = replay(analyze(load_sample("odd_pitch_load"))).first_mismatch
     assert describe_mismatch(mismatch) == (
-        "Element [1, 0] should be read at address 5 and end up at 4, but the call puts it at 8."
+        "Element [1, 0] should be read at address 5 and written to 4, but the call puts it at 8."
     )
 
 

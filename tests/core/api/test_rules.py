@@ -62,7 +62,7 @@ def test_example_values_never_change_the_result():
 
 def test_an_error_becomes_the_verdicts_reason():
     verdict = analyze(LOAD | {"sizes": [2, 3], "gm_strides": [5, 1], "ub_strides": [4, 1]}).verdict
-    assert verdict.headline == "2 bursts of 3 elements from GM to UB"
+    assert verdict.headline == "Incorrect call · 2 bursts of 3 elements from GM to UB"
     assert "starts at UB element 8, not 4" in verdict.reason
 
 

@@ -147,7 +147,10 @@ def test_a_table_past_32_bits_is_cut_by_columns_at_the_cost_of_a_copy():
 
 def test_fixing_the_row_width_alone_reaches_the_embedding_policy():
     both, width = suggest(gather(0, [100, "s1"], ["s0", "s1"], None, [1, 0], values={"s0": 3, "s1": 16}))
-    assert (both.title, width.title) == ("Fix s0 = 3, s1 = 16", "Fix only s1 = 16")
+    assert (both.title, width.title) == (
+        "Use constants for the symbols: s0 = 3, s1 = 16",
+        "Use a constant for one symbol: s1 = 16",
+    )
     assert width.case.symbols() == ["s0"]
     assert width.effect.startswith("SIMT's policy becomes embedding instead of strided.")
 

@@ -27,10 +27,10 @@ def test_no_kernel_of_the_dumps_fails_a_check():
     ("op", "inputs", "output", "sources", "words"),
     [
         ("Add", ["float32", "float16"], "float32", ("x1_load",), "takes inputs of one dtype: float32, float16, bfl"),
-        ("Add", ["float16", "float32"], "float32", ("x0_load",), "Nothing is promoted"),
+        ("Add", ["float16", "float32"], "float32", ("x0_load",), "no automatic type promotion"),
         ("Mean", ["float16"], "float16", ("x0_load",), "On Ascend 950, Mean takes only float32."),
-        ("Exp", ["float16"], "float32", (), "Exp turns float16 only into float16."),
-        ("Cast", ["bfloat16"], "float16", (), "Cast turns bfloat16 only into float32 or int32."),
+        ("Exp", ["float16"], "float32", (), "Exp converts float16 only to float16."),
+        ("Cast", ["bfloat16"], "float16", (), "Cast converts bfloat16 only to float32 or int32."),
         ("Cast", ["bool"], "float32", ("x0_load",), "Declare a mask as uint8."),
         ("Where", ["int32"] * 3, "int32", ("x0_load",), "takes (uint8, T, T) or (bool, T, T), where T is float32,"),
     ],

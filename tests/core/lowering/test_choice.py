@@ -40,7 +40,7 @@ def rewritten(sample, *pairs, **fields):
         (lookup([16, 512], 31), "SIMT runs (Embedding · 32-bit offsets)", "SIMT has the highest score"),
         (lookup([32000, 512], 32), "SIMT runs (", "are dropped"),
         (lookup([16, 2048], 32, input={"dtype": "int8"}), "SIMT runs (", "only candidate"),
-        (gather(1, [64, 8], [64, 2]), "SIMD runs if its buffers fit", "the earliest wins"),
+        (gather(1, [64, 8], [64, 2]), "SIMD runs if its buffers fit", "is chosen because it comes first"),
         (lookup([16, 64], "s0", values={"s0": 8}), "SIMD runs if its buffers fit", "6 KiB at s0 = 8, within"),
         (lookup([16, 64], "s0", values={"s0": 4096}), "SIMD is tried first, but exceeds UB", "s0 = 4096, more than"),
         (lookup([32000, 64], "s0"), "SIMD is tried first, but exceeds UB", "at any size"),
@@ -80,7 +80,7 @@ def test_a_lowering_that_fails_the_compile_leaves_no_choice():
 def test_a_wrong_address_says_when_simt_is_only_the_fallback(sample, is_fallback):
     report = analyze(load_sample(f"wrong_address_{sample}"))
     assert ("only the fallback" in finding(report, "graph.load_address_mismatch").message) == is_fallback
-    assert report.verdict.headline.endswith("in the fallback") == is_fallback
+    assert report.verdict.headline.startswith("Wrong addresses in the fallback") == is_fallback
 
 
 def test_compare_shows_the_choice_first():

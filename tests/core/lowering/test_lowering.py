@@ -81,7 +81,7 @@ def test_chains_past_the_limit_are_refused(monkeypatch):
     links = [node(name, "Abs", source) for source, name in pairwise(names)]
     report = graph(*operands(), GATHER, *links, *(node(f"{name}_store", "Store", name) for name in names))
     assert report.status == "invalid"
-    assert "past the limit" in report.findings[0].message
+    assert "exceeds the limit" in report.findings[0].message
 
 
 def test_a_failure_inside_the_simt_lowering_is_the_headline():

@@ -17,12 +17,12 @@ def codes(report):
 @pytest.mark.parametrize(
     ("width", "dtype", "obstacle"),
     [
-        (32, "float32", "a row has 32 elements, not over 32"),
+        (32, "float32", "a row has only 32 elements, and more than 32 are needed"),
         (40, "float32", None),
         (40, "float16", "a row's 80 bytes are not a multiple of 32"),
         (48, "float16", None),
         (49_088, "float32", None),
-        (49_096, "float32", "a row's 196,384 bytes are over 196,352"),
+        (49_096, "float32", "a row's 196,384 bytes exceed 196,352"),
         (64, "int8", "int8 does not have 2 or 4 bytes"),
         (64, "int64", "int64 does not have 2 or 4 bytes"),
     ],
@@ -30,7 +30,9 @@ def codes(report):
 def test_rows_are_copied_whole_only_within_the_limits(width, dtype, obstacle):
     report = lookup(8, width, dtype)
     assert report.result["candidates"]["simt"]["row_copy"] is (obstacle is None)
-    assert report.verdict.reason.endswith(f"No row copy: {obstacle}." if obstacle else "Rows are copied whole.")
+    assert report.verdict.reason.endswith(
+        f"Rows cannot be copied whole, because {obstacle}." if obstacle else "Rows are copied whole."
+    )
 
 
 @pytest.mark.parametrize(

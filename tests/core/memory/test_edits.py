@@ -65,7 +65,7 @@ def test_an_edited_log_is_judged_afresh_but_never_called_whole():
     assert failures(with_tensor(logged, Port(1, 0), offset=10)) == [("offset_mismatch", "c", 1)]
     mended = analyze(with_tensor(logged, Port(1, 0), offset=8))
     assert mended.status == "ok"
-    assert "does not say that the model compiles" in mended.verdict.reason
+    assert "does not show that the model compiles" in mended.verdict.reason
 
 
 def test_offsets_typed_into_an_early_dump_are_checked():

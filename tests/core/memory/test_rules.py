@@ -118,8 +118,8 @@ def test_findings_beyond_the_compiler(second_offset, slice_dim, block_offset, fi
 
 def test_verdict_names_the_guilty_tensor_where_ge_blames_its_neighbour():
     verdict = analyze(fused(0, 1024, 1536, 2048)).verdict
-    assert verdict.headline == "g1 is at 1,024, but GE expects 512"
-    assert "But it is in place: g0 is 512 B too low" in verdict.reason
+    assert verdict.headline == "Memory check fails: g1 is at 1,024, but GE expects 512"
+    assert "is placed correctly. The most likely cause is another one: g0 is 512 B too low" in verdict.reason
 
 
 def test_mismatch_says_which_size_was_taken_for_the_stride():
@@ -127,5 +127,6 @@ def test_mismatch_says_which_size_was_taken_for_the_stride():
     report = analyze(case(first, node("b", tensor(512, 512)), node("allreduce", inputs="ab", attrs=FUSED)))
     assert "stride is 1,024: its recorded size 544" in report.findings[0].message
     assert (
-        "The space left for input 0 is 512 B, which is its data alone; its stride is 1,024 B" in report.verdict.reason
+        "The space left for input 0 is 512 B, which is its data size without padding; its stride is 1,024 B"
+        in report.verdict.reason
     )

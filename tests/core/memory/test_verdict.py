@@ -28,7 +28,7 @@ def test_the_headline_has_the_numbers_of_the_log_with_or_without_its_table():
             for headline in (whole, bare):
                 assert f" at {first['actual']:,}, but " in headline
                 assert headline.endswith(f" {first['expected']:,}")
-                assert headline[:20].split()[0].partition(":")[0] in log[0]
+                assert headline.removeprefix("Memory check fails: ")[:20].split()[0].partition(":")[0] in log[0]
             seen += 1
     assert seen > 40
 
@@ -38,7 +38,7 @@ def test_a_bare_headline_beside_a_dump_names_the_tensor_and_its_readers():
     graph = graph.changed(nodes=[*graph.nodes, node("clip_norm", inputs=["g1"])])
     [log] = read_text(analyze(graph).result["log"][0] + "\n")
     alone, joined = analyze([log, *join_logs([graph, log])])
-    assert alone.verdict.headline == joined.verdict.headline == "g1 is at 4,096, but GE expects 512"
+    assert alone.verdict.headline == joined.verdict.headline == "Memory check fails: g1 is at 4,096, but GE expects 512"
     assert "DUMP_GE_GRAPH" in alone.verdict.reason
     assert "it follows g0. g1 is also read by clip_norm" in joined.verdict.reason
     assert "DUMP_GE_GRAPH" not in str(joined.document())
@@ -47,14 +47,17 @@ def test_a_bare_headline_beside_a_dump_names_the_tensor_and_its_readers():
 @needs_dumps
 def test_a_shifted_tail_does_not_contradict_the_log():
     verdict = verdict_of(DUMPS / "memory-logs" / "allreduce_input_plog.log")
-    assert verdict.headline == "gradients/bn1/BNTrainingUpdateGrad:1 is at 2,135,552, but GE expects 2,136,064"
-    assert "512 B too low. This is one fault" in verdict.reason
+    assert (
+        verdict.headline == "Memory check fails: gradients/bn1/BNTrainingUpdateGrad:1 is at 2,135,552, "
+        "but GE expects 2,136,064"
+    )
+    assert "512 B too low. There is only one error" in verdict.reason
 
 
 @needs_faults
 def test_a_headline_and_its_dump_are_read_together():
     verdict = verdict_of(FAULTS / "headline_only.log", *FAULTS.glob("ge_proto_*"))
-    assert verdict.headline == "grad_b is at 20,480, but GE expects 4,096"
+    assert verdict.headline == "Memory check fails: grad_b is at 20,480, but GE expects 4,096"
     assert "grad_b is also read by grad_norm" in verdict.reason
 
 
@@ -62,5 +65,5 @@ def test_a_headline_and_its_dump_are_read_together():
 @needs_faults
 def test_the_input_with_a_second_reader_is_the_likely_cause():
     verdict = verdict_of(FAULTS / "resnet_tie.log", *DUMPS.glob("ge/ge_proto_00017_*"))
-    assert verdict.headline == "res2b_branch2c is at 20,000,256, but GE expects 11,600,384"
+    assert verdict.headline == "Memory check fails: res2b_branch2c is at 20,000,256, but GE expects 11,600,384"
     assert "res2a_relu is also read by res2b_branch2a" in verdict.reason

@@ -59,8 +59,8 @@ def test_observed_differences_are_named_as_in_the_log():
     words[7], words[57] = "99", "5"
     report = roll([64, 64], [1], [0], observed={"tiling_key": 30001, "tiling_data": " ".join(words)})
     assert report.findings[0].message.startswith(
-        "The observed tiling differs in 3 fields: tilingKey is 30001, ours 30000; "
-        "mainCoreubparam.UbFactor is 99, ours 1; shifts[1] is 5, ours 0."
+        "The observed tiling differs in 3 fields: tilingKey is 30001, computed 30000; "
+        "mainCoreubparam.UbFactor is 99, computed 1; shifts[1] is 5, computed 0."
     )
 
 
@@ -81,4 +81,4 @@ def test_an_analysis_loads_no_heavy_library():
 
 
 def test_an_error_is_the_verdicts_reason():
-    assert "add up past int64" in roll([3], [1, 2**63 - 1], [0, 0]).verdict.reason
+    assert "overflow int64 when they are added" in roll([3], [1, 2**63 - 1], [0, 0]).verdict.reason

@@ -22,7 +22,8 @@ def test_the_nearest_change_is_named_in_each_direction():
 def test_the_edge_between_distant_cells_is_found():
     # A shifted row of under 64 bytes, which is 16 floats, is a small tail.
     assert words(RING, "Tiling key", {"size of dim 0": [8, 128]}) == [
-        "Lowering size of dim 0 from 128 to 8 gives Small tail (50000). It tips between 16 and 15."
+        "Lowering size of dim 0 from 128 to 8 gives Small tail (50000). "
+        "The change happens when the value drops from 16 to 15."
     ]
 
 

@@ -49,7 +49,7 @@ def test_a_range_keeps_to_the_knobs_own_step():
         (Span(9, 3), "after its end"),
         (Span(1, 9, 0), "at least 1"),
         (Span(5, 7, None), "no power of two"),
-        (Span(0, INT64_MAX), "past the limit"),
+        (Span(0, INT64_MAX), "exceed the limit"),
         (Span(0, 2**70, None), "int64"),
     ],
 )

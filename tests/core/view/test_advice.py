@@ -43,7 +43,7 @@ def test_the_cheaper_copy_comes_first_with_its_size():
 
 def test_a_dynamic_view_is_offered_its_example_values():
     [fixed] = suggest(view_report(["s0", 4], [4, 1], values={"s0": 3}))
-    assert (fixed.title, analyze(fixed.case).result["layout"]) == ("Fix s0 = 3", "dense")
+    assert (fixed.title, analyze(fixed.case).result["layout"]) == ("Use constants for the symbols: s0 = 3", "dense")
 
 
 def test_a_dense_view_gets_none():

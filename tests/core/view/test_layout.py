@@ -19,24 +19,24 @@ def test_a_chain_blames_the_last_step_that_lost_dense():
     chain = "torch.empty(4, 6).t().contiguous()[:, :2].unsqueeze(0)"
     report = analyze({"version": 1, "kind": "view", "chain": chain})
     assert report.decision.chain_layouts == ("dense", "unsupported", "dense", "strided", "strided")
-    assert report.verdict.reason.endswith("It was dense until [:, :2].")
+    assert report.verdict.reason.endswith("It was dense before the step [:, :2].")
 
 
 @pytest.mark.parametrize(
     ("sizes", "strides", "obstacle"),
     [
-        ([8, 4], [1, 8], "is transposed"),
-        ([8, 4], [2, 1], "is overlapping"),
-        ([1, 4], [1, 1], "counts as overlapping, for a dimension of size 1"),
-        ([4], [-1], "is reversed"),
-        ([0, 4], [4, 1], "is empty"),
-        ([2, 4, 4], [0, 8, 1], "has both a broadcast and a gap"),
-        ([4, 8], ["s0", 1], "may be transposed or overlapping"),
+        ([8, 4], [1, 8], "Dims 0 and 1 are transposed"),
+        ([8, 4], [2, 1], "The view is overlapping"),
+        ([1, 4], [1, 1], "The stride of a size-1 dimension is treated as an overlap"),
+        ([4], [-1], "The view is reversed"),
+        ([0, 4], [4, 1], "The view is empty"),
+        ([2, 4, 4], [0, 8, 1], "The view has both a broadcast and a gap"),
+        ([4, 8], ["s0", 1], "The view may be transposed or overlapping"),
     ],
 )
 def test_an_unsupported_view_says_what_it_is_and_whom_that_concerns(sizes, strides, obstacle):
     report = analyze({"version": 1, "kind": "view", "sizes": sizes, "strides": strides})
     assert report.status == "rejected"
     assert report.verdict.reason.startswith(
-        f"The view {obstacle}, so a gather cannot read this view directly. Other operators are not affected."
+        f"{obstacle}, so a gather cannot read this view directly. Other operators are not affected."
     )

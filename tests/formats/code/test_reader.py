@@ -74,7 +74,7 @@ def test_a_model_is_followed_through_its_class_and_a_long_loop_is_said_to_be_rea
 
 def test_an_fx_print_gives_its_calls_with_strides_worked_out_along_the_views():
     assert briefs(EXPORT) == ["float16 [s0, 64, 32] / [2048, 32, 1] along 2 by [s0, 64, 64] / [0, 64, 1]"]
-    assert "taken to be row-major" in read_text(EXPORT)[0].description
+    assert "assumed to be row-major" in read_text(EXPORT)[0].description
 
 
 @pytest.mark.parametrize(

@@ -77,4 +77,4 @@ def test_the_chart_ranks_by_size_alone_and_says_by_what():
     figure = checked(ranking_figure(rows_with(used(TRANSPOSED, time_us=10), used(ROLL, time_us=30), FINE)))
     bars = figure.data[0]
     assert (bars.x, bars.customdata, bars.marker.color) == ((0.75, 0.25), ("1", "0"), (GOOD, BAD))
-    assert "Ranked by measured time · no figure for 1 row" in figure.layout.annotations[0].text
+    assert "Ranked by measured time · no value for 1 row" in figure.layout.annotations[0].text

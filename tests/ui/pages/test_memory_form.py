@@ -8,7 +8,10 @@ def headline(page):
 def test_a_flag_can_be_taken_off_and_put_back():
     page = AppPage("misplaced_gradient").unfold("Flags of the node")
     assert headline(page.set("Continuous inputs", False)) == "No continuous-memory constraints"
-    assert headline(page.set("Continuous inputs", True)) == "head/grad_weight is at 1,049,088, but GE expects 1,040,896"
+    assert (
+        headline(page.set("Continuous inputs", True))
+        == "Memory check fails: head/grad_weight is at 1,049,088, but GE expects 1,040,896"
+    )
 
 
 def test_a_bad_number_stays_with_its_tensor():

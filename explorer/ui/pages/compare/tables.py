@@ -23,7 +23,7 @@ _CHANGE_STYLES = {Change.ADDED: "ok", Change.REMOVED: "error", Change.CHANGED: "
 
 
 def gist_html(comparison: Comparison) -> str:
-    """Return what differs in the input, and the rule at which the traces part."""
+    """Return what differs in the input, and the first rule that differs."""
     if comparison.obstacle:
         return f'<section class="gist">{text_html(comparison.obstacle)}</section>'
     inputs = [_arrow_html(difference, 40) for difference in comparison.inputs[:GIST_FIELDS]]
