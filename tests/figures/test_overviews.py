@@ -120,7 +120,7 @@ def test_the_share_of_the_input_that_is_read_is_numpys():
 
 def test_a_huge_index_is_sampled_and_says_so():
     figure = checked(named_figure(analyze(load_sample("trillion_element_gather")), "gather.elements"))
-    assert "1,024 sampled index values" in notes(figure)
+    assert "1,024 sampled indices" in notes(figure)
 
 
 def test_a_wrong_read_is_linked_only_to_what_it_should_have_read():

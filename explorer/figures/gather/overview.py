@@ -105,13 +105,11 @@ def _note(lookup: Lookup, distinct: int, is_counted: bool) -> str:
     sizes, stored = lookup.input_sizes, lookup.stored_index_sizes
     repeats = prod(size for dim, size in enumerate(lookup.sizes) if dim != lookup.axis and stored[dim] == 1)
     if not is_counted:
-        amount = f"This shows what {SAMPLED:,} sampled index values read."
+        amount = f"Read by {SAMPLED:,} sampled indices."
     elif len(sizes) == 2 and lookup.axis == 0 and repeats == sizes[1]:
         amount = f"Rows read: {distinct:,} of {sizes[0]:,}."
     else:
         amount = f"{percentage(distinct * repeats, prod(sizes)).capitalize()} of its elements are read."
-    remarks = ["Darker blue means that more is read."] + ["Planes are overlaid."] * (
-        sum(size > 1 for size in sizes) > 2
-    )
-    remarks += ["Index values are random."] * (len(lookup.values.typed or ()) < prod(stored))
+    remarks = ["Bluer: more reads."] + ["Planes are overlaid."] * (sum(size > 1 for size in sizes) > 2)
+    remarks += ["Indices are random."] * (len(lookup.values.typed or ()) < prod(stored))
     return f"{amount}\n{' '.join(remarks)}"

@@ -41,7 +41,8 @@ def test_a_change_at_the_very_next_value_is_not_passed_over():
 
 def test_a_change_that_takes_both_numbers_is_named():
     assert words(ROWS, "Layout class", {"size of dim 1": [8, 10], "stride of dim 0": [10, 12]}) == [
-        "Changing only one of the numbers has no effect. Together, size of dim 1 = 10 and stride of dim 0 = 10 give Dense."
+        "Changing only one of the numbers has no effect. "
+        "Together, size of dim 1 = 10 and stride of dim 0 = 10 give Dense."
     ]
 
 
