@@ -33,7 +33,7 @@ def test_strides_follow_the_sizes_and_a_bad_override_lands_wrongly(visitor):
 
 def test_a_value_is_followed_through_a_transpose_and_a_tail_tile_goes_wrong(visitor):
     visitor.open("/api?sample=tail_packed_transpose")
-    expect(visitor.main.get_by_role("alert")).to_contain_text("end up at 8, but the call puts it at 5")
+    expect(visitor.main.get_by_role("alert")).to_contain_text("written to 8, but the call puts it at 5")
     visitor.type("Length of z0 on this tile", "")
     expect(visitor.verdict).to_contain_text("replay matches NumPy")
 

@@ -104,7 +104,7 @@ def test_two_scans_compare_row_by_row_through_a_reload(visitor):
     visitor.open("/")
     drop(visitor, {"old.jsonl": scan(TRANSPOSED, 41), "new.jsonl": scan(FINE, 44)})
     visitor.page.get_by_role("button", name="Compare runs").click()
-    visitor.press("Take old.jsonl as the earlier run")
+    visitor.press("Use old.jsonl as the earlier run")
     visitor.reload()
     expect(visitor.main).to_contain_text("Since old.jsonl: 1 better, 1 same")
     click_cell(visitor, 60, 0)

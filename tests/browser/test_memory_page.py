@@ -22,7 +22,7 @@ def test_a_pasted_log_shows_the_misplaced_tensor_and_follows_an_edit(visitor):
     visitor.open("/")
     paste(visitor, "".join(f"{FRAME}{message}\n" for message in MESSAGES))
     expect(visitor.verdict).to_contain_text("gamma is 3,072 B too low")
-    expect(visitor.verdict).to_contain_text("But it is in place: gamma")
+    expect(visitor.verdict).to_contain_text("The most likely cause is another one: gamma")
     visitor.settle()
     assert visitor.trace("addresses", "misplaced")["y"] == [0]
     assert visitor.trace("neighbours", "marked")["customdata"] == ["gamma"]

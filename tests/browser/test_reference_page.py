@@ -6,7 +6,7 @@ def test_an_entry_is_linked_searched_and_opened(visitor):
     visitor.open("/reference?code=roll.idle_cores")
     expect(title).to_have_text("roll.idle_cores")
     expect(visitor.chart("reference")).to_be_visible()
-    visitor.press("Quirk: One row more idles half the cores")
+    visitor.press("Quirk: One more row leaves half the cores idle")
     expect(visitor.verdict).to_contain_text("33 of 64 cores")
     assert visitor.page.url.endswith("?quirk=roll-half-idle")
 

@@ -39,7 +39,7 @@ def test_bad_input_is_explained_beside_its_field_and_the_picture_stays(visitor):
     for label, text, message, good in [
         ("Shape", "12, 16*", "'16*' is not a complete number", "12, 16"),
         ("Shifts", "4", "1 shift for 2 dims", "4, 5"),
-        ("Dims", "0, 2", "Dim 2 names no axis", "0, 1"),
+        ("Dims", "0, 2", "Dim 2 is out of range", "0, 1"),
         ("Shape", "9**9**9", "an exponent must be", "12, 16"),
     ]:
         visitor.type(label, text)

@@ -16,7 +16,7 @@ def test_edit_click_and_reopen_the_share_link(visitor):
     expect(visitor.field("Cut points")).to_have_value("1, 2")
     visitor.press("Use Sections: clear Cut points")
     visitor.click_point("slices", "slices", 1, 1, hover="guard uneven")
-    expect(visitor.main).to_contain_text("Index 1 of slice 1 leaves through the guard uneven")
+    expect(visitor.main).to_contain_text("Index 1 of slice 1 stops at the guard uneven")
 
     visitor.open_share_link()
     expect(visitor.verdict).to_contain_text("2 sections do not divide the axis of 5")
@@ -27,14 +27,14 @@ def test_follow_a_tile_then_try_each_helper(visitor):
     visitor.tab("Cores and tiles")
     visitor.click_point("cores", "tiles", 125, 1, hover="core 1, tile 1")
     expect(visitor.main).to_contain_text(
-        "out of workspace position 32, which is core 0's: it gets 32, where NumPy has 192"
+        "reads workspace position 32, which is core 0's: it gets 32, where NumPy has 192"
     )
     visitor.tab("Copy-out")
     expect(visitor.chart("ranges").locator(".ytick").first).to_contain_text("core 1, tile 1")
 
     visitor.tab("Index map")
     visitor.type("Probes, each as slice:index", "1:0, 2:0")
-    expect(visitor.main).to_contain_text("Index 0 of slice 2 leaves through the guard bad_slice")
+    expect(visitor.main).to_contain_text("Index 0 of slice 2 stops at the guard bad_slice")
 
     visitor.tab("Tensor list")
     visitor.type("Tensors to look up", "7")

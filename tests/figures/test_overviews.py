@@ -106,7 +106,7 @@ def test_the_whole_input_shows_the_rows_that_an_embedding_reads():
     assert [row for row, [colour] in enumerate(colours(whole)) if colour != FAINT] == [0, 20, 39]
     assert whole.customdata[20][0] == "near [3, 0]"
     assert "Rows read: 3 of 40,000." in notes(figure)
-    assert "seeded" not in notes(figure)
+    assert "random" not in notes(figure)
     assert trace(figure, "output").text[0][2] == "39500,<br>2"
 
 
