@@ -44,7 +44,7 @@ def test_a_value_is_followed_through_a_transpose_and_a_tail_tile_goes_wrong(visi
     visitor.choose("Kind of call", "reduce")
     expect(visitor.verdict).to_contain_text("Max of each row of the 8 × 104 tile")
     visitor.type("Passes", "3")
-    visitor.tab("Passes")
+    visitor.tab("Reduction passes")
     expect(visitor.chart("api-passes")).to_contain_text("dst = Max(dst, tmp_reduce)")
 
 

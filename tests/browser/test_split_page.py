@@ -19,7 +19,7 @@ def test_edit_click_and_reopen_the_share_link(visitor):
     expect(visitor.main).to_contain_text("Index 1 of slice 1 stops at the guard uneven")
 
     visitor.open_share_link()
-    expect(visitor.verdict).to_contain_text("2 sections do not divide the axis of 5")
+    expect(visitor.verdict).to_contain_text("2 sections do not evenly divide the axis of size 5")
 
 
 def test_follow_a_tile_then_try_each_helper(visitor):
