@@ -59,24 +59,26 @@ def _identifier_html(code: str) -> str:
     return f'<span class="identifier">{escape(code)}</span>'
 
 
-def findings_html(findings: Sequence[Finding], code_html: Callable[[str], str] = _identifier_html) -> str:
+def findings_html(
+    findings: Sequence[Finding], code_html: Callable[[str], str] = _identifier_html, *, reason: str = ""
+) -> str:
+    """Return a list of findings, less what the `reason` of the verdict above them has said."""
     shown = findings[:MAX_ROWS]
     codes = {code: code_html(code) for code in {finding.code for finding in shown}}
-    rows = "".join(_finding_html(finding, codes[finding.code]) for finding in without_repeats(shown))
+    rows = "".join(_finding_html(finding, codes[finding.code]) for finding in without_repeats(shown, reason))
     return (rows or text_html("Nothing to report.", "caption")) + row_limit_html(len(findings), "findings")
 
 
 def steps_html(steps: Sequence[Step]) -> str:
-    caption = text_html("Each rule that the compiler tries, in its order, with the values that it sees.", "caption")
-    folds = _by_candidate(steps[:MAX_ROWS])
-    body = (
-        "".join(starmap(_folded_steps_html, folds.items())) if len(folds) > 1 else _steps_table_html(steps[:MAX_ROWS])
-    )
+    caption = text_html("These are the rules that the compiler checks, in order, with their values.", "caption")
+    shown = steps[:MAX_ROWS]
+    folds = _by_candidate(shown)
+    body = "".join(starmap(_folded_steps_html, folds.items())) if len(folds) > 1 else _steps_table_html(shown)
     return caption + body + row_limit_html(len(steps), "steps")
 
 
 def result_html(report: AnyReport, replay: Replay | None) -> str:
-    caption = text_html("The result, under the names that the JSON report gives it.", "caption")
+    caption = text_html("This is the full result, with the same field names as the JSON report.", "caption")
     mismatch = (
         {"first replay mismatch": named_values(replay.first_mismatch)} if replay and replay.first_mismatch else {}
     )

@@ -14,7 +14,7 @@ def test_edit_follow_an_element_and_reopen_the_share_link(visitor):
 
     visitor.type("Shifts", "4, 8")
     with visitor.rerun():
-        visitor.sidebar.get_by_text("Platform figures").click()
+        visitor.sidebar.get_by_text("Platform parameters").click()
     visitor.type("Cores", "2")
     expect(visitor.verdict).to_contain_text("Whole rows: 2 tiles on 2 cores")
 
@@ -39,7 +39,7 @@ def test_bad_input_is_explained_beside_its_field_and_the_picture_stays(visitor):
     for label, text, message, good in [
         ("Shape", "12, 16*", "'16*' is not a complete number", "12, 16"),
         ("Shifts", "4", "1 shift for 2 dims", "4, 5"),
-        ("Dims", "0, 2", "Dim 2 names no axis", "0, 1"),
+        ("Dims", "0, 2", "Dim 2 is out of range", "0, 1"),
         ("Shape", "9**9**9", "an exponent must be", "12, 16"),
     ]:
         visitor.type(label, text)

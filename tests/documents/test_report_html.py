@@ -10,7 +10,7 @@ def test_a_verdict_that_only_the_replay_fails_gives_the_warning_as_its_reason():
     assert not report.has_errors
     failing = verdict_html(report, replay(report))
     assert "verdict failing" in failing
-    assert "The rows lie 3 elements apart" in failing
+    assert "is 3, but the call assumes aligned rows" in failing
     assert verdict_html(report, None) == failing
 
 
@@ -27,7 +27,7 @@ def test_a_gathers_rules_are_folded_by_candidate_and_a_refusal_shows_on_its_fold
         "The choice and the node checks",
     ]
     [summary] = [summary for is_open, _, summary in folds if is_open]
-    assert "Does the input lie in GM?" in summary
+    assert "Is the input in GM?" in summary
     assert html.count("<tr>") == len(report.steps)
 
 

@@ -76,7 +76,7 @@ class Scene:
 
     @cached_property
     def guilty(self) -> tuple[str, ...]:
-        """The keys of the nodes that the finding blames, the guiltiest first."""
+        """The keys of the nodes that the finding blames, the most likely cause first."""
         order = {name: place for place, name in enumerate(self.blamed(self.finding))} if self.finding else {}
         keys = [key for key, node in self.nodes.items() if node.name in order]
         return tuple(sorted(keys, key=lambda key: order[self.nodes[key].name]))
@@ -97,7 +97,7 @@ class Scene:
             return {}
         rewrite = self.candidate.rewrite
         return (
-            dict.fromkeys(rewrite.hoisted, "moved behind the gather")
+            dict.fromkeys(rewrite.hoisted, "moved after the gather")
             | dict.fromkeys(rewrite.folded, "removed, and folded into a stride of 0")
             | {name: "given the operand's logical view" for name in rewrite.written_back if name not in rewrite.hoisted}
         )

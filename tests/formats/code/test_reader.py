@@ -74,7 +74,7 @@ def test_a_model_is_followed_through_its_class_and_a_long_loop_is_said_to_be_rea
 
 def test_an_fx_print_gives_its_calls_with_strides_worked_out_along_the_views():
     assert briefs(EXPORT) == ["float16 [s0, 64, 32] / [2048, 32, 1] along 2 by [s0, 64, 64] / [0, 64, 1]"]
-    assert "taken to be row-major" in read_text(EXPORT)[0].description
+    assert "assumed to be row-major" in read_text(EXPORT)[0].description
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_numpy_calls_follow_numpy(call, expected):
         ("x = torch.empty(B, 4)\nx.roll(1)", "the value of B"),
         ("x = torch.randn(shape)", "the value of shape"),
         ("torch.ones(4, dtype=kind).roll(1)", "the dtype kind"),
-        (X + "x = foo(x)\nx.roll(1)", "the sizes of x (foo(x) on line 2 is not worked out here)"),
+        (X + "x = foo(x)\nx.roll(1)", "the sizes of x (foo(x) on line 2 cannot be evaluated here)"),
         (X + "x = foo(x)", "the sizes of x (foo(x) on line 2"),
         (X + "if flag:\n    x = x.t()\nx.roll(1)", "x depends on how the block on line 2 runs"),
         ("shape = [4]\nshape.append(8)\ntorch.empty(shape).roll(1)", "the value of shape"),

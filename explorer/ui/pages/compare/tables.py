@@ -23,7 +23,7 @@ _CHANGE_STYLES = {Change.ADDED: "ok", Change.REMOVED: "error", Change.CHANGED: "
 
 
 def gist_html(comparison: Comparison) -> str:
-    """Return what differs in the input, and the rule at which the traces part."""
+    """Return what differs in the input, and the first rule that differs."""
     if comparison.obstacle:
         return f'<section class="gist">{text_html(comparison.obstacle)}</section>'
     inputs = [_arrow_html(difference, 40) for difference in comparison.inputs[:GIST_FIELDS]]
@@ -32,7 +32,7 @@ def gist_html(comparison: Comparison) -> str:
     counts = Counter(node.change for node in comparison.nodes.values())
     nodes = [badge_html(f"{counted(count, 'node')} {how}", _CHANGE_STYLES[how]) for how, count in counts.items()]
     items = "".join(f"<span>{item}</span>" for item in (*nodes, *inputs))
-    same = "<span>Nothing: A and B ask the same question. Choose another case for one of them.</span>"
+    same = "<span>Nothing: A and B have the same inputs. Choose another case for one of them.</span>"
     html = f'<div class="line"><b>What differs</b>{items or same}</div>'
     if comparison.parting is not None:
         html += _parting_html(comparison.steps[comparison.parting], comparison.parting, len(comparison.steps))
@@ -57,7 +57,7 @@ def steps_html(pairs: Sequence[StepPair], parting: int | None) -> str:
     for agrees, group in groupby(enumerate(pairs), key=lambda item: item[1].agrees):
         run = list(group)
         if agrees:
-            alike = f"{counted(len(run), 'rule')} answered alike"
+            alike = f"{counted(len(run), 'rule')} with the same answer"
             rows.append((run[0][0], f'<tr><td colspan="3" class="caption">{alike}</td></tr>'))
         else:
             rows += [(at, _step_row(pair, at, is_parting=at == parting)) for at, pair in run[:MAX_ROWS]]
@@ -107,7 +107,7 @@ def _question_html(pair: StepPair) -> str:
 
 def _answer_html(step: Step | None, other: Step | None) -> str:
     if step is None:
-        return '<span class="caption">not asked</span>'
+        return '<span class="caption">not checked</span>'
     values = ", ".join(
         _marked(shortened(named_values({name: value}), 200), bool(other and other.values.get(name) != value))
         for name, value in step.values.items()
