@@ -28,7 +28,7 @@ def course() -> dict[str, Lesson | CaseError]:
     """Return each lesson by its slug, or why it cannot be read. A teacher's lesson replaces one with its slug."""
     lessons = {slug: _load(path, read_lesson) for slug, path in _paths().items()}
     if (folder := os.environ.get(FOLDER_VARIABLE)) and not _own_paths():
-        lessons["own"] = CaseError(folder, "this is no folder with lessons, named like 01-slug.md")
+        lessons["own"] = CaseError(folder, "this is not a folder with lessons, named like 01-slug.md")
     return lessons
 
 

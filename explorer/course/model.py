@@ -124,7 +124,7 @@ class Challenge(Exhibit):
             if label not in controls:
                 raise CaseError("solution", f"no control is labelled {label!r}; {nearest_hint(label, controls)}")
             if (choices := controls[label].choices) and setting not in list(choices):
-                raise CaseError("solution", f"{setting!r} is no choice; {nearest_hint(str(setting), choices)}")
+                raise CaseError("solution", f"{setting!r} is not a choice; {nearest_hint(str(setting), choices)}")
         return self
 
 

@@ -47,7 +47,7 @@ def _key(data: object, step: str, path: str) -> Any:
     hint = nearest_hint(step, keys)
     if isinstance(data, list) and step.isdigit():
         hint = f"the list has {counted(len(data), 'item')}, numbered from 0"
-    raise CaseError("", f"{shortened(path)!r} leads nowhere at {shortened(step)!r}; {hint}")
+    raise CaseError("", f"{shortened(path)!r} has no field {shortened(step)!r}; {hint}")
 
 
 def _name(item: object) -> Any:

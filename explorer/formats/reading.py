@@ -85,7 +85,7 @@ def _read(text_format: Format, text: str, lines: dict[int, int] | None = None) -
                 document = document.case
             cases.append(document if isinstance(document, Case | InvalidCase) else parse_case(document))
         if not cases:
-            raise CaseError("", f"read as {text_format.title!r}, the text holds no case")
+            raise CaseError("", f"read as {text_format.title!r}, the text contains no case")
     except CaseError as error:
         cases.append(InvalidCase((error,)))
     return cases

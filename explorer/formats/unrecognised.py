@@ -11,7 +11,7 @@ _SIGHTS = {
     r"\A\s*+\Z()": "the text is empty",
     r"([\x00-\x08])": "the file is not text",
     r'\A\s*+((?:\[\s*+)?\{\s*+")': 'this is JSON, but not a case, which has "version": 1 and a "kind". ' + _PASTE_ANY,
-    r"\A\s*+(https?://)\S++\s*+\Z": "this address holds no case, and web pages are not fetched. " + _PASTE_ANY,
+    r"\A\s*+(https?://)\S++\s*+\Z": "this address contains no case, and web pages are not fetched. " + _PASTE_ANY,
     r"(?i)strides?(?:\(\))? *+[=:\n]\s*+([(\[][-\d, ]{1,200}+[)\]])": (
         "the strides {} come with no sizes of a tensor. " + _PASTE_VIEW
     ),
@@ -19,7 +19,7 @@ _SIGHTS = {
         "the text has lists of numbers, such as {}, but does not say that they are a tensor's sizes or strides. "
         + _PASTE_VIEW
     ),
-    r"(Traceback) \(most recent": "this traceback holds no kernel graph, and no sizes or strides. " + _PASTE_VIEW,
+    r"(Traceback) \(most recent": "this traceback contains no kernel graph, and no sizes or strides. " + _PASTE_VIEW,
 }
 
 

@@ -2,7 +2,7 @@
 
 from tests.formats.texts import NESTED
 
-PASTE_BOX = "Or paste a traceback, log, dump or view"
+PASTE_BOX = "Or paste PyTorch code, a traceback, log, dump or view"
 STAGES = {
     "ascgraph_00001_copy_AutoFuseBeforeOptimize_0.txt": NESTED,
     "ascgraph_00004_copy_AfterMergeAxis_0.txt": NESTED.replace("ld", "merged_load"),

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-BOX = "Or paste a traceback, log, dump or view"
+BOX = "Or paste PyTorch code, a traceback, log, dump or view"
 
 
 def paste(visitor, label, text, times):

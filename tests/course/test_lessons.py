@@ -55,11 +55,11 @@ def read(text=LESSON):
     [
         ("```lesson", "```toml", "line 1: a lesson has one ```lesson block"),
         ("minutes = 2", 'minutes = "2"', "line 4: minutes: must be a whole number"),
-        ("rows.layout", "rows.layuot", "line 9: 'rows.layuot' leads nowhere at 'layuot'; did you mean 'layout'?"),
+        ("rows.layout", "rows.layuot", "line 9: 'rows.layuot' has no field 'layuot'; did you mean 'layout'?"),
         ("```challenge", "```chalenge", "line 11: unknown block 'chalenge'; did you mean 'challenge'?"),
         ('"Close the gap."', '"Close the gap.', "line 14: not valid TOML"),
         ("hint =", "hnit =", "line 17: hnit: unknown field; did you mean 'hint'?"),
-        ('field = "strides.0"', 'field = "strides.2"', "line 11: 'strides.2' leads nowhere at '2'; the list has 2"),
+        ('field = "strides.0"', 'field = "strides.2"', "line 11: 'strides.2' has no field '2'; the list has 2"),
         (', equals = "dense"', "", "line 16: goals[0]: a goal needs `equals`"),
         ("Pitch = 4", "pitch = 4", "line 18: solution: no control is labelled 'pitch'"),
         ("Pitch = 4", "Pitch = 5", "line 11: solution: it misses the goal 'It is dense': layout is strided"),

@@ -127,7 +127,7 @@ def test_strides_that_are_passed_over_are_named():
         ("y = pad(\n    x,\n    (4, 8), (8, 1),\n)", "sizes"),
         ("tensor([[4, 8],\n        [8, 1]])", "sizes"),
         ("The meeting is at 12:30", "not recognised"),
-        ("Traceback (most recent call last):\nKeyError: 'a'", "this traceback holds no kernel graph"),
+        ("Traceback (most recent call last):\nKeyError: 'a'", "this traceback contains no kernel graph"),
         ("https://example.com/view?a=1&b=2", "address"),
         ("\x7fELF\0\0", "not text"),
         ('[{"loss": 0.5}, {"loss": 0.4}]', "JSON, but not a case"),

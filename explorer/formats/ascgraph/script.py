@@ -110,7 +110,7 @@ def _guess_dtypes(kernel: Kernel) -> None:
             f"The script gives no dtype for {counted(len(untyped), 'tensor')}: those are guessed from the inputs."
         )
     if untyped and any(output["dtype"] == "uint8" for node in kernel.nodes for output in node.outputs):
-        kernel.notes.append("A uint8 here may stand for bool.")
+        kernel.notes.append("A uint8 here may mean bool.")
 
 
 def _typed_input(node: Node) -> int:

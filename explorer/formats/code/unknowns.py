@@ -75,7 +75,7 @@ def given_values(answers: Mapping[Need, Answer], *, is_numpy: bool) -> dict[str,
 
 def _tensor(name: str, answer: Answer, *, is_numpy: bool) -> Tensor:
     tensor = allocated(packed(answer.numbers), answer.dtype and dtype_of(answer.dtype))
-    notes = (f"{name} was given the sizes {listed(tensor.sizes)}.", "Given tensors are taken to be row-major.")
+    notes = (f"{name} was given the sizes {listed(tensor.sizes)}.", "Given tensors are assumed to be row-major.")
     return replace(
         tensor,
         storage=replace(tensor.storage, dtype_is_assumed=not answer.dtype),

@@ -50,7 +50,7 @@ def memory_document(graphs: Sequence[Graph], notes: Sequence[str]) -> dict[str, 
     names = _unique_names(graphs)
     ops = list(_flattened(graphs))
     if not ops:
-        raise CaseError("", "the dump holds no node")
+        raise CaseError("", "the dump contains no node")
     has_offsets = any(op.offsets for _, op in ops)
     notes = [*notes] if has_offsets else [*notes, NO_OFFSETS_NOTE]
     if renamed := sum(old != new for graph_names in names for old, new in graph_names.items()):

@@ -17,7 +17,7 @@ from explorer.formats.calls import NotModelledError
 from explorer.formats.model_calls.aten import aten_call
 
 Shape = tuple[int, ...]
-ROW_MAJOR = "The file gives no strides, so the operands are taken to be row-major."
+ROW_MAJOR = "The file gives no strides, so the operands are assumed to be row-major."
 
 _INDEXING = re.compile(r"gather|scatter|index|embedding|(?<!un)(?<!sc)roll|maskedselect|takealong")
 _NOT_BY_INDEX = re.compile(r"allgather|reducescatter|^hc(om|cl)|rotary|position(al)?embedding|(slice|select)scatter")
@@ -156,7 +156,7 @@ def _axes_that_fit(axes: list[int], table: Shape, ids: Shape, output: Shape) -> 
     # A scalar may be shown as one element.
     if ids == (1,) and (found := fitting(())):
         return found
-    raise NotModelledError(f"its output, {listed(output)}, is no lookup of {listed(ids)} in {listed(table)}")
+    raise NotModelledError(f"its output, {listed(output)}, is not a lookup of {listed(ids)} in {listed(table)}")
 
 
 def _gather(operator: CannOperator) -> tuple[Call, str]:
@@ -170,7 +170,7 @@ def _gather(operator: CannOperator) -> tuple[Call, str]:
     # Only on the axis can the index be the larger. It may be the smaller anywhere, but seldom is.
     larger = [dim for dim, (size, count) in pairs if isinstance(size, int) and isinstance(count, int) and count > size]
     axis = _only(larger or [dim for dim, (size, count) in pairs if count != size] or [dim for dim, _ in pairs])
-    note = f"The file gives no axis. It is taken to be {axis}, the only one on which the index's size differs."
+    note = f"The file gives no axis. It is assumed to be {axis}, the only one on which the index's size differs."
     if larger or table.view.rank == 1:
         note = "The axis is the only one that fits the shapes."
     return aten_call("gather", [table, axis, index]), note

@@ -23,7 +23,7 @@ from explorer.formats.profiles.patterns import HOW_TO_TRACE
 COMPILED = "torch.compile"
 _NO_INDICES = "a trace does not record its indices; explorer.scan sees them"
 _INSIDE_COMPILED = "a trace does not record the calls that were compiled; trace or scan the model without torch.compile"
-_NO_STRIDES = "The trace gives no strides, so the operands are taken to be row-major."
+_NO_STRIDES = "The trace gives no strides, so the operands are assumed to be row-major."
 _FUNCTION_LINES = "A trace gives the line on which the calling function starts."
 _NPU_TRACE = (
     "this trace of torch_npu has no strides and no values of arguments. Open kernel_details.csv from the same folder, "

@@ -173,7 +173,7 @@ def _case(tiling: _LoggedTiling, lost: str) -> dict[str, object]:
     unlogged = [title for name, title in (("cores", "core count"), ("ub_bytes", "UB size")) if name not in known]
     description = (
         f"The tiling at {where} of a debug log{tiling.input_shape and f', for an input of {tiling.input_shape}'}. "
-        f"A log gives the normalised shape and shifts, and only the dtype's size, for which {dtype} stands in."
+        f"A log gives the normalised shape and shifts, and only the dtype's size, so {dtype} is assumed."
     )
     if unlogged:
         description += f" The {' and '.join(unlogged)} had to be inferred."

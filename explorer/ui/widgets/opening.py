@@ -44,7 +44,7 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
     """Show the file drop and the paste box. Files open as soon as they are dropped, and pasted text stays."""
     left, right = st.columns(2) if side_by_side else (st.container(), st.container())
     uploads = left.file_uploader(
-        "Drop dumps, logs, a CSV of shapes or a zip of a dump folder",
+        "Drop a scan, trace, dump, log, CSV of shapes or zipped dump folder",
         accept_multiple_files=True,
         key=f"{place}-upload-{_openings()}-{st.session_state.get(f'{place}-drops', 0)}",
     )
@@ -52,7 +52,7 @@ def show_opener(place: str, *, side_by_side: bool) -> None:
     text = text_control(
         session_store().controls,
         box,
-        "Or paste a traceback, log, dump or view",
+        "Or paste PyTorch code, a traceback, log, dump or view",
         right.text_area,
         height=108,
         placeholder=EXAMPLE,

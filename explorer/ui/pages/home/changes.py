@@ -115,5 +115,5 @@ def _split(files: OpenFiles, source: str) -> None:
 
 def _followed_by(files: OpenFiles, later: Opened) -> OpenFiles:
     if later.is_unreadable:
-        raise later.damaged[0].errors[0] if later.entries else CaseError("", "The file holds no case.")
+        raise later.damaged[0].errors[0] if later.entries else CaseError("", "The file contains no case.")
     return OpenFiles(later, earlier=EarlierRun(files.opened.entries[0].source, files.rows()))

@@ -87,7 +87,7 @@ def _show_controls(attempt: Attempt, key: str, say: Wording) -> None:
                 bound(st.text_input, label, widget, text, take, live=True, width=230)
     with st.container():
         if attempt.problem:
-            show_error(f"{say('Showing the last good case.')} {attempt.problem}")
+            show_error(f"{say('Showing the last valid case.')} {attempt.problem}")
 
 
 def _take(attempt: Attempt, control: Control, text: str) -> None:

@@ -19,7 +19,7 @@ Dims = tuple[int, ...]
 Word = NewType("Word", str)
 
 DEFAULT_DTYPE, INDEX_DTYPE = "float32", "int64"
-# That of a printed tensor which names none. It is taken to be on whatever device it is moved to.
+# That of a printed tensor which names none. It is assumed to be on whatever device it is moved to.
 UNSTATED_DEVICE = "unstated"
 _DTYPE_WORDS = {
     **dict.fromkeys(("int", "numpy.int_", "numpy.intp"), "int64"),
