@@ -10,13 +10,11 @@ from typing import Any
 
 from onnx import helper, save
 from playwright.sync_api import Browser
-from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from benchmarks.graph_analysis import NODE_COUNTS, diamond, graph
 from benchmarks.redraw import BARE_SERVER
 from scripts.browser import LOOPBACK, SERVE, Visitor, running_browser, running_server
 
-CUT_OFF_SECONDS = 240
 REPEATS = 5
 OURS_DRAWN = "() => document.querySelector('.chart[aria-busy=false]')"
 BARE_DRAWN = "() => document.querySelector('.js-plotly-plot .point')"
@@ -37,18 +35,14 @@ def opening_seconds(browser: Browser, command: tuple[str, ...], port_flag: str, 
     """Return the time of the last visit. Earlier ones fill the browser's cache."""
     with running_server(command, port_flag) as url:
         visitor = Visitor(browser, url)
-        try:
-            for _ in range(visits):
-                visitor.page.goto("about:blank")
-                start = time.perf_counter()
-                visitor.page.goto(url, wait_until="commit")
-                visitor.page.wait_for_function(is_drawn, polling=50, timeout=CUT_OFF_SECONDS * 1000)
-        except BrowserTimeout:
-            return CUT_OFF_SECONDS
-        else:
-            return time.perf_counter() - start
-        finally:
-            visitor.context.close()
+        for _ in range(visits):
+            visitor.start_afresh()  # A tab that has been here before stays on the home page.
+            start = time.perf_counter()
+            visitor.page.goto(url, wait_until="commit")
+            visitor.page.wait_for_function(is_drawn, polling=50)
+        seconds = time.perf_counter() - start
+        visitor.context.close()
+        return seconds
 
 
 def main() -> None:
