@@ -36,11 +36,13 @@ def opening_seconds(browser: Browser, command: tuple[str, ...], port_flag: str, 
     with running_server(command, port_flag) as url:
         visitor = Visitor(browser, url)
         for _ in range(visits):
-            visitor.start_afresh()  # A tab that has been here before stays on the home page.
+            visitor.page.goto("about:blank")
             start = time.perf_counter()
             visitor.page.goto(url, wait_until="commit")
             visitor.page.wait_for_function(is_drawn, polling=50)
-        seconds = time.perf_counter() - start
+            seconds = time.perf_counter() - start
+            visitor.page.wait_for_timeout(1000)
+            visitor.page.evaluate("sessionStorage.clear()")  # A tab that keeps a store stays on the home page.
         visitor.context.close()
         return seconds
 

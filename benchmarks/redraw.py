@@ -55,7 +55,7 @@ class Edit:
 
 
 PAGES = {
-    "View": Edit("/view", "Strides", ("10, 1", "12, 1")),
+    "View": Edit("/view", "Strides", ("10, 1", "11, 1")),
     "Gather": Edit("/gather", "Index sizes", ("4, 4", "4, 3")),
     "Graph": Edit("/graph", "Size of axis 0", ("30000", "32000"), tab="Axes"),
     "Roll": Edit("/roll", "Shifts", ("4, 6", "4, 5")),

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from html import escape
 from importlib.resources import files
-from itertools import groupby, starmap, islice
+from itertools import groupby, islice, starmap
 
 from explorer.core.case import Usage
 from explorer.core.lowering.templates import TEMPLATE_TITLES, Template

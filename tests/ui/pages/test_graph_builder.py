@@ -2,6 +2,7 @@
 
 import json
 
+from explorer.core.graph.builder.axis_edits import resize_axis
 from explorer.ui.pages.graph.viewing import viewing_of
 from tests.ui.app_page import AppPage
 
@@ -81,3 +82,13 @@ def test_the_inspector_gives_a_role_in_words_and_a_scheduled_nodes_call():
     page.set("Sample", "Scheduled bias row sum")
     page.press("open-node-call")
     assert page.store.latest(["copy"])
+
+
+def test_the_drawing_stays_where_it_is_through_an_edit_of_a_size_and_moves_for_a_new_node():
+    page = AppPage("template_embedding")
+    cursor = viewing_of(page.document).cursor
+    moves = cursor.moves
+    page.document.apply(resize_axis(page.document.case, 0, 48))
+    assert viewing_of(page.document).cursor.moves == moves
+    page.press("Add node")
+    assert viewing_of(page.document).cursor.moves > moves

@@ -43,7 +43,7 @@ def show_graph(document: GraphDocument) -> None:
             if (colouring, search) not in networks:
                 networks.clear()
                 networks[colouring, search] = graph_network(scene, colouring, found)
-            network, revision = networks[colouring, search], (document.id, document.revision, scene.rewritten)
+            network, revision = networks[colouring, search], (document.id, scene.rewritten)
             show_network(network, viewing.cursor, "graph", revision, DRAWING_WIDTH, HEIGHT)
         with st.container(width=INSPECTOR_WIDTH):
             with st.container(horizontal=True, wrap=False, gap="xsmall"):

@@ -54,7 +54,10 @@ class Viewing:
 
 
 def viewing_of(document: GraphDocument) -> Viewing:
-    """A new case opens on its first error. After an edit the chosen node stays, with any guilty ones beside it."""
+    """A new case opens on its first error. After an edit the chosen node stays, with any failing ones beside it.
+
+    Pan and zoom stay too, if the edit leaves the wiring alone and nothing fails.
+    """
     marks, opening = (
         document.marks,
         document.memo("opening scene", lambda: Scene.opening(document.pictured), document.pictured),
@@ -62,14 +65,19 @@ def viewing_of(document: GraphDocument) -> Viewing:
     viewing = document.memo("viewing", lambda: _as_marked(opening, marks))
     cursor = viewing.cursor
     if viewing.scene.report is not opening.report:
-        viewing.scene, output = opening, cursor.output
+        earlier, viewing.scene, output = viewing.scene, opening, cursor.output
         is_kept = cursor.chosen in opening.nodes
-        cursor.go_to([cursor.chosen or "", *opening.guilty] if is_kept else opening.start)
+        if opening.guilty or not is_kept or _wiring(earlier) != _wiring(opening):
+            cursor.go_to([cursor.chosen or "", *opening.guilty] if is_kept else opening.start)
         cursor.output = output if is_kept else 0
     marks.node = None if cursor.chosen == next(iter(opening.start), None) else cursor.chosen
     marks.candidate = None if viewing.scene.template == opening.template else viewing.scene.template
     marks.rewritten = viewing.scene.rewritten
     return viewing
+
+
+def _wiring(scene: Scene) -> list[object]:
+    return [(key, node.inputs) for key, node in scene.nodes.items()]
 
 
 def _as_marked(opening: Scene, marks: GraphMarks) -> Viewing:
