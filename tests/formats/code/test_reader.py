@@ -172,7 +172,7 @@ def test_answers_stand_in_for_what_the_code_leaves_open():
     assert brief(gather) == "float16 [2, 9, 5] / [45, 5, 1] along 1 by [2, 3, 5] / [3, 1, 0]"
     assert gather.index.dtype == "int64"
     assert "ids was given the sizes [2, 3]." in gather.description
-    assert "taken to be row-major" in gather.description
+    assert "assumed to be row-major" in gather.description
     assert brief(roll) == "float16 (2, 3, 5) by (-1,) on (1,)"
 
 

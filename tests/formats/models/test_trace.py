@@ -55,7 +55,7 @@ def test_python_events_give_the_line_and_the_module():
 def test_missing_strides_are_said_to_be_assumed():
     [case] = read_text(trace(event("aten::gather", 0, 1, without("Input Strides"))))
     assert case.index.view.strides == (2, 1)
-    assert "taken to be row-major" in case.description
+    assert "assumed to be row-major" in case.description
 
 
 @pytest.mark.parametrize(
