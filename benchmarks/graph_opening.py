@@ -35,6 +35,7 @@ def opening_seconds(browser: Browser, command: tuple[str, ...], port_flag: str, 
     """Return the time of the last visit. Earlier ones fill the browser's cache."""
     with running_server(command, port_flag) as url:
         visitor = Visitor(browser, url)
+        visitor.page.add_init_script("sessionStorage.clear()")  # A tab that keeps a store stays on the home page.
         for _ in range(visits):
             visitor.page.goto("about:blank")
             start = time.perf_counter()
@@ -42,7 +43,6 @@ def opening_seconds(browser: Browser, command: tuple[str, ...], port_flag: str, 
             visitor.page.wait_for_function(is_drawn, polling=50)
             seconds = time.perf_counter() - start
             visitor.page.wait_for_timeout(1000)
-            visitor.page.evaluate("sessionStorage.clear()")  # A tab that keeps a store stays on the home page.
         visitor.context.close()
         return seconds
 

@@ -5,6 +5,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 
 from benchmarks.graph_analysis import diamond, graph
 from explorer.core.analysis import analyze, replay
@@ -13,10 +14,11 @@ from explorer.figures.kinds import gallery
 from explorer.formats.reading import read_text
 
 REPEATS = 5
+_ENDINGS = cycle(("", "\n"))  # The code reader remembers its last text.
 
 
 def read_and_analyze(text: str) -> None:
-    for case in read_text(text):
+    for case in read_text(text + next(_ENDINGS)):
         analyze(case)
 
 

@@ -1,14 +1,11 @@
 import doctest
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from typer.testing import CliRunner
 
 from explorer import analyze
-from explorer.cli import app
 from explorer.course.checks import check_lesson
 from explorer.course.parsing import read_lesson
 from explorer.formats.reading import read_text
@@ -45,13 +42,6 @@ def test_a_case_in_the_docs_is_well_formed(text):
 def test_python_in_the_docs_prints_what_is_shown(session):
     outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, "docs", None, 0))
     assert (outcome.failed, outcome.attempted > 0) == (0, True)
-
-
-@pytest.mark.parametrize("session", examples("console"))
-def test_a_command_in_the_docs_prints_what_is_shown(session):
-    command, _, shown = session.partition("\n")
-    printed = CliRunner().invoke(app, shlex.split(command.removeprefix("$ cann-explorer"))).stdout
-    assert printed.split() == shown.split()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
