@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import zip_longest
 from pathlib import Path
@@ -82,7 +82,7 @@ def page_wording(language: str) -> Wording:
 def read_translation(text: str, path: Path, lesson: Lesson) -> dict[str, str]:
     """Return each text of the lesson by its English. Raise `CaseError` where the two files do not match."""
     file = f"{path.parent.name}/{path.name}"
-    parts = read_parts(text, file, _BLOCK_TYPES)
+    parts = _parts_of(text, file)
     header_line, header = one_header(parts, _HeaderWords, file)
     texts = {lesson.title: header.title, lesson.header.summary: header.summary, **header.labels}
     labels = labels_of(lesson)
@@ -102,6 +102,12 @@ def read_translation(text: str, path: Path, lesson: Lesson) -> dict[str, str]:
 def labels_of(lesson: Lesson) -> list[str]:
     controls = [control for exhibit in lesson.exhibits.values() for control in exhibit.controls]
     return [label for control in controls for label in (control.label, *control.choices)]
+
+
+@lru_cache(maxsize=64)
+def _parts_of(text: str, file: str) -> Mapping[int, str | Model]:
+    """The list of lessons needs every translation at each rerun."""
+    return read_parts(text, file, _BLOCK_TYPES)
 
 
 def _paired(content: str | Exhibit, words: object) -> Iterator[tuple[str, str]]:
