@@ -19,8 +19,9 @@ from explorer.figures.theme import PAPER
 
 
 def display_report(report: AnyReport) -> None:
-    findings = findings_html(report.findings, reason=judge(report).reason) if report.findings else ""
-    _display_html(verdict_html(report, None) + findings)
+    judgement = judge(report)
+    findings = findings_html(report.findings, reason=judgement.reason) if report.findings else ""
+    _display_html(verdict_html(report, judgement.replay) + findings)
     for _, figure in islice(gallery(report), 1):
         _display_figure(figure)
 

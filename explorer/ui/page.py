@@ -74,7 +74,9 @@ class Page(Generic[DocumentT]):
     tabs: Sequence[Tab[DocumentT]]
     marks: Callable[[], object]
     form: Form = field(default_factory=Form)
-    findings: Callable[[DocumentT], None] = lambda document: show_findings(document.report.findings, document.report)
+    findings: Callable[[DocumentT], None] = lambda document: show_findings(
+        document.report.findings, document.report, document.replay
+    )
 
 
 def show_case_page(topic: Topic, page: Page[Any]) -> None:

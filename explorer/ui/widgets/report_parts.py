@@ -17,9 +17,9 @@ def show_verdict(report: AnyReport, replay: Replay | None) -> None:
     st.html(verdict_html(report, replay))
 
 
-def show_findings(findings: Sequence[Finding], under: AnyReport | None = None) -> None:
+def show_findings(findings: Sequence[Finding], under: AnyReport | None = None, replay: Replay | None = None) -> None:
     """Show findings. If a report's verdict stands above them, they do not repeat it."""
-    st.html(findings_html(findings, linked_code_html, reason=judge(under).reason if under else ""))
+    st.html(findings_html(findings, linked_code_html, reason=judge(under, replay).reason if under else ""))
 
 
 def linked_code_html(code: str) -> str:
