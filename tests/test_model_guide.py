@@ -3,23 +3,20 @@
 import runpy
 import shlex
 import sys
-from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 from explorer.cli import app
+from scripts.screenshot import GUIDES, code_blocks
 
 pytest.importorskip("torch", reason="PyTorch is not installed")
-GUIDE = Path(__file__).parents[1] / "docs" / "guides" / "model.md"
+GUIDE = GUIDES / "model.md"
 
 
 def test_the_gate_passes_the_fixed_model_and_fails_the_old_one(tmp_path, monkeypatch, capsys):
-    blocks = defaultdict(list)
-    for token in MarkdownIt().parse(GUIDE.read_text(encoding="utf-8")):
-        blocks[token.info].append(token.content)
+    blocks = {language: code_blocks(GUIDE, language) for language in ("python", "text", "sh", "diff")}
     (model, script), (failing, fixed), (save, gate) = blocks["python"], blocks["text"], blocks["sh"]
     removed, added = (line[1:] for line in blocks["diff"][0].splitlines())
     monkeypatch.chdir(tmp_path)
