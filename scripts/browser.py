@@ -102,6 +102,7 @@ class Visitor:
         self.outside_requests: list[str] = []
         self.finished_runs = 0
         self.sent_messages = 0
+        self.received_bytes = 0
         self.page: Page = self.context.new_page()
         self.page.on("websocket", self._listen)
 
@@ -131,7 +132,14 @@ class Visitor:
 
     @contextmanager
     def rerun(self) -> Iterator[None]:
-        """Wrap an action that makes the page run again."""
+        """Wrap an action that makes the page run again, and wait until it is redrawn."""
+        with self.answer():
+            yield
+        self.settle()
+
+    @contextmanager
+    def answer(self) -> Iterator[None]:
+        """Wrap an action that makes the page run again, and wait only for the server."""
         runs = self.finished_runs
         yield
         deadline = time.monotonic() + TIMEOUT_SECONDS
@@ -139,7 +147,6 @@ class Visitor:
             if time.monotonic() > deadline:
                 raise TimeoutError("the page did not run again")
             self.page.wait_for_timeout(15)
-        self.settle()
 
     def reload(self) -> None:
         with self.rerun():
@@ -234,6 +241,7 @@ class Visitor:
         self.sent_messages += 1
 
     def _note_message(self, frame: bytes | str) -> None:
+        self.received_bytes += len(frame)
         # Not read off the page: a busy browser may never show the running state of a short run.
         if isinstance(frame, bytes) and (message := ForwardMsg.FromString(frame)).HasField("script_finished"):
             self.finished_runs += message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN

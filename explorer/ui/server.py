@@ -19,6 +19,9 @@ OPTIONS = {
     "client.disableDataExport": True,  # A table's own CSV download would keep a leading `=`.
     "client.showErrorLinks": False,
     "client.toolbarMode": "viewer",
+    # Turns the browser's message cache off. With two edits under way, it can drop a message that the second one has
+    # already said it holds, and the page dies with "Cached ForwardMsg MISS".
+    "global.minCachedMessageSize": 1e12,
     "runner.fastReruns": False,  # Two runs at once would share a store.
     "runner.postScriptGC": False,
     "server.address": "127.0.0.1",

@@ -68,11 +68,9 @@ function listen() {
   new MutationObserver(greet).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
-function run({ asks, parts, address, visit }, { setTriggerValue }) {
-  if (visit) {
-    if (!keeper.send) listen();
-    Object.assign(keeper, { send: setTriggerValue, isAsked: Boolean(asks) });
-  }
+function run({ asks, parts, receipt, address, visit }, { setTriggerValue }) {
+  if (!keeper.send) listen();
+  Object.assign(keeper, { send: setTriggerValue, isAsked: Boolean(asks || receipt) });
   if (asks) {
     if (keeper.answered === visit) return;
     keeper.answered = visit;
@@ -80,7 +78,7 @@ function run({ asks, parts, address, visit }, { setTriggerValue }) {
     return setTriggerValue("found", { parts: kept, unsent: keeper.unsent, query: returningQuery() });
   }
   if (Object.entries(parts).filter(([part, text]) => !write(part, text)).length) setTriggerValue("refused", { parts: 1 });
-  if (!visit) return;
+  if (receipt) setTriggerValue("got", { receipt });
   const typing = fieldKey(document.activeElement);
   setUnsent(typing in keeper.unsent ? { [typing]: keeper.unsent[typing] } : {});
   // `st.query_params` would add a history entry for every edit.

@@ -13,6 +13,7 @@ from explorer.ui.state.packing import LOSSES, PARTS, UNREADABLE, Packer, unpack
 from explorer.ui.state.session import session_store
 
 _SCRIPT = read_assets("keeper.js")
+_LARGE_PART = 100_000  # In characters. A smaller one is cheaper to send again than a receipt, which costs a run.
 _REFUSED = "The browser's storage is full or turned off, so a reload keeps only the case that is in the address."
 
 
@@ -32,6 +33,8 @@ class Keeper:
     _page: str | None = None
     _visit: str = field(default_factory=lambda: token_hex(4))
     _address: tuple[str, str] | None = None
+    _large_parts: dict[str, str] = field(default_factory=dict)
+    _awaited_receipt: str | None = None
 
     def ask(self) -> None:
         """Ask the tab for what it keeps. The page runs again with the answer."""
@@ -55,14 +58,16 @@ class Keeper:
     def keep(self) -> list[str]:
         """Hand the store to the tab, and return what the visitor must be told that it cannot keep."""
         parts, self.unsent, self.is_first_visit = self.packer.pack(), {}, False
-        # Streamlit sends a large message only once, so what seldom changes goes apart.
-        for name in [name for name, text in parts.items() if name != "document" and len(text) > 10_000]:
-            mount("keeper", _SCRIPT, f"keeper-{name}", {"parts": {name: parts.pop(name)}}, {"refused": self._refuse})
-        self._mount({"parts": parts, "address": self._address})
+        # What is large and seldom changes is sent only until the tab confirms it. The document changes at each edit.
+        large = {name: text for name, text in parts.items() if name != "document" and len(text) > _LARGE_PART}
+        if large != self._large_parts:
+            self._large_parts, self._awaited_receipt = large, token_hex(4) if large else None
+        due = {name: text for name, text in parts.items() if self._awaited_receipt or name not in large}
+        self._mount({"parts": due, "receipt": self._awaited_receipt, "address": self._address})
         return [LOSSES[name] for name in PARTS if name in self.packer.losses] + [_REFUSED] * self.is_refused
 
     def _mount(self, data: dict[str, object]) -> None:
-        listeners = {"found": self._restore, "finished": self._finish, "refused": self._refuse}
+        listeners = {"found": self._restore, "finished": self._finish, "got": self._confirm, "refused": self._refuse}
         mount("keeper", _SCRIPT, "keeper", data | {"visit": self._visit}, listeners)
 
     def _restore(self, found: dict[str, Any]) -> None:
@@ -77,6 +82,10 @@ class Keeper:
     def _finish(self, _: object) -> None:
         for document in self.packer.store.documents.values():
             document.finish_typing()
+
+    def _confirm(self, got: dict[str, Any]) -> None:
+        if got["receipt"] == self._awaited_receipt:
+            self._awaited_receipt = None
 
     def _refuse(self, _: object) -> None:
         self.is_refused = True
