@@ -1,4 +1,4 @@
-"""A server that is far away: answers come late, and bytes count."""
+"""A server that is far away: answers come late, connections drop, and bytes count."""
 
 import json
 import random
@@ -6,6 +6,8 @@ import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
+
+from scripts.browser import Visitor, free_port, running_server
 
 
 class Network:
@@ -17,7 +19,8 @@ class Network:
 
     def connect(self, to_page):
         self.to_page = to_page
-        to_page.connect_to_server().on_message(self.deliver)
+        self.to_server = to_page.connect_to_server()
+        self.to_server.on_message(self.deliver)
 
     def deliver(self, message):
         if self.waiting is None:
@@ -60,6 +63,34 @@ def test_an_earlier_picture_comes_back_while_answers_are_late(visitor):
     expect(visitor.verdict).to_contain_text("Dim 0 has size 20")
     expect(visitor.page.get_by_role("dialog")).to_have_count(0)
     visitor.settle()
+
+
+def test_no_key_is_taken_between_a_restart_and_the_first_answer(browser):
+    port = free_port()
+    with running_server(port=port) as url:
+        visitor = Visitor(browser, url)
+        network = Network(visitor.page)
+        visitor.open("/view?sample=reversed_rows")
+        visitor.type("Sizes", "6, 9")
+    with running_server(port=port):
+        with network.stalled():
+            with visitor.answer():
+                expect(visitor.page.locator("[data-test-connection-state=CONNECTED]")).to_be_attached()
+            expect(visitor.field("Strides")).to_be_disabled()
+        expect(visitor.field("Strides")).to_be_enabled()
+        visitor.type_slowly("Strides", "9, 1")
+        expect(visitor.verdict).to_contain_text("Dense")
+    visitor.context.close()
+
+
+def test_fields_work_again_after_a_dropped_connection(visitor):
+    network = Network(visitor.page)
+    visitor.open("/view?sample=reversed_rows")
+    visitor.type("Sizes", "6, 9")
+    with visitor.rerun():
+        network.to_server.close()
+    visitor.type("Strides", "9, 1")
+    expect(visitor.verdict).to_contain_text("Dense")
 
 
 def test_a_long_list_is_kept_without_being_sent_at_each_edit(visitor):

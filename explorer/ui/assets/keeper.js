@@ -2,7 +2,7 @@
 
 const MAX_UNSENT = 200_000; // A pasted file must not crowd out the documents.
 const storageName = (part) => `cann-explorer 1 ${part}`;
-const keeper = (window.keeper ??= { written: {}, unsent: JSON.parse(read("unsent") || "{}") });
+const keeper = (window.keeper ??= { written: {}, locked: [], unsent: JSON.parse(read("unsent") || "{}") });
 
 function read(part) {
   try {
@@ -50,6 +50,16 @@ function finishTyping({ type, key, target, isComposing }) {
   keeper.send("finished", { at: Date.now() });
 }
 
+// Streamlit unlocks the fields as soon as it connects again. But a new server knows nothing of this page, and removes
+// them while it restores the store, so keys would be lost. They stay locked until the server has answered.
+function greetServer() {
+  for (const field of document.querySelectorAll(".stElementContainer :is(input, textarea):enabled")) {
+    field.disabled = true;
+    keeper.locked.push(field);
+  }
+  keeper.send("finished", { at: Date.now() });
+}
+
 function listen() {
   document.addEventListener("input", ({ target }) => {
     const key = fieldKey(target);
@@ -62,21 +72,21 @@ function listen() {
   const nameShown = () => history.state?.shown && history.replaceState(history.state, "", returningQuery());
   addEventListener("popstate", nameShown, { capture: true });
   window.navigation?.addEventListener("currententrychange", (event) => event.navigationType === "traverse" && nameShown());
-  // A new server knows nothing of this page. Running it at once restores the store before the next edit.
   const app = document.querySelector("[data-test-connection-state]");
-  const greet = () => app.dataset.testConnectionState === "CONNECTED" && keeper.send("finished", { at: Date.now() });
+  const greet = () => app.dataset.testConnectionState === "CONNECTED" && greetServer();
   new MutationObserver(greet).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
-function run({ asks, parts, receipt, address, visit }, { setTriggerValue }) {
+function run({ asks, parts, receipt, address, turn }, { setTriggerValue }) {
   if (!keeper.send) listen();
-  Object.assign(keeper, { send: setTriggerValue, isAsked: Boolean(asks || receipt) });
+  const isNewTurn = turn !== keeper.turn;
+  Object.assign(keeper, { send: setTriggerValue, turn, isAsked: Boolean(asks || receipt) });
   if (asks) {
-    if (keeper.answered === visit) return;
-    keeper.answered = visit;
+    if (!isNewTurn) return;
     const kept = Object.fromEntries(asks.map((part) => [part, read(part)]));
     return setTriggerValue("found", { parts: kept, unsent: keeper.unsent, query: returningQuery() });
   }
+  if (isNewTurn) for (const field of keeper.locked.splice(0)) field.disabled = false;
   if (Object.entries(parts).filter(([part, text]) => !write(part, text)).length) setTriggerValue("refused", { parts: 1 });
   if (receipt) setTriggerValue("got", { receipt });
   const typing = fieldKey(document.activeElement);

@@ -31,7 +31,7 @@ class Keeper:
     unsent: dict[str, str] = field(default_factory=dict)
     asked: dict[str, str] = field(default_factory=dict)
     _page: str | None = None
-    _visit: str = field(default_factory=lambda: token_hex(4))
+    _turn: str = field(default_factory=lambda: token_hex(4))  # A new one tells the tab that it was heard.
     _address: tuple[str, str] | None = None
     _large_parts: dict[str, str] = field(default_factory=dict)
     _awaited_receipt: str | None = None
@@ -44,7 +44,7 @@ class Keeper:
         """On later runs Streamlit sends an address that is out of date, so it is read only on arrival."""
         if page != self._page:
             self.asked = self.asked if self._page is None else st.query_params.to_dict()
-            self._page, self._visit = page, token_hex(4)
+            self._page, self._turn = page, token_hex(4)
         self._address = None
 
     def take_asked(self) -> dict[str, str]:
@@ -68,7 +68,7 @@ class Keeper:
 
     def _mount(self, data: dict[str, object]) -> None:
         listeners = {"found": self._restore, "finished": self._finish, "got": self._confirm, "refused": self._refuse}
-        mount("keeper", _SCRIPT, "keeper", data | {"visit": self._visit}, listeners)
+        mount("keeper", _SCRIPT, "keeper", data | {"turn": self._turn}, listeners)
 
     def _restore(self, found: dict[str, Any]) -> None:
         if self.is_restored:
@@ -80,6 +80,7 @@ class Keeper:
         self.is_first_visit = not self.asked and not any(found["parts"].values())
 
     def _finish(self, _: object) -> None:
+        self._turn = token_hex(4)
         for document in self.packer.store.documents.values():
             document.finish_typing()
 
