@@ -35,9 +35,7 @@ def test_pasted_text_goes_to_its_page_or_stays_with_its_error(visitor):
 
 def test_dropped_files_give_a_list_whose_stages_can_be_stepped_through(visitor):
     visitor.open("/")
-    texts = STAGES | {"cut.txt": NESTED.partition("  dst")[0]}
-    files = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
-    visitor.page.locator("input[type=file]").set_input_files(files)
+    drop(visitor, STAGES | {"cut.txt": NESTED.partition("  dst")[0]})
     expect(visitor.main).to_contain_text("2 cases: 1 failing · 1 graph in 3 stages")
     expect(visitor.main).to_contain_text("cut.txt: line 15: the text is cut off")
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.browser import Visitor, free_port, running_server
-from tests.browser.steps import STAGES
+from tests.browser.steps import STAGES, drop
 from tests.formats.texts import NESTED
 
 
@@ -89,10 +89,9 @@ def test_edits_outlast_a_restart_of_the_server_and_so_does_the_first_one_after_i
 
 def test_an_edited_kernel_comes_back_by_every_way(visitor):
     texts = STAGES | {"ascgraph_00020_other_AfterMergeAxis_0.txt": NESTED}
-    files = [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
     cases = visitor.page.get_by_role("combobox", name="Case")
     visitor.open("/")
-    visitor.page.locator("input[type=file]").set_input_files(files)
+    drop(visitor, texts)
     visitor.press("Show this case")
     visitor.tab("JSON")
     source = visitor.field("Case as JSON").input_value()

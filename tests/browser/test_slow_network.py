@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from scripts.browser import Visitor, free_port, running_server
+from tests.browser.steps import drop
 
 
 class Network:
@@ -42,8 +43,7 @@ def open_long_list(visitor, name):
     noise = random.Random(name)
     view = {"version": 1, "kind": "view", "sizes": [4, 8], "strides": [8, 1]}
     text = json.dumps([view | {"name": f"{name}_{noise.randbytes(100).hex()}"} for _ in range(2000)])
-    file = {"name": f"{name}.json", "mimeType": "text/plain", "buffer": text.encode()}
-    visitor.page.locator("input[type=file]").set_input_files([file])
+    drop(visitor, {f"{name}.json": text})
     expect(visitor.main).to_contain_text(f"{name}_")
     visitor.settle()
 
